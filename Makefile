@@ -1,0 +1,87 @@
+# Builds the library, its exit helper, the command and the tests. Fetches nothing.
+
+VERSION := 0.1.0
+BUILD ?= build
+PREFIX ?= /usr/local
+CFLAGS ?= -O2 -g
+PKG_CONFIG ?= pkg-config
+# Set by CI. A newer compiler's new warning must not stop a user's build.
+WERROR ?=
+# Sanitizers for the command and the tests; the library never gets them, as it enters other programs.
+SANITIZE ?=
+
+WARNINGS := -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wformat=2 $(WERROR)
+BASE_FLAGS := -std=gnu11 -D_GNU_SOURCE -DCALLPROF_VERSION='"$(VERSION)"' -I. $(WARNINGS)
+
+PACKAGES := glib-2.0 libdw libelf sqlite3 jansson zlib
+system_includes = $(patsubst -I%,-isystem %,$(shell $(PKG_CONFIG) --cflags $(1)))
+COMMAND_FLAGS = $(BASE_FLAGS) $(call system_includes,$(PACKAGES))
+COMMAND_LIBS = $(shell $(PKG_CONFIG) --libs $(PACKAGES)) -lunwind-generic -lunwind -liberty -lm
+TEST_FLAGS = $(COMMAND_FLAGS) $(call system_includes,check) -DSOURCE_FOLDER='"$(CURDIR)"' \
+	-DBUILD_FOLDER='"$(abspath $(BUILD))"'
+TEST_LIBS = $(COMMAND_LIBS) $(shell $(PKG_CONFIG) --libs check)
+SANITIZER_FLAGS := $(if $(SANITIZE),-fsanitize=$(SANITIZE) -fno-sanitize-recover=all)
+
+# These follow CFLAGS: the hooks must never call a checking wrapper that could end the program.
+PRELOAD_FLAGS := -fPIC -fvisibility=hidden -ftls-model=initial-exec -fno-stack-protector \
+	-fno-lto -U_FORTIFY_SOURCE
+# initfirst makes the exit handler the first registered, and so the last to run.
+PRELOAD_LINK := -shared -Wl,-soname,libcallprof.so -Wl,-z,initfirst,-z,now,-z,nodelete,-z,defs
+
+objects = $(patsubst %,$(BUILD)/objects/%.o,$(basename $(1)))
+PRELOAD_OBJECTS := $(call objects,$(wildcard preload/*.c preload/*/*.c))
+HELPER_OBJECT := $(call objects,preload/helper/exit_helper.c)
+PRELOAD_OBJECTS := $(filter-out $(HELPER_OBJECT),$(PRELOAD_OBJECTS))
+COMMAND_OBJECTS := $(call objects,$(wildcard symbolizer/*.c report/*/*.c))
+TEST_SUPPORT := $(call objects,$(wildcard tests/support/*.c))
+UNIT_OBJECTS := $(call objects,$(wildcard tests/unit/*.c))
+SYSTEM_OBJECTS := $(call objects,$(wildcard tests/system/*.c))
+
+.PHONY: all preload check check-unit check-system install uninstall clean
+.DELETE_ON_ERROR:
+
+all: preload $(BUILD)/callprof
+preload: $(BUILD)/libcallprof.so $(BUILD)/callprof-exit
+
+$(BUILD)/libcallprof.so: $(PRELOAD_OBJECTS)
+	$(CC) $(CFLAGS) $(LDFLAGS) $(PRELOAD_LINK) -o $@ $^
+
+# Static, so that it starts whatever the program did to its limits, descriptors or root folder.
+$(BUILD)/callprof-exit: $(HELPER_OBJECT)
+	$(CC) $(CFLAGS) $(LDFLAGS) -static -o $@ $^
+
+$(BUILD)/callprof: $(call objects,report/main.c) $(COMMAND_OBJECTS)
+	$(CC) $(CFLAGS) $(SANITIZER_FLAGS) $(LDFLAGS) -o $@ $^ $(COMMAND_LIBS) $(LDLIBS)
+
+$(BUILD)/unit-tests: $(UNIT_OBJECTS) $(TEST_SUPPORT) $(COMMAND_OBJECTS)
+$(BUILD)/system-tests: $(SYSTEM_OBJECTS) $(TEST_SUPPORT) $(COMMAND_OBJECTS)
+$(BUILD)/unit-tests $(BUILD)/system-tests:
+	$(CC) $(CFLAGS) $(SANITIZER_FLAGS) $(LDFLAGS) -o $@ $^ $(TEST_LIBS) $(LDLIBS)
+
+$(BUILD)/objects/preload/%.o: preload/%.c Makefile
+	@mkdir -p $(@D)
+	$(CC) $(BASE_FLAGS) $(CPPFLAGS) $(CFLAGS) $(PRELOAD_FLAGS) -MMD -MP -c -o $@ $<
+
+$(BUILD)/objects/tests/%.o: tests/%.c Makefile
+	@mkdir -p $(@D)
+	$(CC) $(TEST_FLAGS) $(CPPFLAGS) $(CFLAGS) $(SANITIZER_FLAGS) -MMD -MP -c -o $@ $<
+
+$(BUILD)/objects/%.o: %.c Makefile
+	@mkdir -p $(@D)
+	$(CC) $(COMMAND_FLAGS) $(CPPFLAGS) $(CFLAGS) $(SANITIZER_FLAGS) -MMD -MP -c -o $@ $<
+
+check: check-unit check-system
+check-unit: $(BUILD)/unit-tests $(BUILD)/callprof
+	$(BUILD)/unit-tests
+check-system: $(BUILD)/system-tests all
+	$(BUILD)/system-tests
+
+install: all
+	install -D -m 755 $(BUILD)/callprof "$(DESTDIR)$(PREFIX)/bin/callprof"
+	install -D -m 644 $(BUILD)/libcallprof.so "$(DESTDIR)$(PREFIX)/lib/libcallprof.so"
+	install -D -m 755 $(BUILD)/callprof-exit "$(DESTDIR)$(PREFIX)/libexec/callprof-exit"
+
+clean:
+	rm -rf $(BUILD)
+
+-include $(wildcard $(BUILD)/objects/*/*.d $(BUILD)/objects/*/*/*.d)

@@ -1,0 +1,12 @@
+// The summary that `callprof run` shows once the program has ended.
+#ifndef CALLPROF_FIRST_SCREEN_H
+#define CALLPROF_FIRST_SCREEN_H
+
+#include <stdio.h>
+
+#include "report/model/profile.h"
+
+// `folder` is where the profile was written, as the user would type it.
+void first_screen_write(FILE *out, const struct profile *profile, const char *folder);
+
+#endif

@@ -1,0 +1,16 @@
+// Writes a whole profile folder: profile.db and the tables made from it.
+#ifndef CALLPROF_FOLDER_H
+#define CALLPROF_FOLDER_H
+
+#include "report/model/profile.h"
+
+// Creates `folder` if it is missing, and checks that a profile can be written into it without
+// replacing a file that callprof did not write.
+bool folder_prepare(const char *folder, GError **error);
+
+// An earlier profile in `folder` is replaced only once the new one is complete, and those of its
+// files that the new one lacks are removed. No other file is touched.
+bool folder_write(const struct profile *profile, const char *folder, bool decimal_comma,
+                  GError **error);
+
+#endif

@@ -1,0 +1,150 @@
+// The profile model: what records are read into, profile.db stores, and every output is made from.
+//
+// Only edges carry counts. A function's row is the sum of the edges that lead to it, so the tables
+// always agree with one another. All text is valid UTF-8, never NULL, and owned by the profile.
+#ifndef CALLPROF_PROFILE_H
+#define CALLPROF_PROFILE_H
+
+#include <glib.h>
+#include <stdbool.h>
+#include <stdint.h>
+
+// Function ids count from 1. This one is the caller of calls that have no instrumented caller.
+#define NO_FUNCTION 0
+#define NO_PARENT UINT32_MAX
+#define NO_RANK (-1)
+
+// Two functions are the same when module, build_id, offset and signature are.
+struct function {
+    const char *func, *signature, *linkage;
+    const char *file;
+    uint32_t line;
+    const char *module;    // the file's name, without its folder
+    const char *build_id;  // in hexadecimal; empty when there is none
+    uint64_t offset;
+    bool throttled;  // its calls stopped being counted part of the way through
+};
+
+// What one caller's calls of one callee add up to. Counts can be 0 beside times that are not: a
+// call that began before a section, a window or a fork, or that a coroutine resumed.
+struct edge {
+    uint32_t caller, callee;
+    uint64_t ncalls;
+    uint64_t tottime_ns;
+    uint64_t overhead_ns;  // the estimated part of tottime_ns that is the hooks' own cost
+    // Calls made while this same edge was not open: the edge's ccalls and cumtime in pstats.
+    uint64_t ccalls, cumtime_ns;
+    // Calls made while the callee was not open at all: its share of the callee's ccalls and
+    // cumtime.
+    uint64_t primitive_calls, primitive_ns;
+};
+
+// A node of a thread's call-path tree; a parent comes before its children. A node whose function is
+// NO_FUNCTION is the marked leaf that holds all that was called beyond the paths that were kept.
+// Over a thread, ncalls and tottime_ns add up to the same as over its edges.
+struct path {
+    uint32_t parent;  // an index into the same array, or NO_PARENT
+    uint32_t function;
+    uint64_t ncalls, tottime_ns;
+};
+
+struct thread {
+    uint32_t process;  // an index into the profile's processes
+    int32_t tid;       // 0 for `other threads`
+    const char *name;
+    GArray *edges;  // struct edge, each caller and callee once
+    GArray *paths;  // struct path; empty when the profile was loaded without them
+};
+
+struct process {
+    int32_t pid;
+    int32_t rank;  // its MPI or Slurm rank, or NO_RANK
+    const char *host, *command;
+    const char *ending;  // "exited 0", "was killed by SIGSEGV", "is still running", ...
+    uint64_t wall_ns;
+};
+
+// What all threads of one process did between a section's begin and its end.
+struct section {
+    const char *name;  // unique in the profile
+    uint32_t process;
+    uint64_t start_ns;  // since the process began
+    uint64_t wall_ns;
+    GArray *edges;  // struct edge
+};
+
+// A node of the timer tree; a parent comes before its children, and siblings stand in order of
+// first use. The root is implied: top-level phases have NO_PARENT.
+struct timer {
+    uint32_t parent;
+    const char *name;
+    uint64_t count, total_ns;
+};
+
+// Facts about the run as a whole.
+struct run {
+    const char *command, *ending;
+    const char *clock;  // "wall", "cpu" or "sampled"; "mixed" after merging unlike profiles
+    bool throttle;      // --throttle was given
+    bool only;          // --only was given
+    int64_t started;    // seconds since 1970
+    uint64_t wall_ns;
+    uint64_t samples, dropped_samples;  // under the sampled clock: outside and inside the hooks
+    uint64_t repairs;                   // frames closed without their exit hook
+    uint64_t lost_calls;                // calls that could not be recorded
+};
+
+struct profile {
+    struct run run;
+    GArray *functions;                // struct function, indexed by id; element 0 has empty names
+    GArray *processes;                // struct process
+    GArray *threads;                  // struct thread
+    GArray *sections;                 // struct section, in order of beginning
+    GArray *timers;                   // struct timer
+    GPtrArray *warnings;              // const char *: whole sentences, each once
+    struct profile_indexes *indexes;  // private to the model
+};
+
+struct profile *profile_new(void);
+void profile_free(struct profile *profile);
+
+// For `g_autoptr(Profile)`, which needs a one-word type name.
+typedef struct profile Profile;
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Profile, profile_free)
+
+// A copy of `text` that lasts as long as the profile. Bytes that are not UTF-8 become \xNN.
+const char *profile_text(struct profile *profile, const char *text);
+
+// The functions below copy the text that they are given, through profile_text.
+
+// Returns the id of this function, adding it if it is new. `throttled` sticks once set.
+uint32_t profile_add_function(struct profile *profile, const struct function *function);
+// Returns the new process's index.
+uint32_t profile_add_process(struct profile *profile, const struct process *process);
+// The result has empty arrays to fill, and is valid until the next thread is added.
+struct thread *profile_add_thread(struct profile *profile, uint32_t process, int32_t tid,
+                                  const char *name);
+// Likewise. A name that is taken is numbered: `step`, `step-2`, `step-3`.
+struct section *profile_add_section(struct profile *profile, uint32_t process, const char *name);
+// Adds to the child of `parent` that has this name, creating it if need be. Returns its index.
+uint32_t profile_add_timer(struct profile *profile, uint32_t parent, const char *name,
+                           uint64_t count, uint64_t total_ns);
+void profile_warn(struct profile *profile, const char *format, ...) G_GNUC_PRINTF(2, 3);
+
+// The uninstrumented frames between a caller and a callee, outermost first, as `qsort > msort`.
+// The first text given for an edge stays; an edge without any has the empty text.
+void profile_set_via(struct profile *profile, uint32_t caller, uint32_t callee, const char *via);
+const char *profile_via(const struct profile *profile, uint32_t caller, uint32_t callee);
+
+static inline const struct function *profile_function(const struct profile *profile, uint32_t id) {
+    return &g_array_index(profile->functions, struct function, id);
+}
+
+// Adds every count and time of `edge` to `sum`.
+void edge_add(struct edge *sum, const struct edge *edge);
+
+// Sums the elements of `edges` that have the same caller and callee, in place, and drops those
+// whose counts and times are all 0.
+void edges_combine(GArray *edges);
+
+#endif
