@@ -51,6 +51,9 @@ const char *symbolizer_module_problem(struct symbolizer_module *module);
 // The function that holds `offset`. Never NULL; each offset is resolved once.
 const struct symbol *symbolizer_lookup(struct symbolizer_module *module, uint64_t offset);
 
+// The same, but much cheaper in a large module: `file` and `line` may be left unknown.
+const struct symbol *symbolizer_lookup_name(struct symbolizer_module *module, uint64_t offset);
+
 // Finds where `module` defines the exported function `linkage`; false when it does not.
 bool symbolizer_find_export(struct symbolizer_module *module, const char *linkage,
                             uint64_t *offset);

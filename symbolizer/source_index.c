@@ -1,0 +1,247 @@
+// Indexes DWARF units by address range, and their functions by first address.
+//
+// libdw's own look-ups will not do: they need .debug_aranges, which clang omits; they miss
+// functions in namespaces, local classes and Fortran modules; and each call reads a whole unit.
+#include "symbolizer/source_index.h"
+
+#include <dwarf.h>
+
+#include "symbolizer/sorted_offsets.h"
+
+// Bounds recursion and chains of references, which a damaged file could make endless.
+enum { MAX_NESTING = 128 };
+
+struct unit_range {
+    uint64_t start, end;
+    uint64_t reach;  // the highest end of this range and all before it, as ranges can overlap
+    Dwarf_Die unit;  // with split DWARF, the skeleton
+};
+
+struct source_index {
+    Dwarf *dwarf;
+    char *folder;                  // of the file that holds the DWARF
+    struct elf_file *shared_file;  // made by dwz
+    Dwarf *shared_dwarf;
+    GArray *ranges;             // of struct unit_range, sorted by start
+    GHashTable *indexed_units;  // a set of Dwarf_CU *
+    GHashTable *functions;      // first address to Dwarf_Die *
+    GHashTable *hosts;          // in Fortran, a DIE's addr to the Dwarf_Die * that contains it
+    GHashTable *paths;          // libdw's file name, by pointer, to the full path
+};
+
+static int compare_ranges(const void *left, const void *right) {
+    const struct unit_range *a = left;
+    const struct unit_range *b = right;
+    return (a->start > b->start) - (a->start < b->start);
+}
+
+static GArray *read_unit_ranges(Dwarf *dwarf) {
+    GArray *ranges = g_array_new(FALSE, FALSE, sizeof(struct unit_range));
+    struct unit_range range = {0};
+    Dwarf_CU *unit = NULL;
+    while (dwarf_get_units(dwarf, unit, &unit, NULL, NULL, &range.unit, NULL) == 0) {
+        Dwarf_Addr base = 0;
+        ptrdiff_t next = 0;
+        while ((next = dwarf_ranges(&range.unit, next, &base, &range.start, &range.end)) > 0) {
+            // Linkers leave discarded code at address 0, where it would cover real code.
+            if (range.start != 0) g_array_append_val(ranges, range);
+        }
+    }
+    g_array_sort(ranges, compare_ranges);
+    uint64_t reach = 0;
+    for (guint i = 0; i < ranges->len; i++) {
+        struct unit_range *each = &g_array_index(ranges, struct unit_range, i);
+        each->reach = reach = MAX(reach, each->end);
+    }
+    return ranges;
+}
+
+struct source_index *source_index_new(const struct elf_file *file,
+                                      const struct debug_search *search) {
+    Dwarf *dwarf = elf_file_debug_info(file) ? elf_file_begin_dwarf(file) : NULL;
+    if (!dwarf) return NULL;
+    struct source_index *index = g_new0(struct source_index, 1);
+    index->dwarf = dwarf;
+    index->folder = g_path_get_dirname(file->path);
+    index->shared_file = debug_files_find_shared(search, file, dwarf);
+    if (index->shared_file) index->shared_dwarf = elf_file_begin_dwarf(index->shared_file);
+    if (index->shared_dwarf) dwarf_setalt(dwarf, index->shared_dwarf);
+    index->ranges = read_unit_ranges(dwarf);
+    index->indexed_units = g_hash_table_new(NULL, NULL);
+    index->functions = g_hash_table_new_full(NULL, NULL, NULL, g_free);
+    index->hosts = g_hash_table_new_full(NULL, NULL, NULL, g_free);
+    index->paths = g_hash_table_new_full(NULL, NULL, NULL, g_free);
+    // Left to itself, libdw would open the shared file without checking its build-id.
+    bool lacks_shared = !index->shared_dwarf && elf_file_section_named(file, ".gnu_debugaltlink");
+    if (index->ranges->len > 0 && !lacks_shared) return index;
+    source_index_free(index);
+    return NULL;
+}
+
+void source_index_free(struct source_index *index) {
+    if (!index) return;
+    g_hash_table_unref(index->paths);
+    g_hash_table_unref(index->hosts);
+    g_hash_table_unref(index->functions);
+    g_hash_table_unref(index->indexed_units);
+    g_array_unref(index->ranges);
+    dwarf_end(index->dwarf);
+    dwarf_end(index->shared_dwarf);
+    elf_file_close(index->shared_file);
+    g_free(index->folder);
+    g_free(index);
+}
+
+static const char *text_attribute(Dwarf_Die *die, unsigned name) {
+    Dwarf_Attribute attribute;
+    return dwarf_formstring(dwarf_attr_integrate(die, name, &attribute));
+}
+
+static bool is_fortran(Dwarf_Die *unit) {
+    int language = dwarf_srclang(unit);
+    return language == DW_LANG_Fortran77 || language == DW_LANG_Fortran90 ||
+           language == DW_LANG_Fortran95 || language == DW_LANG_Fortran03 ||
+           language == DW_LANG_Fortran08;
+}
+
+static void index_function(struct source_index *index, Dwarf_Die *function) {
+    Dwarf_Addr base = 0;
+    Dwarf_Addr start = 0;
+    Dwarf_Addr end = 0;
+    for (ptrdiff_t next = 0; (next = dwarf_ranges(function, next, &base, &start, &end)) > 0;) {
+        if (g_hash_table_contains(index->functions, GSIZE_TO_POINTER(start))) continue;
+        g_hash_table_insert(index->functions, GSIZE_TO_POINTER(start),
+                            g_memdup2(function, sizeof *function));
+    }
+}
+
+// NOLINTNEXTLINE(misc-no-recursion): bounded by MAX_NESTING
+static void index_children(struct source_index *index, Dwarf_Die *parent, bool note_hosts,
+                           int depth) {
+    Dwarf_Die child;
+    if (depth > MAX_NESTING || dwarf_child(parent, &child) != 0) return;
+    do {
+        int tag = dwarf_tag(&child);
+        if (tag == DW_TAG_subprogram) index_function(index, &child);
+        if (tag == DW_TAG_subprogram && note_hosts && depth > 0) {
+            g_hash_table_insert(index->hosts, child.addr, g_memdup2(parent, sizeof *parent));
+        }
+        // Inlined calls make up most of an optimised unit, and define nothing.
+        if (tag != DW_TAG_inlined_subroutine) index_children(index, &child, note_hosts, depth + 1);
+    } while (dwarf_siblingof(&child, &child) == 0);
+}
+
+static bool is_special_file(const char *folder, const char *name) {
+    g_autofree char *path = g_canonicalize_filename(name, folder);
+    return g_file_test(path, G_FILE_TEST_EXISTS) && !g_file_test(path, G_FILE_TEST_IS_REGULAR);
+}
+
+// Finds the unit in a skeleton's .dwo file, unless libdw would block on opening that.
+static bool find_split_unit(struct source_index *index, Dwarf_Die *skeleton, Dwarf_Die *split) {
+    const char *name = text_attribute(skeleton, DW_AT_dwo_name);
+    if (!name) name = text_attribute(skeleton, DW_AT_GNU_dwo_name);
+    if (!name) return false;
+    Dwarf_Attribute attribute;
+    const char *compiled_in = dwarf_formstring(dwarf_attr(skeleton, DW_AT_comp_dir, &attribute));
+    g_autofree char *folder =
+        g_canonicalize_filename(compiled_in ? compiled_in : ".", index->folder);
+    if (is_special_file(index->folder, name) || is_special_file(folder, name)) return false;
+    return dwarf_cu_info(skeleton->cu, NULL, NULL, NULL, split, NULL, NULL, NULL) == 0 &&
+           split->addr;
+}
+
+static void index_unit(struct source_index *index, Dwarf_Die *unit) {
+    if (!g_hash_table_add(index->indexed_units, unit->cu)) return;
+    Dwarf_Die split;
+    if (find_split_unit(index, unit, &split)) {
+        unit = &split;
+        g_hash_table_add(index->indexed_units, unit->cu);
+    }
+    index_children(index, unit, is_fortran(unit), 0);
+}
+
+// Returns the function, if any, and sets `unit` to one that covers `offset`, if any.
+static Dwarf_Die *find_function(struct source_index *index, uint64_t offset, Dwarf_Die **unit) {
+    for (guint i = count_starting_by(index->ranges, offset); i-- > 0;) {
+        struct unit_range *range = &g_array_index(index->ranges, struct unit_range, i);
+        if (range->reach <= offset) break;
+        if (range->end <= offset) continue;
+        *unit = &range->unit;
+        index_unit(index, *unit);
+        Dwarf_Die *function = g_hash_table_lookup(index->functions, GSIZE_TO_POINTER(offset));
+        if (function) return function;
+    }
+    return NULL;
+}
+
+// A path stays relative when the build was told to hide its folder (-ffile-prefix-map).
+static const char *full_path(struct source_index *index, Dwarf_Die *unit, const char *name) {
+    if (!name) return NULL;
+    char *path = g_hash_table_lookup(index->paths, name);
+    if (path) return path;
+    const char *folder = text_attribute(unit, DW_AT_comp_dir);
+    if (folder && !g_path_is_absolute(folder)) folder = NULL;
+    path =
+        folder || g_path_is_absolute(name) ? g_canonicalize_filename(name, folder) : g_strdup(name);
+    g_hash_table_insert(index->paths, (char *)name, path);
+    return path;
+}
+
+// Before elfutils 0.191, dwarf_decl_file rejects DWARF 5's file 0 and aborts on split units.
+static const char *declared_file(struct source_index *index, Dwarf_Die *function) {
+    Dwarf_Attribute attribute;
+    Dwarf_Word number = 0;
+    if (dwarf_formudata(dwarf_attr_integrate(function, DW_AT_decl_file, &attribute), &number) !=
+        0) {
+        return NULL;
+    }
+    // Under LTO the attribute is in another unit than the function, and counts that unit's files.
+    Dwarf_Die unit;
+    Dwarf_Half version = 0;
+    Dwarf_Files *files = NULL;
+    if (!dwarf_cu_die(attribute.cu, &unit, &version, NULL, NULL, NULL, NULL, NULL)) return NULL;
+    if ((number == 0 && version < 5) || dwarf_getsrcfiles(&unit, &files, NULL) != 0) return NULL;
+    return full_path(index, &unit, dwarf_filesrc(files, number, NULL, NULL));
+}
+
+struct source_position source_index_position(struct source_index *index, uint64_t offset) {
+    Dwarf_Die *unit = NULL;
+    Dwarf_Die *function = find_function(index, offset, &unit);
+    int line = 0;
+    if (function && dwarf_decl_line(function, &line) == 0 && line > 0) {
+        const char *file = declared_file(index, function);
+        if (file) return (struct source_position){file, line};
+    }
+    // g++'s lambdas, -gline-tables-only and a missing .dwo leave only the line table.
+    Dwarf_Line *row = unit ? dwarf_getsrc_die(unit, offset) : NULL;
+    if (!row || dwarf_lineno(row, &line) != 0) return (struct source_position){0};
+    return (struct source_position){full_path(index, unit, dwarf_linesrc(row, NULL, NULL)), line};
+}
+
+// Optimised code refers to a description of the procedure, which has the name and the nesting.
+static Dwarf_Die origin_of(Dwarf_Die die) {
+    Dwarf_Attribute attribute;
+    Dwarf_Die origin;
+    for (int i = 0; i < MAX_NESTING; i++) {
+        if (!dwarf_formref_die(dwarf_attr(&die, DW_AT_abstract_origin, &attribute), &origin)) break;
+        die = origin;
+    }
+    return die;
+}
+
+char *source_index_fortran_name(struct source_index *index, uint64_t offset) {
+    Dwarf_Die *covering_unit = NULL;
+    Dwarf_Die *function = find_function(index, offset, &covering_unit);
+    if (!function) return NULL;
+    Dwarf_Die origin = origin_of(*function);
+    Dwarf_Die unit;
+    const char *own_name = dwarf_diename(&origin);
+    if (!own_name || !dwarf_diecu(&origin, &unit, NULL, NULL) || !is_fortran(&unit)) return NULL;
+    index_unit(index, &unit);
+    GString *name = g_string_new(own_name);
+    for (Dwarf_Die *host = &origin; (host = g_hash_table_lookup(index->hosts, host->addr));) {
+        const char *host_name = dwarf_diename(host);
+        if (host_name) g_string_prepend(g_string_prepend(name, "::"), host_name);
+    }
+    return g_string_free(name, FALSE);
+}

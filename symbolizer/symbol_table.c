@@ -1,0 +1,141 @@
+// Builds a sorted index of function symbols; libdwfl's own look-up reads the whole table each time.
+#include "symbolizer/symbol_table.h"
+
+#include <elfutils/libdwfl.h>
+
+#include "symbolizer/fortran_names.h"
+#include "symbolizer/sorted_offsets.h"
+
+enum { HIDDEN_VERSION = 0x8000 };
+
+// Reasons to prefer another alias, the weakest first.
+enum {
+    RANK_WEAK = 1 << 0,
+    RANK_UNDERSCORE = 1 << 1,  // for each leading one, up to three
+    RANK_LOCAL = 1 << 3,
+    RANK_COMPILER_MADE = 1 << 4,
+    RANK_NOT_EXPORTED = 1 << 5,
+    RANK_INDIRECT = 1 << 6,  // an IFUNC symbol marks the resolver, not the function that it names
+};
+
+static unsigned rank_of(const GElf_Sym *symbol, const char *name, bool is_exported) {
+    unsigned rank = MIN(strspn(name, "_"), 3) * RANK_UNDERSCORE;
+    if (GELF_ST_BIND(symbol->st_info) == STB_WEAK) rank |= RANK_WEAK;
+    if (GELF_ST_BIND(symbol->st_info) == STB_LOCAL) rank |= RANK_LOCAL;
+    if (strchr(name, '.')) rank |= RANK_COMPILER_MADE;
+    if (!is_exported) rank |= RANK_NOT_EXPORTED;
+    if (GELF_ST_TYPE(symbol->st_info) == STT_GNU_IFUNC) rank |= RANK_INDIRECT;
+    return rank;
+}
+
+static void add_symbol(struct symbol_table *table, const GElf_Sym *symbol, const char *name,
+                       bool is_exported) {
+    if (!name || !*name) return;
+    int type = GELF_ST_TYPE(symbol->st_info);
+    if (fortran_is_evident(name, type == STT_FILE)) table->has_fortran = true;
+    if ((type != STT_FUNC && type != STT_GNU_IFUNC) || symbol->st_value == 0) return;
+    // An undefined function has a value only when its PLT stub serves as its address.
+    bool is_plt_stub = symbol->st_shndx == SHN_UNDEF;
+    struct function_symbol function = {symbol->st_value, is_plt_stub ? 0 : symbol->st_size, name,
+                                       rank_of(symbol, name, is_exported), is_plt_stub};
+    g_array_append_val(table->functions, function);
+    if (is_exported && !is_plt_stub && type == STT_FUNC) {
+        g_hash_table_insert(table->exports, (char *)name, GSIZE_TO_POINTER(function.offset));
+    }
+}
+
+// Returns whether the file has a table of this type.
+static bool add_section(struct symbol_table *table, const struct elf_file *file, GElf_Word type) {
+    Elf_Scn *section = elf_file_section_of_type(file, type);
+    GElf_Shdr header;
+    if (!section || !gelf_getshdr(section, &header)) return false;
+    Elf_Data *symbols = elf_getdata(section, NULL);
+    Elf_Data *versions = elf_getdata(elf_file_section_of_type(file, SHT_GNU_versym), NULL);
+    GElf_Sym symbol;
+    for (int i = 0; gelf_getsym(symbols, i, &symbol); i++) {
+        GElf_Versym version = 0;
+        if (type == SHT_DYNSYM) gelf_getversym(versions, i, &version);
+        add_symbol(table, &symbol, elf_strptr(file->elf, header.sh_link, symbol.st_name),
+                   type == SHT_DYNSYM && !(version & HIDDEN_VERSION));
+    }
+    return true;
+}
+
+static int no_debug_file(Dwfl_Module *module G_GNUC_UNUSED, void **data G_GNUC_UNUSED,
+                         const char *name G_GNUC_UNUSED, Dwarf_Addr base G_GNUC_UNUSED,
+                         const char *path G_GNUC_UNUSED, const char *link G_GNUC_UNUSED,
+                         GElf_Word checksum G_GNUC_UNUSED, char **found G_GNUC_UNUSED) {
+    return -1;
+}
+
+// MiniDebugInfo is an xz-compressed symbol table, which libdwfl can unpack.
+static bool add_mini_debug_info(struct symbol_table *table, const struct elf_file *code) {
+    if (!elf_file_section_named(code, ".gnu_debugdata")) return false;
+    static const Dwfl_Callbacks callbacks = {.find_debuginfo = no_debug_file};
+    Dwfl *session = dwfl_begin(&callbacks);
+    Dwfl_Module *module = session ? dwfl_report_elf(session, "", code->path, -1, 0, true) : NULL;
+    int count = dwfl_module_getsymtab(module);
+    for (int i = 0; i < count; i++) {
+        GElf_Sym symbol;
+        GElf_Addr address = 0;
+        const char *name = dwfl_module_getsym_info(module, i, &symbol, &address, NULL, NULL, NULL);
+        if (!name) continue;
+        add_symbol(table, &symbol, g_string_chunk_insert(table->copied_names, name), false);
+    }
+    dwfl_end(session);
+    return count > 0;
+}
+
+static int compare_functions(const void *left, const void *right) {
+    const struct function_symbol *a = left;
+    const struct function_symbol *b = right;
+    if (a->offset != b->offset) return a->offset < b->offset ? -1 : 1;
+    if (a->rank != b->rank) return a->rank < b->rank ? -1 : 1;
+    return strcmp(a->name, b->name);
+}
+
+static void keep_best_aliases(GArray *functions) {
+    g_array_sort(functions, compare_functions);
+    struct function_symbol *all = (struct function_symbol *)functions->data;
+    guint kept = 0;
+    for (guint i = 0; i < functions->len; i++) {
+        if (kept == 0 || all[kept - 1].offset != all[i].offset) all[kept++] = all[i];
+        all[kept - 1].size = MAX(all[kept - 1].size, all[i].size);
+    }
+    g_array_set_size(functions, kept);
+}
+
+struct symbol_table *symbol_table_new(const struct elf_file *code, const struct elf_file *debug) {
+    struct symbol_table *table = g_new0(struct symbol_table, 1);
+    table->functions = g_array_new(FALSE, FALSE, sizeof(struct function_symbol));
+    table->exports = g_hash_table_new(g_str_hash, g_str_equal);
+    table->copied_names = g_string_chunk_new(4096);
+    add_section(table, code, SHT_DYNSYM);
+    table->has_local_symbols = add_section(table, debug, SHT_SYMTAB) ||
+                               add_section(table, code, SHT_SYMTAB) ||
+                               add_mini_debug_info(table, code);
+    keep_best_aliases(table->functions);
+    return table;
+}
+
+void symbol_table_free(struct symbol_table *table) {
+    g_array_unref(table->functions);
+    g_hash_table_unref(table->exports);
+    g_string_chunk_free(table->copied_names);
+    g_free(table);
+}
+
+const struct function_symbol *symbol_table_find(const struct symbol_table *table, uint64_t offset) {
+    const struct function_symbol *all = (struct function_symbol *)table->functions->data;
+    guint count = count_starting_by(table->functions, offset);
+    if (count == 0) return NULL;
+    const struct function_symbol *nearest = &all[count - 1];
+    return offset - nearest->offset < MAX(nearest->size, 1) ? nearest : NULL;
+}
+
+bool symbol_table_find_export(const struct symbol_table *table, const char *name,
+                              uint64_t *offset) {
+    gpointer found = g_hash_table_lookup(table->exports, name);
+    if (found) *offset = GPOINTER_TO_SIZE(found);
+    return found != NULL;
+}

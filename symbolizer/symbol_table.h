@@ -1,0 +1,31 @@
+// A module's function symbols, sorted by offset, with one name for each offset.
+#ifndef CALLPROF_SYMBOL_TABLE_H
+#define CALLPROF_SYMBOL_TABLE_H
+
+#include "symbolizer/elf_file.h"
+
+struct function_symbol {
+    uint64_t offset, size;
+    const char *name;  // raw bytes, perhaps with a version or a compiler's suffix
+    unsigned rank;     // among aliases, the lowest wins
+    bool is_plt_stub;
+};
+
+struct symbol_table {
+    GArray *functions;    // of struct function_symbol
+    GHashTable *exports;  // name to offset
+    GStringChunk *copied_names;
+    bool has_local_symbols;  // false in a stripped file
+    bool has_fortran;
+};
+
+// Either file may be NULL. Both must outlast the table.
+struct symbol_table *symbol_table_new(const struct elf_file *code, const struct elf_file *debug);
+void symbol_table_free(struct symbol_table *table);
+
+// The symbol whose extent holds `offset`, or NULL. One with no size holds only its own offset.
+const struct function_symbol *symbol_table_find(const struct symbol_table *table, uint64_t offset);
+
+bool symbol_table_find_export(const struct symbol_table *table, const char *name, uint64_t *offset);
+
+#endif
