@@ -54,17 +54,11 @@ static struct elf_file *find_by_build_id(const struct debug_search *search,
     return file;
 }
 
-// Links are relative to where the file really is, not to a symbolic link to it.
-static char *real_folder(const struct elf_file *file) {
-    g_autofree char *path = realpath(file->path, NULL);
-    return g_path_get_dirname(path ? path : file->path);
-}
-
 static struct elf_file *find_by_link(const struct debug_search *search, const struct elf_file *code,
                                      struct fingerprint wanted) {
     const char *name = dwelf_elf_gnu_debuglink(code->elf, &wanted.checksum);
     if (!name) return NULL;
-    g_autofree char *folder = real_folder(code);
+    g_autofree char *folder = g_path_get_dirname(code->path);
     struct elf_file *file = NULL;
     g_autofree char *own_name = g_path_get_basename(code->path);
     if (strcmp(name, own_name) != 0) file = try_path(g_build_filename(folder, name, NULL), &wanted);
@@ -113,7 +107,7 @@ struct elf_file *debug_files_find_shared(const struct debug_search *search,
     ssize_t size = dwelf_dwarf_gnu_debugaltlink(dwarf, &name, &build_id);
     if (size <= 0) return NULL;
     struct fingerprint wanted = {build_id, size, 0};
-    g_autofree char *folder = real_folder(holder);
+    g_autofree char *folder = g_path_get_dirname(holder->path);
     struct elf_file *file = find_by_build_id(search, &wanted);
     if (!file) file = try_path(g_canonicalize_filename(name, folder), &wanted);
     return file ? file : download(search, &wanted);

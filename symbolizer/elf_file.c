@@ -35,7 +35,9 @@ struct elf_file *elf_file_open(const char *path, GError **error) {
     }
     const void *build_id = NULL;
     ssize_t build_id_size = dwelf_elf_gnu_build_id(elf, &build_id);
-    struct elf_file file = {g_strdup(path), elf, status, build_id, MAX(build_id_size, 0)};
+    char *real_path = realpath(path, NULL);
+    if (!real_path) real_path = g_canonicalize_filename(path, NULL);
+    struct elf_file file = {real_path, elf, status, build_id, MAX(build_id_size, 0)};
     return g_memdup2(&file, sizeof file);
 }
 

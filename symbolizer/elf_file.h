@@ -9,7 +9,7 @@
 #include <sys/stat.h>
 
 struct elf_file {
-    char *path;
+    char *path;  // absolute, with symbolic links resolved
     Elf *elf;
     struct stat status;
     const uint8_t *build_id;

@@ -42,12 +42,20 @@ static const char *skip_parentheses(const char *at) {
     return at;
 }
 
+// In `apply<&T::operator->`, the last character closes the list. After an operator's own `>`, the
+// demangler puts a space before closing.
+static const char *skip_operator_argument(const char *at) {
+    const char *end = skip_bracket_operator(at);
+    bool closes_list = end != at && end[-1] == '>' && (!*end || !strchr(" ,<(", *end));
+    return closes_list ? end - 1 : end;
+}
+
 static const char *skip_template_arguments(const char *at) {
     size_t depth = 0;
     do {
         const char *end = skip_identifier(at);
         if (end != at) {
-            at = is_operator_keyword(at, end) ? skip_bracket_operator(end) : end;
+            at = is_operator_keyword(at, end) ? skip_operator_argument(end) : end;
         } else if (*at == '(') {
             at = skip_parentheses(at);
         } else {
