@@ -36,6 +36,7 @@ static void give_up(int signal_number G_GNUC_UNUSED) {
 static void append(const char *piece, size_t length, void *context) {
     struct output *output = context;
     if (length > DEMANGLE_MAX_OUTPUT - output->length) siglongjmp(attempt.escape, 1);
+    if (length == 0) return;  // `piece` may then be NULL
     memcpy(output->text + output->length, piece, length);
     output->length += length;
 }
