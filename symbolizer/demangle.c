@@ -83,9 +83,15 @@ static bool run_timed(const char *symbol, int options, struct output *output) {
     struct sigaction action = {.sa_handler = give_up, .sa_flags = SA_NODEFER};
     struct sigaction previous;
     sigaction(event.sigev_signo, &action, &previous);
+    sigset_t own_signal;
+    sigset_t previous_mask;
+    sigemptyset(&own_signal);
+    sigaddset(&own_signal, event.sigev_signo);
+    pthread_sigmask(SIG_UNBLOCK, &own_signal, &previous_mask);
     timer_settime(timer, 0, &(struct itimerspec){.it_value.tv_nsec = TIME_LIMIT_NS}, NULL);
     bool succeeded = run_until_escape(symbol, options, output);
     timer_delete(timer);
+    pthread_sigmask(SIG_SETMASK, &previous_mask, NULL);
     sigaction(event.sigev_signo, &previous, NULL);
     return succeeded;
 }

@@ -138,6 +138,7 @@ const char *symbolizer_module_problem(struct symbolizer_module *module) {
 // and tells an external procedure (`solve_`) from a C function.
 static char *fortran_name(struct binary *binary, const struct function_symbol *function) {
     if (!binary->symbols->has_fortran || function->is_plt_stub) return NULL;
+    if (strstr(function->name, "_MOD_")) return NULL;
     if (!g_str_has_suffix(function->name, "_") && !strchr(function->name, '.')) return NULL;
     struct source_index *sources = binary_sources(binary);
     return sources ? source_index_fortran_name(sources, function->offset) : NULL;
