@@ -14,6 +14,11 @@
 #define NO_PARENT UINT32_MAX
 #define NO_RANK (-1)
 
+#define NS_PER_SECOND UINT64_C(1000000000)
+
+// Negative, zero or positive, as a sorting function returns it.
+#define COMPARE(left, right) (((left) > (right)) - ((left) < (right)))
+
 // Two functions are the same when module, build_id, offset and signature are.
 struct function {
     const char *func, *signature, *linkage;
@@ -81,6 +86,12 @@ struct timer {
     uint64_t count, total_ns;
 };
 
+// The uninstrumented frames between a caller and a callee; see profile_set_via.
+struct via {
+    uint32_t caller, callee;
+    const char *frames;
+};
+
 // Facts about the run as a whole.
 struct run {
     const char *command, *ending;
@@ -101,6 +112,7 @@ struct profile {
     GArray *threads;                  // struct thread
     GArray *sections;                 // struct section, in order of beginning
     GArray *timers;                   // struct timer
+    GArray *vias;                     // struct via
     GPtrArray *warnings;              // const char *: whole sentences, each once
     struct profile_indexes *indexes;  // private to the model
 };
@@ -112,11 +124,15 @@ void profile_free(struct profile *profile);
 typedef struct profile Profile;
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Profile, profile_free)
 
-// A copy of `text` that lasts as long as the profile. Bytes that are not UTF-8 become \xNN.
+// A new copy of `text` in which bytes that are not UTF-8 have become \xNN.
+char *text_make_valid(const char *text);
+
+// A copy of `text`, made valid, that lasts as long as the profile. NULL gives the empty text.
 const char *profile_text(struct profile *profile, const char *text);
 
 // The functions below copy the text that they are given, through profile_text.
 
+void profile_set_run(struct profile *profile, const struct run *run);
 // Returns the id of this function, adding it if it is new. `throttled` sticks once set.
 uint32_t profile_add_function(struct profile *profile, const struct function *function);
 // Returns the new process's index.
@@ -140,11 +156,23 @@ static inline const struct function *profile_function(const struct profile *prof
     return &g_array_index(profile->functions, struct function, id);
 }
 
+static inline struct process *profile_process(const struct profile *profile, uint32_t index) {
+    return &g_array_index(profile->processes, struct process, index);
+}
+
+static inline struct thread *profile_thread(const struct profile *profile, uint32_t index) {
+    return &g_array_index(profile->threads, struct thread, index);
+}
+
+static inline struct section *profile_section(const struct profile *profile, uint32_t index) {
+    return &g_array_index(profile->sections, struct section, index);
+}
+
 // Adds every count and time of `edge` to `sum`.
 void edge_add(struct edge *sum, const struct edge *edge);
 
 // Sums the elements of `edges` that have the same caller and callee, in place, and drops those
-// whose counts and times are all 0.
+// whose counts and times are all 0. The result is ordered by callee, then by caller.
 void edges_combine(GArray *edges);
 
 #endif

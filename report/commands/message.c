@@ -1,0 +1,25 @@
+// Prints the command's messages.
+#include "report/commands/message.h"
+
+#include "report/commands/commands.h"
+#include "report/formats/output_file.h"
+#include "report/formats/terminal.h"
+
+void message(const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *text = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    g_autofree char *clean = terminal_clean(g_strdelimit(text, "\n", ' '));
+    fprintf(stderr, "callprof: %s\n", clean);
+}
+
+int message_unusable(const GError *error) {
+    message("%s", error->message);
+    return STATUS_UNUSABLE;
+}
+
+int status_after_flush(int status) {
+    g_autoptr(GError) error = NULL;
+    return stream_finish(stdout, "standard output", &error) ? status : message_unusable(error);
+}

@@ -1,0 +1,132 @@
+// The CSV tables: functions as in profile.csv and threads.csv, and edges as in callers.csv.
+#include <inttypes.h>
+
+#include "report/formats/csv_writer.h"
+#include "report/formats/format.h"
+
+#define FUNCTION_COLUMNS \
+    "func,ncalls,ccalls,tottime,cumtime,callers,file,line,module,id,signature,overhead,note"
+#define EDGE_COLUMNS "caller,callee,ncalls,ccalls,tottime,cumtime,via,caller_id,callee_id"
+
+// These keep the `callers` cell short enough to read. callers.csv has the rest.
+enum { MOST_CALLERS = 5, LONGEST_CALLER = 200 };
+
+// Decided from the whole profile, since the mark has to be written before the first row is known.
+static bool has_non_ascii_names(const struct profile *profile) {
+    bool ascii = true;
+    for (guint id = 1; ascii && id < profile->functions->len; id++) {
+        const struct function *function = profile_function(profile, id);
+        ascii = g_str_is_ascii(function->func) && g_str_is_ascii(function->signature) &&
+                g_str_is_ascii(function->file) && g_str_is_ascii(function->module);
+    }
+    for (guint i = 0; ascii && i < profile->threads->len; i++) {
+        ascii = g_str_is_ascii(profile_thread(profile, i)->name);
+    }
+    for (guint i = 0; ascii && i < profile->processes->len; i++) {
+        ascii = g_str_is_ascii(profile_process(profile, i)->host);
+    }
+    for (guint i = 0; ascii && i < profile->vias->len; i++) {
+        ascii = g_str_is_ascii(g_array_index(profile->vias, struct via, i).frames);
+    }
+    return !ascii;
+}
+
+static const char *scope_columns(enum scope_kind kind) {
+    if (kind == SCOPE_THREAD) return "pid,tid,thread,";
+    return kind == SCOPE_PROCESS ? "pid,host," : "";
+}
+
+static void write_scope(struct csv_writer *csv, const struct table *table) {
+    if (table->scope.kind == SCOPE_THREAD) {
+        const struct thread *thread = profile_thread(table->profile, table->scope.index);
+        csv_integer(csv, (uint32_t)profile_process(table->profile, thread->process)->pid);
+        csv_integer(csv, (uint32_t)thread->tid);
+        csv_text(csv, thread->name);
+    } else if (table->scope.kind == SCOPE_PROCESS) {
+        const struct process *process = profile_process(table->profile, table->scope.index);
+        csv_integer(csv, (uint32_t)process->pid);
+        csv_text(csv, process->host);
+    }
+}
+
+static const char *list_callers(GString *list, const struct profile *profile,
+                                const struct row *row) {
+    g_string_truncate(list, 0);
+    int listed = 0;
+    for (const struct edge *edge = row->callers; edge < row->callers + row->caller_count; edge++) {
+        if (edge->caller == NO_FUNCTION) continue;
+        if (listed > 0) g_string_append(list, "; ");
+        if (listed++ == MOST_CALLERS) return g_string_append(list, "...")->str;
+        const char *name = profile_function(profile, edge->caller)->func;
+        size_t length = utf8_prefix_length(name, LONGEST_CALLER);
+        char count[32];
+        snprintf(count, sizeof count, "%s (%" PRIu64 ")", name[length] ? "..." : "", edge->ncalls);
+        g_string_append(g_string_append_len(list, name, (gssize)length), count);
+    }
+    return list->str;
+}
+
+static void write_functions(struct csv_writer *csv, const struct view *view,
+                            const struct table *table) {
+    g_autoptr(GString) callers = g_string_new(NULL);
+    for (guint i = 0; i < view_limit(view, table->rows->len); i++) {
+        const struct row *row = table_row(table, i);
+        const struct function *function = profile_function(table->profile, row->function);
+        write_scope(csv, table);
+        csv_text(csv, function->func);
+        csv_integer(csv, row->ncalls);
+        csv_integer(csv, row->ccalls);
+        csv_seconds(csv, row->tottime_ns);
+        csv_seconds(csv, row->cumtime_ns);
+        csv_text(csv, list_callers(callers, table->profile, row));
+        csv_text(csv, function->file);
+        csv_integer(csv, function->line);
+        csv_text(csv, function->module);
+        csv_integer(csv, row->function);
+        csv_text(csv, function->signature);
+        csv_seconds(csv, row->overhead_ns);
+        csv_text(csv, row_note(table->profile, row));
+        csv_end_row(csv);
+    }
+}
+
+static void write_edges(struct csv_writer *csv, const struct view *view,
+                        const struct table *table) {
+    g_autoptr(GArray) edges = view_edges(view, table);
+    for (guint i = 0; i < view_limit(view, edges->len); i++) {
+        const struct edge *edge = &g_array_index(edges, struct edge, i);
+        write_scope(csv, table);
+        csv_text(csv, profile_function(table->profile, edge->caller)->func);
+        csv_text(csv, profile_function(table->profile, edge->callee)->func);
+        csv_integer(csv, edge->ncalls);
+        csv_integer(csv, edge->ccalls);
+        csv_seconds(csv, edge->tottime_ns);
+        csv_seconds(csv, edge->cumtime_ns);
+        csv_text(csv, profile_via(table->profile, edge->caller, edge->callee));
+        csv_integer(csv, edge->caller);
+        csv_integer(csv, edge->callee);
+        csv_end_row(csv);
+    }
+}
+
+static void write_tables(FILE *out, const struct report *report, bool as_edges) {
+    const struct view *view = &report->view;
+    struct csv_writer csv = {.out = out, .decimal_comma = report->decimal_comma};
+    g_autofree char *columns = g_strconcat(scope_columns(view->scope.kind),
+                                           as_edges ? EDGE_COLUMNS : FUNCTION_COLUMNS, NULL);
+    csv_header(&csv, columns, has_non_ascii_names(report->profile));
+    for (uint32_t i = 0; i < view_table_count(view, report->profile); i++) {
+        g_autoptr(Table) table = view_table(view, report->profile, i);
+        (as_edges ? write_edges : write_functions)(&csv, view, table);
+    }
+}
+
+bool csv_write(FILE *out, const struct report *report, G_GNUC_UNUSED GError **error) {
+    write_tables(out, report, view_shows_edges(&report->view));
+    return true;
+}
+
+bool csv_write_callers(FILE *out, const struct report *report, G_GNUC_UNUSED GError **error) {
+    write_tables(out, report, true);
+    return true;
+}

@@ -1,0 +1,30 @@
+// Writes CSV that spreadsheets read correctly: numbers as numbers, and all text as text.
+#ifndef CALLPROF_CSV_WRITER_H
+#define CALLPROF_CSV_WRITER_H
+
+#include <glib.h>
+#include <stdbool.h>
+#include <stdint.h>
+#include <stdio.h>
+
+struct csv_writer {
+    FILE *out;
+    bool decimal_comma;  // `0,25` with `;` between fields
+    bool inside_row;
+};
+
+// Starts the file with `columns`, which are plain names between commas. `non_ascii` adds the byte
+// order mark, without which Excel misreads UTF-8 and with which some other readers stumble.
+void csv_header(struct csv_writer *csv, const char *columns, bool non_ascii);
+
+// `text` is valid UTF-8. It is quoted, cut to what a cell holds, and given a leading ' if a
+// spreadsheet would take it for a formula or a number.
+void csv_text(struct csv_writer *csv, const char *text);
+void csv_integer(struct csv_writer *csv, uint64_t number);
+void csv_seconds(struct csv_writer *csv, uint64_t time_ns);
+void csv_end_row(struct csv_writer *csv);
+
+// The length of the longest start of `text` that has whole characters and at most `limit` bytes.
+size_t utf8_prefix_length(const char *text, size_t limit);
+
+#endif

@@ -1,0 +1,48 @@
+// The summary that `callprof run` shows once the program has ended.
+#include "report/formats/first_screen.h"
+
+#include "report/formats/figures.h"
+#include "report/formats/summary.h"
+
+enum { SHOWN_ROWS = 10 };
+
+// Asking for the callers of `main` would show nothing. NULL when no function has a caller.
+static const char *hottest_called_func(const struct table *table) {
+    for (guint i = 0; i < table->rows->len; i++) {
+        const struct row *row = table_row(table, i);
+        if (row->caller_count > 1 || row->callers->caller != NO_FUNCTION) {
+            return profile_function(table->profile, row->function)->func;
+        }
+    }
+    return NULL;
+}
+
+// These lines are never wrapped or shortened, so that they can be copied.
+static void print_next_steps(FILE *out, const struct table *table, const char *folder,
+                             const char *folder_word) {
+    g_autofree char *path = g_build_filename(folder, "profile.csv", NULL);
+    g_autofree char *clean_path = terminal_clean(path);
+    g_autofree char *functions = figure_counted(table->rows->len, "function", "functions");
+    fprintf(out, "Table:   %s (%s)\n", clean_path, functions);
+    const char *func = hottest_called_func(table);
+    if (!func) return;
+    g_autofree char *func_word = shell_word(func);
+    fprintf(out, "Callers: callprof report %s --callers %s\n", folder_word, func_word);
+}
+
+void first_screen_write(FILE *out, const struct profile *profile, const char *folder) {
+    struct terminal terminal = terminal_for(out);
+    g_autoptr(Table) table = table_new(profile, (struct scope){.kind = SCOPE_ALL});
+    table_sort(table, SORT_TOTTIME);
+    g_autofree char *operand = g_strconcat(*folder == '-' ? "./" : "", folder, NULL);
+    g_autofree char *folder_word = shell_word(operand);
+
+    summary_print_headline(&terminal, "callprof: ", table);
+    if (table->rows->len > 0) {
+        fputc('\n', out);
+        summary_print_rows(&terminal, table, MIN(table->rows->len, SHOWN_ROWS), false);
+        fputc('\n', out);
+    }
+    summary_print_notes(&terminal, table, folder_word);
+    print_next_steps(out, table, folder, folder_word);
+}

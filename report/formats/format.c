@@ -1,0 +1,28 @@
+// The table of output formats.
+#include "report/formats/format.h"
+
+#include "report/formats/folder.h"
+#include "report/model/error.h"
+
+static const struct format formats[] = {
+    {.name = "text", .write = text_write, .shows_warnings = true},
+    {.name = "csv", .write = csv_write},
+    {.name = "profile", .write_folder = folder_write, .needs_paths = true},
+};
+
+char *format_names(void) {
+    GString *names = g_string_new(NULL);
+    for (size_t i = 0; i < G_N_ELEMENTS(formats); i++) {
+        g_string_append_printf(names, "%s%s", i ? ", " : "", formats[i].name);
+    }
+    return g_string_free(names, FALSE);
+}
+
+const struct format *format_find(const char *name, GError **error) {
+    for (size_t i = 0; i < G_N_ELEMENTS(formats); i++) {
+        if (g_ascii_strcasecmp(name, formats[i].name) == 0) return &formats[i];
+    }
+    g_autofree char *names = format_names();
+    fail(error, "there is no format '%s'; choose one of %s", name, names);
+    return NULL;
+}

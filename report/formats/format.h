@@ -1,0 +1,38 @@
+// The output formats of `callprof report`. Adding one is a file, and a row in format.c.
+#ifndef CALLPROF_FORMAT_H
+#define CALLPROF_FORMAT_H
+
+#include <stdio.h>
+
+#include "report/model/view.h"
+
+struct report {
+    const struct profile *profile;
+    struct view view;
+    bool decimal_comma;
+};
+
+// The caller checks `out` for write errors.
+typedef bool report_writer(FILE *out, const struct report *report, GError **error);
+
+struct format {
+    const char *name;
+    // A format is either a stream or a folder.
+    report_writer *write;
+    bool (*write_folder)(const struct profile *profile, const char *folder, bool decimal_comma,
+                         GError **error);
+    bool needs_paths;     // otherwise call paths are not even loaded
+    bool shows_warnings;  // otherwise the command prints them as messages
+};
+
+// Takes the name in any letter case. The error lists the formats.
+const struct format *format_find(const char *name, GError **error);
+
+// The names, as `text, csv, profile`. The caller frees the result.
+char *format_names(void);
+
+report_writer text_write;
+report_writer csv_write;          // function rows, or edges if the view asks for them
+report_writer csv_write_callers;  // edges, whatever the view asks for
+
+#endif

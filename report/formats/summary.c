@@ -1,0 +1,175 @@
+// Prints a profile's headline, its function rows and the notes that qualify them.
+#include "report/formats/summary.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+#include "report/formats/figures.h"
+#include "report/formats/grid.h"
+
+enum {
+    ADVISED_ABOVE_PERCENT = 20,
+    LONGEST_SHOWN_SIGNATURE = 60,
+    SHORTEST_COMMAND = 24,
+};
+
+void summary_print_headline(const struct terminal *terminal, const char *prefix,
+                            const struct table *whole) {
+    const struct profile *profile = whole->profile;
+    g_autofree char *time = figure_time(profile->run.wall_ns);
+    g_autofree char *threads = figure_counted(profile->threads->len, "thread", "threads");
+    g_autofree char *calls = figure_counted(whole->ncalls, "call", "calls");
+    g_autoptr(GString) facts = g_string_new(NULL);
+    g_string_printf(facts, "%s after %s; ", *profile->run.ending ? profile->run.ending : "ended",
+                    time);
+    if (profile->processes->len > 1) {
+        g_string_append_printf(facts, "%u processes, ", profile->processes->len);
+    }
+    g_string_append_printf(facts, "%s, %s", threads, calls);
+
+    size_t taken = strlen(prefix) + 1 + facts->len;
+    size_t room = MAX(terminal->width, taken + SHORTEST_COMMAND) - taken;
+    g_autofree char *clean = terminal_clean(profile->run.command);
+    g_autofree char *command = terminal_shorten(clean, terminal->width ? room : SIZE_MAX);
+    terminal_print(terminal, "%s%s %s", prefix, command, facts->str);
+}
+
+char *summary_exact_calls(uint64_t ncalls, uint64_t ccalls) {
+    if (ncalls == ccalls) return g_strdup_printf("%" PRIu64, ncalls);
+    return g_strdup_printf("%" PRIu64 "/%" PRIu64, ncalls, ccalls);
+}
+
+// The set of funcs that more than one of the first `count` rows has.
+static GHashTable *find_overloads(const struct table *table, guint count) {
+    g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
+    GHashTable *overloads = g_hash_table_new(g_str_hash, g_str_equal);
+    for (guint i = 0; i < count; i++) {
+        char *func = (char *)profile_function(table->profile, table_row(table, i)->function)->func;
+        if (!g_hash_table_add(seen, func)) g_hash_table_add(overloads, func);
+    }
+    return overloads;
+}
+
+static const char *function_label(const struct function *function, GHashTable *overloads) {
+    bool needs_signature = g_hash_table_contains(overloads, function->func);
+    bool is_readable = strlen(function->signature) <= LONGEST_SHOWN_SIGNATURE;
+    return needs_signature && is_readable ? function->signature : function->func;
+}
+
+// A recursive function's main caller is more usefully the one that leads into the recursion.
+static char *describe_main_caller(const struct profile *profile, const struct row *row) {
+    for (const struct edge *edge = row->callers; edge < row->callers + row->caller_count; edge++) {
+        if (edge->caller == NO_FUNCTION || edge->caller == row->function) continue;
+        const char *name = profile_function(profile, edge->caller)->func;
+        if (row->ncalls == 0) return g_strdup(name);
+        unsigned percent = percent_of(edge->ncalls, row->ncalls);
+        if (percent == 0) return g_strdup_printf("%s (<1%%)", name);
+        return g_strdup_printf("%s (%u%%)", name, percent);
+    }
+    return g_strdup("");
+}
+
+char *summary_source(const struct function *function) {
+    if (!*function->file) return g_strdup(function->module);
+    g_autofree char *name = g_path_get_basename(function->file);
+    return function->line ? g_strdup_printf("%s:%u", name, function->line) : g_strdup(name);
+}
+
+void summary_print_rows(const struct terminal *terminal, const struct table *table, guint count,
+                        bool in_full) {
+    static const struct grid_column columns[] = {
+        {" self%", GRID_FIGURE}, {"self", GRID_FIGURE},   {"total", GRID_FIGURE},
+        {"calls", GRID_FIGURE},  {"function", GRID_NAME}, {"main caller", GRID_DETAIL},
+        {"source", GRID_DETAIL},
+    };
+    g_autoptr(Grid) grid = grid_new(columns, G_N_ELEMENTS(columns));
+    g_autoptr(GHashTable) overloads = find_overloads(table, count);
+    bool any_throttled = false, any_overhead = false;
+    for (guint i = 0; i < count; i++) {
+        const struct row *row = table_row(table, i);
+        const struct function *function = profile_function(table->profile, row->function);
+        const char *mark = "";
+        if (function->throttled) {
+            mark = " +";
+            any_throttled = true;
+        } else if (*row_note(table->profile, row)) {
+            mark = " *";
+            any_overhead = true;
+        }
+        grid_take(grid, figure_share(row->tottime_ns, table->tottime_ns));
+        grid_take(grid, figure_time(row->tottime_ns));
+        grid_take(grid, figure_time(row->cumtime_ns));
+        grid_take(grid, in_full ? summary_exact_calls(row->ncalls, row->ccalls)
+                                : figure_count(row->ncalls));
+        grid_take(grid, g_strconcat(function_label(function, overloads), mark, NULL));
+        grid_take(grid, describe_main_caller(table->profile, row));
+        grid_take(grid, in_full ? summary_source(function) : g_strdup(""));
+    }
+    grid_print(grid, terminal);
+    if (any_overhead) terminal_print(terminal, "  * its self time is mostly overhead");
+    if (any_throttled) {
+        terminal_print(terminal, "  + throttled: later calls count as their caller's time");
+    }
+}
+
+GPtrArray *summary_warnings(const struct profile *profile) {
+    GPtrArray *sentences = g_ptr_array_new_with_free_func(g_free);
+    for (guint i = 0; i < profile->warnings->len; i++) {
+        g_ptr_array_add(sentences, g_strdup(profile->warnings->pdata[i]));
+    }
+    if (profile->run.lost_calls > 0) {
+        g_autofree char *calls = figure_counted(profile->run.lost_calls, "call was", "calls were");
+        g_ptr_array_add(sentences, g_strdup_printf("%s lost, so counts are too low.", calls));
+    }
+    return sentences;
+}
+
+static void print_clock(const struct terminal *terminal, const struct run *run) {
+    if (g_str_equal(run->clock, "cpu")) {
+        terminal_print(terminal, "Times are CPU time, which leaves out waiting.");
+    } else if (g_str_equal(run->clock, "sampled")) {
+        g_autofree char *samples = figure_counted(run->samples, "sample", "samples");
+        g_autofree char *dropped = figure_count(run->dropped_samples);
+        terminal_print(terminal, "Times rest on %s; %s more fell in the hooks and were dropped.",
+                       samples, dropped);
+    }
+}
+
+static const char *describe_counts(const struct run *run) {
+    if (run->lost_calls > 0) return "";
+    return run->throttle ? "; counts are exact unless throttled" : "; counts are exact";
+}
+
+static void print_overhead(const struct terminal *terminal, const struct table *whole,
+                           const char *folder_word) {
+    if (whole->overhead_ns == 0) return;
+    const struct run *run = &whole->profile->run;
+    unsigned percent = percent_of(whole->overhead_ns, whole->tottime_ns);
+    g_autofree char *share =
+        percent ? g_strdup_printf("About %u%%", percent) : g_strdup("Under 1%");
+    bool advise = percent > ADVISED_ABOVE_PERCENT;
+    terminal_print(terminal, "%s of the run was profiling overhead%s.%s", share,
+                   describe_counts(run),
+                   advise && !run->throttle ? " For truer times, add --throttle." : "");
+    if (advise && run->throttle) {
+        terminal_print(terminal, "For truer times, rebuild with the flags from:");
+        fprintf(terminal->out, "  callprof flags %s\n", folder_word);
+    }
+}
+
+void summary_print_notes(const struct terminal *terminal, const struct table *whole,
+                         const char *folder_word) {
+    const struct run *run = &whole->profile->run;
+    g_autoptr(GPtrArray) warnings = summary_warnings(whole->profile);
+    for (guint i = 0; i < warnings->len; i++) {
+        terminal_print(terminal, "Warning: %s", (const char *)warnings->pdata[i]);
+    }
+    if (run->repairs > 0) {
+        g_autofree char *repairs = figure_counted(run->repairs, "repair", "repairs");
+        terminal_print(terminal, "%s: calls left by a longjmp or an exception were closed.",
+                       repairs);
+    }
+    if (run->only) terminal_print(terminal, "Only the functions named by --only were recorded.");
+    print_clock(terminal, run);
+    print_overhead(terminal, whole, folder_word);
+}

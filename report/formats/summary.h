@@ -1,0 +1,32 @@
+// What the first screen and the text report have in common: the headline, the function rows, and
+// the notes on how far the figures can be trusted.
+#ifndef CALLPROF_SUMMARY_H
+#define CALLPROF_SUMMARY_H
+
+#include "report/formats/terminal.h"
+#include "report/model/table.h"
+
+// `./app exited 0 after 2.41 s; 1 thread, 38.0M calls`, after `prefix`. `whole` is the table of the
+// whole profile.
+void summary_print_headline(const struct terminal *terminal, const char *prefix,
+                            const struct table *whole);
+
+// The first `count` rows, and what their marks mean. `in_full` gives exact counts, and sources.
+void summary_print_rows(const struct terminal *terminal, const struct table *table, guint count,
+                        bool in_full);
+
+// Warnings, losses, repairs, the clock and the overhead. `folder_word` stands for the profile in a
+// suggested command.
+void summary_print_notes(const struct terminal *terminal, const struct table *whole,
+                         const char *folder_word);
+
+// Whole sentences (char *) on what is wrong with or missing from the profile.
+GPtrArray *summary_warnings(const struct profile *profile);
+
+// `lexer.c:40`, or the module when the file is unknown. The caller frees it.
+char *summary_source(const struct function *function);
+
+// `12`, or as in pstats `12/3` when only 3 of the calls were not recursive. The caller frees it.
+char *summary_exact_calls(uint64_t ncalls, uint64_t ccalls);
+
+#endif

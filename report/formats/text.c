@@ -1,0 +1,137 @@
+// The text report: function tables, or the callers and callees of chosen functions.
+#include "report/formats/figures.h"
+#include "report/formats/format.h"
+#include "report/formats/grid.h"
+#include "report/formats/summary.h"
+
+static char *describe_scope(const struct profile *profile, struct scope scope) {
+    if (scope.kind == SCOPE_THREAD) {
+        const struct thread *thread = profile_thread(profile, scope.index);
+        int32_t pid = profile_process(profile, thread->process)->pid;
+        if (thread->tid == 0) return g_strdup_printf("Process %d, %s", pid, thread->name);
+        return g_strdup_printf("Process %d, thread %d (%s)", pid, thread->tid, thread->name);
+    }
+    if (scope.kind == SCOPE_PROCESS) {
+        const struct process *process = profile_process(profile, scope.index);
+        return g_strdup_printf("Process %d%s%s (%s %s)", process->pid, *process->host ? " on " : "",
+                               process->host, process->command, process->ending);
+    }
+    const struct section *section = profile_section(profile, scope.index);
+    g_autofree char *time = figure_time(section->wall_ns);
+    return g_strdup_printf("Section %s, which lasted %s", section->name, time);
+}
+
+static void print_scope(const struct terminal *terminal, const struct table *table) {
+    g_autofree char *scope = describe_scope(table->profile, table->scope);
+    g_autofree char *calls = figure_counted(table->ncalls, "call", "calls");
+    g_autofree char *time = figure_time(table->tottime_ns);
+    fputc('\n', terminal->out);
+    terminal_print(terminal, "%s: %s in %s", scope, calls, time);
+}
+
+static void print_rows_left_out(const struct terminal *terminal, guint shown, guint count) {
+    if (shown < count) terminal_print(terminal, "  ... %u more; --top 0 shows all", count - shown);
+}
+
+static void print_functions(const struct terminal *terminal, const struct view *view,
+                            const struct table *table) {
+    fputc('\n', terminal->out);
+    if (table->rows->len == 0 && view->match) {
+        terminal_print(terminal, "No function's name holds '%s'.", view->match);
+    } else if (table->rows->len == 0) {
+        terminal_print(terminal, "No calls were recorded.");
+    } else {
+        guint shown = view_limit(view, table->rows->len);
+        summary_print_rows(terminal, table, shown, true);
+        print_rows_left_out(terminal, shown, table->rows->len);
+    }
+}
+
+// The callers or the callees of all the functions that one FUNC names.
+struct neighbours {
+    const char *pattern;
+    bool are_callers;
+    GArray *edges;     // struct edge, one for each neighbour; the end at FUNC is NO_FUNCTION
+    GHashTable *vias;  // a neighbour's id -> the first `via` found for it
+};
+
+static void find_neighbours(struct neighbours *neighbours, struct view view,
+                            const struct table *table) {
+    const char *patterns[] = {neighbours->pattern, NULL};
+    view.callers_of = neighbours->are_callers ? patterns : NULL;
+    view.callees_of = neighbours->are_callers ? NULL : patterns;
+    neighbours->edges = view_edges(&view, table);
+    neighbours->vias = g_hash_table_new(NULL, NULL);
+    for (guint i = 0; i < neighbours->edges->len; i++) {
+        struct edge *edge = &g_array_index(neighbours->edges, struct edge, i);
+        const char *via = profile_via(table->profile, edge->caller, edge->callee);
+        void *id = GUINT_TO_POINTER(neighbours->are_callers ? edge->caller : edge->callee);
+        if (*via && !g_hash_table_contains(neighbours->vias, id)) {
+            g_hash_table_insert(neighbours->vias, id, (char *)via);
+        }
+        *(neighbours->are_callers ? &edge->callee : &edge->caller) = NO_FUNCTION;
+    }
+    edges_combine(neighbours->edges);
+    edges_sort(neighbours->edges, table->profile, view.sort, neighbours->are_callers);
+}
+
+static void print_neighbour_rows(const struct terminal *terminal, const struct profile *profile,
+                                 const struct neighbours *neighbours, guint count) {
+    const struct grid_column columns[] = {
+        {"  calls", GRID_FIGURE}, {"self", GRID_FIGURE},
+        {"total", GRID_FIGURE},   {neighbours->are_callers ? "caller" : "callee", GRID_NAME},
+        {"via", GRID_DETAIL},     {"source", GRID_DETAIL},
+    };
+    g_autoptr(Grid) grid = grid_new(columns, G_N_ELEMENTS(columns));
+    for (guint i = 0; i < count; i++) {
+        const struct edge *edge = &g_array_index(neighbours->edges, struct edge, i);
+        uint32_t id = neighbours->are_callers ? edge->caller : edge->callee;
+        const struct function *function = profile_function(profile, id);
+        const char *via = g_hash_table_lookup(neighbours->vias, GUINT_TO_POINTER(id));
+        grid_take(grid, summary_exact_calls(edge->ncalls, edge->ccalls));
+        grid_take(grid, figure_time(edge->tottime_ns));
+        grid_take(grid, figure_time(edge->cumtime_ns));
+        grid_add(grid, id == NO_FUNCTION ? "(no instrumented caller)" : function->func);
+        grid_add(grid, via ? via : "");
+        grid_take(grid, summary_source(function));
+    }
+    grid_print(grid, terminal);
+}
+
+static void print_neighbours(const struct terminal *terminal, const struct view *view,
+                             const struct table *table, bool callers) {
+    const char *const *patterns = callers ? view->callers_of : view->callees_of;
+    for (; patterns && *patterns; patterns++) {
+        struct neighbours neighbours = {.pattern = *patterns, .are_callers = callers};
+        find_neighbours(&neighbours, *view, table);
+        guint count = neighbours.edges->len;
+        fputc('\n', terminal->out);
+        terminal_print(terminal, "%s of %s:%s", callers ? "Callers" : "Callees", *patterns,
+                       count ? "" : " none");
+        if (count > 0) {
+            print_neighbour_rows(terminal, table->profile, &neighbours, view_limit(view, count));
+            print_rows_left_out(terminal, view_limit(view, count), count);
+        }
+        g_array_unref(neighbours.edges);
+        g_hash_table_unref(neighbours.vias);
+    }
+}
+
+bool text_write(FILE *out, const struct report *report, G_GNUC_UNUSED GError **error) {
+    const struct view *view = &report->view;
+    struct terminal terminal = terminal_for(out);
+    g_autoptr(Table) whole = table_new(report->profile, (struct scope){.kind = SCOPE_ALL});
+    summary_print_headline(&terminal, "", whole);
+    summary_print_notes(&terminal, whole, "PROFILE");
+    for (uint32_t i = 0; i < view_table_count(view, report->profile); i++) {
+        g_autoptr(Table) table = view_table(view, report->profile, i);
+        if (table->scope.kind != SCOPE_ALL) print_scope(&terminal, table);
+        if (view_shows_edges(view)) {
+            print_neighbours(&terminal, view, table, true);
+            print_neighbours(&terminal, view, table, false);
+        } else {
+            print_functions(&terminal, view, table);
+        }
+    }
+    return true;
+}

@@ -1,0 +1,79 @@
+// The `callprof` command: finds the subcommand and runs it.
+#include <stdio.h>
+
+#include "report/commands/commands.h"
+#include "report/commands/message.h"
+#include "report/model/match.h"
+
+struct command {
+    const char *name;
+    int (*run)(int argc, char **argv);
+    const char *summary;  // NULL hides the command from the help
+};
+
+static const struct command commands[] = {
+    {"report", command_report, "Show a profile as text or CSV, or merge several"},
+    {"flags", command_flags, "Print the flags to compile a program with"},
+};
+
+static void print_help(void) {
+    puts(
+        "Usage: callprof COMMAND [OPTION ...]\n\n"
+        "Counts and times every function call of a C, C++ or Fortran program.\n\n"
+        "Commands:");
+    for (size_t i = 0; i < G_N_ELEMENTS(commands); i++) {
+        if (commands[i].summary) printf("  %-8s %s\n", commands[i].name, commands[i].summary);
+    }
+    puts(
+        "\nExamples:\n"
+        "  cc -O2 $(callprof flags) app.c -o app     build with the hooks\n"
+        "  callprof run -o prof -- ./app             write prof/profile.csv\n"
+        "  callprof report prof --callers parse      see what calls a function\n"
+        "  LD_PRELOAD=libcallprof.so ./app           profile without the launcher\n\n"
+        "'callprof COMMAND --help' lists a command's options, and 'callprof --version'\n"
+        "prints the version.");
+}
+
+static int refuse_unknown(const char *name) {
+    const char *names[G_N_ELEMENTS(commands)];
+    for (size_t i = 0; i < G_N_ELEMENTS(commands); i++) {
+        names[i] = commands[i].summary ? commands[i].name : "";
+    }
+    g_autofree char *near = near_names(name, names, G_N_ELEMENTS(names));
+    if (near) {
+        message("there is no command '%s'; did you mean %s?", name, near);
+    } else {
+        message("there is no %s '%s'; see 'callprof --help'", *name == '-' ? "option" : "command",
+                name);
+    }
+    return STATUS_UNUSABLE;
+}
+
+static int run_command(int argc, char **argv) {
+    for (size_t i = 0; i < G_N_ELEMENTS(commands); i++) {
+        if (g_str_equal(argv[0], commands[i].name)) return commands[i].run(argc, argv);
+    }
+    return refuse_unknown(argv[0]);
+}
+
+static int dispatch(int argc, char **argv) {
+    if (argc < 2) {
+        message("name a command; see 'callprof --help'");
+        return STATUS_UNUSABLE;
+    }
+    if (g_str_equal(argv[1], "--version")) {
+        puts("callprof " CALLPROF_VERSION);
+        return STATUS_OK;
+    }
+    if (g_strv_contains((const char *[]){"--help", "-h", "help", NULL}, argv[1])) {
+        if (argc > 2) return run_command(2, (char *[]){argv[2], "--help", NULL});
+        print_help();
+        return STATUS_OK;
+    }
+    return run_command(argc - 1, argv + 1);
+}
+
+// setlocale is never called, so numbers are read and written the same way everywhere.
+int main(int argc, char **argv) {
+    return status_after_flush(dispatch(argc, argv));
+}

@@ -1,0 +1,106 @@
+// Adds one profile to another.
+#include "report/model/merge.h"
+
+static const char *shared_text(const char *one, const char *other, const char *otherwise) {
+    return g_str_equal(one, other) ? one : otherwise;
+}
+
+static void add_run(struct profile *sum, const struct run *part) {
+    struct run *run = &sum->run;
+    if (!g_str_equal(run->clock, part->clock)) {
+        profile_warn(sum,
+                     "These profiles were taken with different clocks, so their times are "
+                     "not comparable.");
+    }
+    if (run->throttle != part->throttle || run->only != part->only) {
+        profile_warn(sum,
+                     "Only some of these profiles were taken with --throttle or --only, so "
+                     "their counts are not comparable.");
+    }
+    run->command = shared_text(run->command, part->command, "several commands");
+    run->ending = shared_text(run->ending, part->ending, "ended in different ways");
+    run->clock = shared_text(run->clock, part->clock, "mixed");
+    run->throttle |= part->throttle;
+    run->only |= part->only;
+    run->started = MIN(run->started, part->started);
+    run->wall_ns += part->wall_ns;
+    run->samples += part->samples;
+    run->dropped_samples += part->dropped_samples;
+    run->repairs += part->repairs;
+    run->lost_calls += part->lost_calls;
+}
+
+// Returns, for each function id of `part`, its id in `sum`.
+static uint32_t *add_functions(struct profile *sum, const struct profile *part) {
+    uint32_t *ids = g_new0(uint32_t, part->functions->len);
+    for (uint32_t id = 1; id < part->functions->len; id++) {
+        ids[id] = profile_add_function(sum, profile_function(part, id));
+    }
+    return ids;
+}
+
+static void copy_edges(GArray *copies, const GArray *edges, const uint32_t *ids) {
+    g_array_append_vals(copies, edges->data, edges->len);
+    for (guint i = 0; i < copies->len; i++) {
+        struct edge *edge = &g_array_index(copies, struct edge, i);
+        edge->caller = ids[edge->caller];
+        edge->callee = ids[edge->callee];
+    }
+}
+
+static void add_thread(struct profile *sum, const struct thread *thread, uint32_t first_process,
+                       const uint32_t *ids) {
+    struct thread *copy =
+        profile_add_thread(sum, first_process + thread->process, thread->tid, thread->name);
+    copy_edges(copy->edges, thread->edges, ids);
+    g_array_append_vals(copy->paths, thread->paths->data, thread->paths->len);
+    for (guint i = 0; i < copy->paths->len; i++) {
+        struct path *path = &g_array_index(copy->paths, struct path, i);
+        path->function = ids[path->function];
+    }
+}
+
+static void add_section(struct profile *sum, const struct section *section, uint32_t first_process,
+                        const uint32_t *ids) {
+    struct section *copy =
+        profile_add_section(sum, first_process + section->process, section->name);
+    copy->start_ns = section->start_ns;
+    copy->wall_ns = section->wall_ns;
+    copy_edges(copy->edges, section->edges, ids);
+}
+
+static void add_timers(struct profile *sum, const GArray *timers) {
+    g_autofree uint32_t *indexes = g_new0(uint32_t, timers->len);
+    for (guint i = 0; i < timers->len; i++) {
+        const struct timer *timer = &g_array_index(timers, struct timer, i);
+        uint32_t parent = timer->parent == NO_PARENT ? NO_PARENT : indexes[timer->parent];
+        indexes[i] = profile_add_timer(sum, parent, timer->name, timer->count, timer->total_ns);
+    }
+}
+
+void profile_merge(struct profile *sum, const struct profile *part) {
+    uint32_t first_process = sum->processes->len;
+    if (first_process == 0) {
+        profile_set_run(sum, &part->run);
+    } else {
+        add_run(sum, &part->run);
+    }
+    g_autofree uint32_t *ids = add_functions(sum, part);
+    for (guint i = 0; i < part->processes->len; i++) {
+        profile_add_process(sum, profile_process(part, i));
+    }
+    for (guint i = 0; i < part->threads->len; i++) {
+        add_thread(sum, profile_thread(part, i), first_process, ids);
+    }
+    for (guint i = 0; i < part->sections->len; i++) {
+        add_section(sum, profile_section(part, i), first_process, ids);
+    }
+    add_timers(sum, part->timers);
+    for (guint i = 0; i < part->vias->len; i++) {
+        const struct via *via = &g_array_index(part->vias, struct via, i);
+        profile_set_via(sum, ids[via->caller], ids[via->callee], via->frames);
+    }
+    for (guint i = 0; i < part->warnings->len; i++) {
+        profile_warn(sum, "%s", (const char *)part->warnings->pdata[i]);
+    }
+}

@@ -1,0 +1,278 @@
+// Builds the profile model, and keeps each text, function, timer and warning in it once.
+#include "report/model/profile.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+// Equal texts share one address, so the keys below hash and compare texts as pointers.
+struct profile_indexes {
+    GStringChunk *texts;
+    GHashTable *functions;      // struct function -> id
+    GHashTable *timers;         // struct timer -> index
+    GHashTable *vias;           // struct via, as a set
+    GHashTable *section_names;  // name -> the last number given to a repeat of it
+    GHashTable *warnings;       // text, as a set
+};
+
+static guint hash_pair(uint64_t first, uint64_t second) {
+    const uint64_t golden_ratio = UINT64_C(0x9e3779b97f4a7c15);
+    return (guint)(((first * golden_ratio + second) * golden_ratio) >> 32);
+}
+
+static guint function_hash(const void *key) {
+    const struct function *function = key;
+    return hash_pair((uintptr_t)function->signature ^ (uintptr_t)function->build_id,
+                     function->offset + (uintptr_t)function->module);
+}
+
+static gboolean function_equal(const void *left, const void *right) {
+    const struct function *one = left, *other = right;
+    return one->offset == other->offset && one->signature == other->signature &&
+           one->module == other->module && one->build_id == other->build_id;
+}
+
+static guint timer_hash(const void *key) {
+    const struct timer *timer = key;
+    return hash_pair(timer->parent, (uintptr_t)timer->name);
+}
+
+static gboolean timer_equal(const void *left, const void *right) {
+    const struct timer *one = left, *other = right;
+    return one->parent == other->parent && one->name == other->name;
+}
+
+static guint via_hash(const void *key) {
+    const struct via *via = key;
+    return hash_pair(via->caller, via->callee);
+}
+
+static gboolean via_equal(const void *left, const void *right) {
+    const struct via *one = left, *other = right;
+    return one->caller == other->caller && one->callee == other->callee;
+}
+
+static void thread_clear(void *element) {
+    struct thread *thread = element;
+    g_array_unref(thread->edges);
+    g_array_unref(thread->paths);
+}
+
+static void section_clear(void *element) {
+    g_array_unref(((struct section *)element)->edges);
+}
+
+static GArray *array_of(size_t element_size) {
+    return g_array_new(FALSE, FALSE, element_size);
+}
+
+struct profile *profile_new(void) {
+    struct profile_indexes indexes = {
+        .texts = g_string_chunk_new(16384),
+        .functions = g_hash_table_new_full(function_hash, function_equal, g_free, NULL),
+        .timers = g_hash_table_new_full(timer_hash, timer_equal, g_free, NULL),
+        .vias = g_hash_table_new_full(via_hash, via_equal, g_free, NULL),
+        .section_names = g_hash_table_new(NULL, NULL),
+        .warnings = g_hash_table_new(NULL, NULL),
+    };
+    struct profile profile = {
+        .run = {.command = "", .ending = "", .clock = "wall"},
+        .functions = array_of(sizeof(struct function)),
+        .processes = array_of(sizeof(struct process)),
+        .threads = array_of(sizeof(struct thread)),
+        .sections = array_of(sizeof(struct section)),
+        .timers = array_of(sizeof(struct timer)),
+        .vias = array_of(sizeof(struct via)),
+        .warnings = g_ptr_array_new(),
+        .indexes = g_memdup2(&indexes, sizeof indexes),
+    };
+    g_array_set_clear_func(profile.threads, thread_clear);
+    g_array_set_clear_func(profile.sections, section_clear);
+    struct function none = {
+        .func = "", .signature = "", .linkage = "", .file = "", .module = "", .build_id = ""};
+    g_array_append_val(profile.functions, none);
+    return g_memdup2(&profile, sizeof profile);
+}
+
+void profile_free(struct profile *profile) {
+    if (!profile) return;
+    g_array_unref(profile->functions);
+    g_array_unref(profile->processes);
+    g_array_unref(profile->threads);
+    g_array_unref(profile->sections);
+    g_array_unref(profile->timers);
+    g_array_unref(profile->vias);
+    g_ptr_array_unref(profile->warnings);
+    g_hash_table_unref(profile->indexes->functions);
+    g_hash_table_unref(profile->indexes->timers);
+    g_hash_table_unref(profile->indexes->vias);
+    g_hash_table_unref(profile->indexes->section_names);
+    g_hash_table_unref(profile->indexes->warnings);
+    g_string_chunk_free(profile->indexes->texts);
+    g_free(profile->indexes);
+    g_free(profile);
+}
+
+char *text_make_valid(const char *text) {
+    GString *valid = g_string_new(NULL);
+    const char *bad_byte = NULL;
+    while (!g_utf8_validate(text, -1, &bad_byte)) {
+        g_string_append_len(valid, text, bad_byte - text);
+        g_string_append_printf(valid, "\\x%02x", (unsigned char)*bad_byte);
+        text = bad_byte + 1;
+    }
+    return g_string_free(g_string_append(valid, text), FALSE);
+}
+
+const char *profile_text(struct profile *profile, const char *text) {
+    if (!text) text = "";
+    g_autofree char *mended = g_utf8_validate(text, -1, NULL) ? NULL : text_make_valid(text);
+    return g_string_chunk_insert_const(profile->indexes->texts, mended ? mended : text);
+}
+
+void profile_set_run(struct profile *profile, const struct run *run) {
+    profile->run = *run;
+    profile->run.command = profile_text(profile, run->command);
+    profile->run.ending = profile_text(profile, run->ending);
+    profile->run.clock = profile_text(profile, run->clock);
+}
+
+uint32_t profile_add_function(struct profile *profile, const struct function *function) {
+    struct function copy = *function;
+    copy.signature = profile_text(profile, function->signature);
+    copy.module = profile_text(profile, function->module);
+    copy.build_id = profile_text(profile, function->build_id);
+    uint32_t id = GPOINTER_TO_UINT(g_hash_table_lookup(profile->indexes->functions, &copy));
+    if (id != NO_FUNCTION) {
+        g_array_index(profile->functions, struct function, id).throttled |= function->throttled;
+        return id;
+    }
+    copy.func = profile_text(profile, function->func);
+    copy.linkage = profile_text(profile, function->linkage);
+    copy.file = profile_text(profile, function->file);
+    id = profile->functions->len;
+    g_array_append_val(profile->functions, copy);
+    g_hash_table_insert(profile->indexes->functions, g_memdup2(&copy, sizeof copy),
+                        GUINT_TO_POINTER(id));
+    return id;
+}
+
+uint32_t profile_add_process(struct profile *profile, const struct process *process) {
+    struct process copy = *process;
+    copy.host = profile_text(profile, process->host);
+    copy.command = profile_text(profile, process->command);
+    copy.ending = profile_text(profile, process->ending);
+    g_array_append_val(profile->processes, copy);
+    return profile->processes->len - 1;
+}
+
+struct thread *profile_add_thread(struct profile *profile, uint32_t process, int32_t tid,
+                                  const char *name) {
+    struct thread thread = {
+        .process = process,
+        .tid = tid,
+        .name = profile_text(profile, name),
+        .edges = array_of(sizeof(struct edge)),
+        .paths = array_of(sizeof(struct path)),
+    };
+    g_array_append_val(profile->threads, thread);
+    return profile_thread(profile, profile->threads->len - 1);
+}
+
+// Remembering the last number keeps ten thousand repeats of one name from being quadratic.
+static const char *claim_section_name(struct profile *profile, const char *wanted) {
+    GHashTable *names = profile->indexes->section_names;
+    const char *base = profile_text(profile, wanted);
+    const char *name = base;
+    guint number = MAX(GPOINTER_TO_UINT(g_hash_table_lookup(names, base)), 1);
+    while (g_hash_table_contains(names, name)) {
+        g_autofree char *numbered = g_strdup_printf("%s-%u", base, ++number);
+        name = profile_text(profile, numbered);
+    }
+    g_hash_table_insert(names, (char *)name, GUINT_TO_POINTER(1));
+    g_hash_table_insert(names, (char *)base, GUINT_TO_POINTER(number));
+    return name;
+}
+
+struct section *profile_add_section(struct profile *profile, uint32_t process, const char *name) {
+    struct section section = {
+        .name = claim_section_name(profile, name),
+        .process = process,
+        .edges = array_of(sizeof(struct edge)),
+    };
+    g_array_append_val(profile->sections, section);
+    return profile_section(profile, profile->sections->len - 1);
+}
+
+uint32_t profile_add_timer(struct profile *profile, uint32_t parent, const char *name,
+                           uint64_t count, uint64_t total_ns) {
+    struct timer key = {.parent = parent, .name = profile_text(profile, name)};
+    void *index = NULL;
+    if (!g_hash_table_lookup_extended(profile->indexes->timers, &key, NULL, &index)) {
+        index = GUINT_TO_POINTER(profile->timers->len);
+        g_array_append_val(profile->timers, key);
+        g_hash_table_insert(profile->indexes->timers, g_memdup2(&key, sizeof key), index);
+    }
+    struct timer *timer = &g_array_index(profile->timers, struct timer, GPOINTER_TO_UINT(index));
+    timer->count += count;
+    timer->total_ns += total_ns;
+    return GPOINTER_TO_UINT(index);
+}
+
+void profile_warn(struct profile *profile, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *sentence = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    char *warning = (char *)profile_text(profile, sentence);
+    if (g_hash_table_add(profile->indexes->warnings, warning)) {
+        g_ptr_array_add(profile->warnings, warning);
+    }
+}
+
+void profile_set_via(struct profile *profile, uint32_t caller, uint32_t callee, const char *via) {
+    if (!*via || *profile_via(profile, caller, callee)) return;
+    struct via entry = {.caller = caller, .callee = callee, .frames = profile_text(profile, via)};
+    g_array_append_val(profile->vias, entry);
+    g_hash_table_add(profile->indexes->vias, g_memdup2(&entry, sizeof entry));
+}
+
+const char *profile_via(const struct profile *profile, uint32_t caller, uint32_t callee) {
+    struct via key = {.caller = caller, .callee = callee};
+    const struct via *found = g_hash_table_lookup(profile->indexes->vias, &key);
+    return found ? found->frames : "";
+}
+
+void edge_add(struct edge *sum, const struct edge *edge) {
+    sum->ncalls += edge->ncalls;
+    sum->tottime_ns += edge->tottime_ns;
+    sum->overhead_ns += edge->overhead_ns;
+    sum->ccalls += edge->ccalls;
+    sum->cumtime_ns += edge->cumtime_ns;
+    sum->primitive_calls += edge->primitive_calls;
+    sum->primitive_ns += edge->primitive_ns;
+}
+
+static bool edge_is_empty(const struct edge *edge) {
+    return !(edge->ncalls | edge->tottime_ns | edge->overhead_ns | edge->ccalls | edge->cumtime_ns |
+             edge->primitive_calls | edge->primitive_ns);
+}
+
+static int compare_ends(const void *left, const void *right) {
+    const struct edge *one = left, *other = right;
+    return one->callee != other->callee ? COMPARE(one->callee, other->callee)
+                                        : COMPARE(one->caller, other->caller);
+}
+
+void edges_combine(GArray *edges) {
+    g_array_sort(edges, compare_ends);
+    struct edge *all = (struct edge *)edges->data;
+    guint kept = 0;
+    for (guint i = 0; i < edges->len; i++) {
+        if (kept > 0 && compare_ends(&all[kept - 1], &all[i]) == 0) {
+            edge_add(&all[kept - 1], &all[i]);
+        } else if (!edge_is_empty(&all[i])) {
+            all[kept++] = all[i];
+        }
+    }
+    g_array_set_size(edges, kept);
+}

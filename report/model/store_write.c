@@ -1,0 +1,126 @@
+// Writes a profile as an SQLite database. The database is built in memory and then written as
+// plain bytes, so it needs no journal and none of the file locks that network file systems refuse.
+#include "report/model/error.h"
+#include "report/model/schema.h"
+#include "report/model/store.h"
+
+struct writer {
+    sqlite3 *database;
+    sqlite3_stmt *inserts[TABLE_COUNT];
+    int status;  // the first failure; nothing more is tried after it
+};
+
+static void execute(struct writer *writer, const char *sql) {
+    if (writer->status != SQLITE_OK) return;
+    writer->status = sqlite3_exec(writer->database, sql, NULL, NULL, NULL);
+}
+
+static void prepare_insert(struct writer *writer, enum schema_table_id id) {
+    if (writer->status != SQLITE_OK) return;
+    g_autoptr(GString) sql = g_string_new(NULL);
+    g_string_printf(sql, "INSERT INTO %s VALUES (NULL", schema_tables[id].name);
+    for (const struct schema_column *column = schema_tables[id].columns; column->name; column++) {
+        g_string_append(sql, ", ?");
+    }
+    g_string_append_c(sql, ')');
+    writer->status = sqlite3_prepare_v2(writer->database, sql->str, -1, &writer->inserts[id], NULL);
+}
+
+static int64_t stored_number(enum column_type type, const void *field) {
+    switch (type) {
+    case COLUMN_COUNT:
+        return (int64_t)MIN(*(const uint64_t *)field, (uint64_t)INT64_MAX);
+    case COLUMN_BITS:
+        return *(const int64_t *)field;
+    case COLUMN_INT32:
+        return *(const int32_t *)field;
+    case COLUMN_BOOL:
+        return *(const bool *)field;
+    case COLUMN_INDEX:
+        return *(const uint32_t *)field == NO_PARENT ? 0 : *(const uint32_t *)field + 1;
+    default:
+        return *(const uint32_t *)field;
+    }
+}
+
+static void insert(struct writer *writer, enum schema_table_id id, const void *row) {
+    sqlite3_stmt *statement = writer->inserts[id];
+    const struct schema_column *columns = schema_tables[id].columns;
+    for (int i = 0; columns[i].name && writer->status == SQLITE_OK; i++) {
+        const void *field = (const char *)row + columns[i].offset;
+        if (columns[i].type == COLUMN_TEXT) {
+            const char *text = *(const char *const *)field;
+            writer->status = sqlite3_bind_text(statement, i + 1, text, -1, SQLITE_STATIC);
+        } else {
+            int64_t number = stored_number(columns[i].type, field);
+            writer->status = sqlite3_bind_int64(statement, i + 1, number);
+        }
+    }
+    if (writer->status != SQLITE_OK) return;
+    sqlite3_step(statement);
+    writer->status = sqlite3_reset(statement);  // repeats the step's failure
+}
+
+static void insert_array(struct writer *writer, enum schema_table_id id, GArray *rows,
+                         guint first) {
+    size_t row_size = g_array_get_element_size(rows);
+    for (guint i = first; i < rows->len; i++) insert(writer, id, rows->data + i * row_size);
+}
+
+static void insert_edges(struct writer *writer, enum schema_table_id id, uint32_t owner,
+                         const GArray *edges) {
+    for (guint i = 0; i < edges->len; i++) {
+        insert(writer, id, &(struct stored_edge){owner, g_array_index(edges, struct edge, i)});
+    }
+}
+
+static void insert_profile(struct writer *writer, const struct profile *profile) {
+    insert(writer, TABLE_RUN, &profile->run);
+    for (guint i = 0; i < profile->warnings->len; i++) {
+        const char *warning = profile->warnings->pdata[i];
+        insert(writer, TABLE_WARNINGS, (const void *)&warning);
+    }
+    insert_array(writer, TABLE_FUNCTIONS, profile->functions, 1);
+    insert_array(writer, TABLE_PROCESSES, profile->processes, 0);
+    for (guint i = 0; i < profile->threads->len; i++) {
+        const struct thread *thread = profile_thread(profile, i);
+        insert(writer, TABLE_THREADS, &(struct stored_thread){*thread, paths_total(thread)});
+        insert_edges(writer, TABLE_EDGES, i, thread->edges);
+    }
+    insert_array(writer, TABLE_VIAS, profile->vias, 0);
+    insert_array(writer, TABLE_SECTIONS, profile->sections, 0);
+    for (guint i = 0; i < profile->sections->len; i++) {
+        insert_edges(writer, TABLE_SECTION_EDGES, i, profile_section(profile, i)->edges);
+    }
+    insert_array(writer, TABLE_TIMERS, profile->timers, 0);
+    g_autoptr(GArray) ranking = paths_rank(profile);
+    insert_array(writer, TABLE_PATHS, ranking, 0);
+}
+
+static int copy_out(sqlite3 *database, FILE *out) {
+    sqlite3_int64 size = 0;
+    unsigned char *bytes = sqlite3_serialize(database, "main", &size, 0);
+    if (!bytes) return SQLITE_NOMEM;
+    fwrite(bytes, 1, (size_t)size, out);
+    sqlite3_free(bytes);
+    return SQLITE_OK;
+}
+
+bool store_write(FILE *out, const struct profile *profile, const char *const *files,
+                 GError **error) {
+    g_autoptr(sqlite3) database = NULL;
+    int flags = SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX;
+    int status = sqlite3_open_v2(":memory:", &database, flags, NULL);
+    struct writer writer = {.database = database, .status = status};
+    g_autofree char *schema = schema_sql();
+    execute(&writer, "PRAGMA journal_mode = OFF; BEGIN");
+    execute(&writer, schema);
+    for (int id = 0; id < TABLE_COUNT; id++) prepare_insert(&writer, id);
+    for (; files && *files; files++) insert(&writer, TABLE_FILES, (const void *)files);
+    insert_profile(&writer, profile);
+    for (int id = 0; id < TABLE_COUNT; id++) sqlite3_finalize(writer.inserts[id]);
+    execute(&writer, "COMMIT");
+    if (writer.status == SQLITE_OK) writer.status = copy_out(database, out);
+    return writer.status == SQLITE_OK ||
+           fail(error, "cannot build " STORE_FILE_NAME ": %s", sqlite3_errstr(writer.status));
+}

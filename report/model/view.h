@@ -1,0 +1,39 @@
+// What a report should show of a profile: which parts, which rows or edges, and in what order.
+#ifndef CALLPROF_VIEW_H
+#define CALLPROF_VIEW_H
+
+#include "report/model/table.h"
+
+// All zeros is the whole profile as one table, sorted by cumtime.
+struct view {
+    struct scope scope;
+    bool each;  // a table for each part of the scope's kind, in place of the one at its index
+    enum sort_column sort;
+    uint32_t top;       // at most this many rows in each table; 0 for all
+    const char *match;  // only functions whose name holds this, in any letter case; may be NULL
+    // FUNC patterns; each list ends with NULL, or is NULL.
+    const char *const *callers_of, *const *callees_of;
+};
+
+// Narrows the view to the section of this name. The error suggests near names.
+bool view_select_section(struct view *view, const struct profile *profile, const char *name,
+                         GError **error);
+
+// Checks that each FUNC of the view names a function. The error suggests near names.
+bool view_check_funcs(const struct view *view, const struct profile *profile, GError **error);
+
+// Whether the view asks for callers or callees, and not for function rows.
+bool view_shows_edges(const struct view *view);
+
+uint32_t view_table_count(const struct view *view, const struct profile *profile);
+
+// The view's table number `index`, with its rows matched and sorted. It is not cut to `top`, so
+// that a report can say how many rows it left out; view_limit gives the number to show.
+struct table *view_table(const struct view *view, const struct profile *profile, uint32_t index);
+guint view_limit(const struct view *view, guint count);
+
+// A new, sorted array of the struct edge that the view asks for, or of all when it names no FUNC.
+// `match` applies to the far end of an edge: the caller of a FUNC, or its callee.
+GArray *view_edges(const struct view *view, const struct table *table);
+
+#endif
