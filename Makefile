@@ -26,7 +26,8 @@ SANITIZER_FLAGS := $(if $(SANITIZE),-fsanitize=$(SANITIZE) -fno-sanitize-recover
 PRELOAD_FLAGS := -fPIC -fvisibility=hidden -ftls-model=initial-exec -fno-stack-protector \
 	-fno-lto -U_FORTIFY_SOURCE
 # initfirst makes the exit handler the first registered, and so the last to run.
-PRELOAD_LINK := -shared -Wl,-soname,libcallprof.so -Wl,-z,initfirst,-z,now,-z,nodelete,-z,defs
+PRELOAD_LINK := -shared -Wl,-soname,libcallprof.so -Wl,-z,initfirst,-z,now,-z,nodelete,-z,defs \
+	-Wl,--version-script=preload/exports.map
 
 objects = $(patsubst %,$(BUILD)/objects/%.o,$(basename $(1)))
 PRELOAD_OBJECTS := $(call objects,$(wildcard preload/*.c preload/*/*.c))
@@ -43,8 +44,8 @@ SYSTEM_OBJECTS := $(call objects,$(wildcard tests/system/*.c))
 all: preload $(BUILD)/callprof
 preload: $(BUILD)/libcallprof.so $(BUILD)/callprof-exit
 
-$(BUILD)/libcallprof.so: $(PRELOAD_OBJECTS)
-	$(CC) $(CFLAGS) $(LDFLAGS) $(PRELOAD_LINK) -o $@ $^
+$(BUILD)/libcallprof.so: $(PRELOAD_OBJECTS) preload/exports.map
+	$(CC) $(CFLAGS) $(LDFLAGS) $(PRELOAD_LINK) -o $@ $(PRELOAD_OBJECTS)
 
 # Static, so that it starts whatever the program did to its limits, descriptors or root folder.
 $(BUILD)/callprof-exit: $(HELPER_OBJECT)

@@ -1,0 +1,15 @@
+// The two functions that instrumented code calls, and where they turn when a call is not routine.
+#ifndef CALLPROF_HOOKS_H
+#define CALLPROF_HOOKS_H
+
+#include <stdint.h>
+
+void __cyg_profile_func_enter(void *function, void *call_site);
+void __cyg_profile_func_exit(void *function, void *call_site);
+
+// These take a hook_call's fields one by one, in registers, so that the fast path can jump to them.
+void enter_slowly(uintptr_t function, uintptr_t call_site, uintptr_t pc, uintptr_t sp,
+                  uintptr_t fp);
+void leave_slowly(uintptr_t function, uintptr_t call_site, uintptr_t pc, uintptr_t sp);
+
+#endif

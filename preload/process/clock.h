@@ -1,0 +1,34 @@
+// The clocks. A thread's ticks leave out the stretches in which recording was disabled.
+#ifndef CALLPROF_CLOCK_H
+#define CALLPROF_CLOCK_H
+
+#include <time.h>
+
+#include "preload/process/settings.h"
+#include "preload/system/processor.h"
+
+// Falls back from the processor's counter to CLOCK_MONOTONIC if the kernel does not trust it.
+void clock_choose(void);
+
+// 0 for the clock of a thread that is gone.
+uint64_t clock_read_ns(clockid_t clock);
+struct record_moment clock_moment(void);
+
+static ALWAYS_INLINE uint64_t clock_sampled(const struct record_thread *owner) {
+    return ((const volatile union record_sampled_clock *)&owner->sampled)->ns;
+}
+
+// The ticks of any running thread, disabled stretches included.
+uint64_t clock_raw_ticks(const struct record_thread *owner);
+
+static ALWAYS_INLINE uint64_t clock_ticks(const struct record_thread *owner) {
+    uint64_t pause = LOAD(owner->pause);
+    bool counter = settings.clock == RECORD_CLOCK_COUNTER;
+    return record_paused_ticks(pause, counter ? processor_counter() : clock_raw_ticks(owner));
+}
+
+static ALWAYS_INLINE bool clock_is_stopped(const struct record_thread *owner) {
+    return LOAD(owner->pause) & RECORD_CLOCK_STOPPED;
+}
+
+#endif

@@ -1,0 +1,233 @@
+// The layout of the record, the mapped file in which a process keeps its tables, and of the board,
+// which all processes under one `callprof run` share with it. Private to one build of callprof.
+//
+// Pointers are addresses in the profiled process; a reader translates them through the header's
+// chunks. The process can die at any instruction, so a thing is linked in only once it is whole.
+#ifndef CALLPROF_RECORD_LAYOUT_H
+#define CALLPROF_RECORD_LAYOUT_H
+
+#include <linux/magic.h>
+#include <stdbool.h>
+#include <stdint.h>
+
+#define RECORD_MAGIC UINT64_C(0x666f72706c6c6163)  // "callprof"
+#define RECORD_VERSION 1
+#define RECORD_SUFFIX ".record"
+
+// How `callprof run` tells the processes where to find it.
+#define BOARD_VARIABLE "CALLPROF_BOARD"
+#define RECORDS_VARIABLE "CALLPROF_RECORDS"
+// Where Open MPI, PMIx, MPICH and Slurm put a process's rank, the most specific first.
+#define RANK_VARIABLES "OMPI_COMM_WORLD_RANK", "PMIX_RANK", "PMI_RANK", "SLURM_PROCID"
+
+enum {
+    RECORD_ALIGNMENT = 64,  // a cache line, so that no two threads write to the same one
+    RECORD_CHUNK_LIMIT = 128,
+    RECORD_PATH_SIZE = 4096,
+    RECORD_BUILD_ID_SIZE = 64,
+    RECORD_STACK_MODULE_LIMIT = 16,
+};
+
+// Elsewhere (btrfs, NFS) a full disk can raise SIGBUS for a page that was already written once.
+static inline bool record_can_live_on(long file_system) {
+    return file_system == EXT4_SUPER_MAGIC || file_system == XFS_SUPER_MAGIC ||
+           file_system == TMPFS_MAGIC;
+}
+
+// A growing array whose items never move. They follow each block's header.
+struct record_block {
+    struct record_block *next;
+    uint32_t count, capacity;
+    char padding[48];
+};
+
+struct record_list {
+    struct record_block *first, *last;
+    uint32_t count;
+};
+
+// An ELF file as the process saw it.
+struct record_file_identity {
+    uint64_t size;
+    int64_t modified_ns;
+    uint32_t build_id_size;
+    uint8_t build_id[RECORD_BUILD_ID_SIZE];
+};
+
+// Modules, functions and edges are numbered from 1 by their place in their lists.
+struct record_module {
+    uint64_t bias, start, end;
+    struct record_file_identity identity;
+    const char *path;
+    uint32_t has_hooks;  // others only lend an address to a function that was inlined elsewhere
+};
+
+struct record_function {
+    uint64_t offset;
+    uint32_t module;
+    uint32_t throttled;
+};
+
+// The stack of an uninstrumented caller, from which the frames between two functions are named.
+struct record_saved_stack {
+    uint64_t ip, sp, fp;
+    // Unwinding stops in the instrumented caller: in its code, or at its stack pointer if not 0.
+    uint64_t caller_start, caller_end, caller_sp;
+    uint32_t size;
+    uint32_t module_count;
+    uint32_t modules[RECORD_STACK_MODULE_LIMIT];
+    uint8_t bytes[];
+};
+
+struct record_edge {
+    uint32_t caller, callee;  // caller is 0 when there is none
+    const struct record_saved_stack *saved_stack;
+};
+
+// Calls count when they begin and ticks when they end; a reader adds the calls still open.
+struct record_tally {
+    uint64_t calls, total_ticks, child_ticks;
+};
+
+// cProfile's accounting follows from which of its edge's three tallies a call goes to.
+enum record_recursion {
+    RECORD_PRIMITIVE,         // the callee was not open
+    RECORD_CALLEE_RECURSIVE,  // the callee was open, but not through this edge
+    RECORD_EDGE_RECURSIVE,    // this edge was open
+    RECORD_RECURSION_KINDS,
+};
+
+struct record_thread_edge {
+    uint32_t edge;
+    uint32_t outermost;  // the depth at which it was last opened other than recursively
+    struct record_tally tallies[RECORD_RECURSION_KINDS];
+};
+
+struct record_path_tally {
+    uint64_t calls, total_ticks;
+};
+
+// A node of the call-path tree. The first of a thread is its root.
+struct record_path {
+    struct record_path_tally own;
+    struct record_path_tally beyond;  // callees that have no node
+    struct record_path_tally deeper;  // their callees, whose ticks `beyond` already includes
+    struct record_path *parent;
+    uint32_t function;
+    uint32_t index;
+};
+
+struct record_frame {
+    struct record_tally *tally;
+    struct record_path_tally *path;
+    uint64_t start_ticks;
+    uint64_t padding;
+};
+
+// The sampled clock of one thread. The hooks write the low byte; the sampler advances the rest with
+// a compare-and-swap that expects that byte to be 0, which drops exactly the samples inside a hook.
+union record_sampled_clock {
+    uint64_t word;
+    struct __attribute__((packed)) {
+        uint8_t in_hook;
+        uint64_t ns;  // the word's upper seven bytes, and one that stays 0
+    };
+};
+
+// A thread's `pause` is the ticks to leave out of its clock or, with this bit, where it stopped.
+#define RECORD_CLOCK_STOPPED (UINT64_C(1) << 63)
+
+static inline uint64_t record_paused_ticks(uint64_t pause, uint64_t ticks) {
+    return pause & RECORD_CLOCK_STOPPED ? pause & ~RECORD_CLOCK_STOPPED : ticks - pause;
+}
+
+enum record_thread_state {
+    RECORD_THREAD_RUNNING,
+    RECORD_THREAD_ENDED,
+    RECORD_THREAD_UNUSED,  // holds nothing of the program's
+};
+
+struct record_thread {
+    union record_sampled_clock sampled;
+    uint64_t pause;
+    uint64_t last_ticks;          // when a call last ended
+    struct record_frame *frames;  // the open calls are 1 to depth; frame 0 stands for their caller
+    uint32_t depth;
+    uint32_t state;
+    uint64_t repairs;
+    struct record_tally root;
+    int32_t tid;
+    uint32_t shared;  // more than one thread has used these tables
+    char name[16];
+    struct record_list edges;  // struct record_thread_edge
+    struct record_list paths;  // struct record_path
+    char padding[40];
+};
+
+_Static_assert(sizeof(struct record_block) == RECORD_ALIGNMENT, "items start on a cache line");
+_Static_assert(sizeof(struct record_path) == RECORD_ALIGNMENT, "a tally is rounded to its node");
+_Static_assert(sizeof(struct record_thread) % RECORD_ALIGNMENT == 0, "threads share no line");
+
+enum record_clock {
+    RECORD_CLOCK_COUNTER,    // the processor's counter
+    RECORD_CLOCK_MONOTONIC,  // this and the rest tick in nanoseconds
+    RECORD_CLOCK_CPU,
+    RECORD_CLOCK_SAMPLED,
+};
+
+// The processor's counter and CLOCK_MONOTONIC, read together.
+struct record_moment {
+    uint64_t counter, ns;
+};
+
+enum record_ending {
+    RECORD_NOT_ENDED,  // or ended with nobody there to see it
+    RECORD_EXITED,     // with `status`
+    RECORD_KILLED,     // by the signal `status`
+    RECORD_REPLACED,   // by exec
+    RECORD_VANISHED,   // at a known time, in an unknown way
+};
+
+struct record_chunk {
+    uint64_t address, offset, size;
+};
+
+struct record_header {
+    uint64_t magic;  // written last
+    uint32_t version;
+    uint32_t chunk_count;
+    uint64_t used_size;  // nothing lies past this offset
+
+    int32_t pid;
+    int32_t rank;  // -1 when it has none
+    uint32_t clock;
+    uint32_t throttle, only;
+    uint32_t ending;
+    int32_t status;
+    int32_t patch_error;  // why a hook call could not be patched out
+    int64_t started_s;    // since 1970
+    struct record_moment start;
+    struct record_moment latest;  // the end, once there is one
+    // What the hooks add to a call: within it, and to its caller around it.
+    double inner_overhead_ticks, outer_overhead_ticks;
+
+    uint64_t lost_calls;
+    uint64_t shortages;  // times that memory or disk space ran out
+    uint64_t samples, dropped_samples;
+
+    struct record_list modules, functions, edges, threads;
+
+    char host[72];
+    uint32_t command_size;
+    char command[2048];  // the words, each ended by a NUL
+    struct record_chunk chunks[RECORD_CHUNK_LIMIT];
+};
+
+struct board {
+    uint32_t version;
+    uint32_t processes;             // that loaded the library
+    uint32_t unrecorded_processes;  // that made calls and could not leave a record
+    int32_t unrecorded_error;
+};
+
+#endif

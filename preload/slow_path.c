@@ -1,0 +1,99 @@
+// The calls that the fast path turns down: the first of their kind, and those that follow a jump.
+#include "preload/hooks.h"
+#include "preload/process/clock.h"
+#include "preload/process/process.h"
+#include "preload/stack/call_stack.h"
+#include "preload/stack/repair.h"
+#include "preload/stack/saved_stack.h"
+#include "preload/system/guard.h"
+#include "preload/tables/paths.h"
+
+enum { CALLS_TO_SKIP_AFTER_SHORTAGE = 1000 };
+
+static struct new_call describe(const struct site *site, const struct hook_call *call) {
+    uintptr_t address = frame_rule_address(&site->rule, call->sp, call->fp);
+    return (struct new_call){.site = site, .call_site = call->call_site, .address = address};
+}
+
+// Lets the fast path take the next call that looks just like this one.
+static void vouch_for(struct link *link, const struct frame *top, uintptr_t address,
+                      uint64_t epoch) {
+    if (!epoch || link->site->rule.base == FRAME_STORED_AT_FP) return;
+    STORE(link->checked_gap, top->address - address + epoch);
+}
+
+static bool push(uint64_t state, struct frame frame, struct record_path_tally *path) {
+    uint64_t calls = !clock_is_stopped(thread.record);
+    return call_stack_push(state, frame, path, clock_ticks(thread.record), calls);
+}
+
+// A known link at a new distance, as under alloca or qsort, is common enough to be spared a guard.
+static bool enter_known(const struct hook_call *call) {
+    uint64_t epoch = modules_epoch();
+    uint64_t state = LOAD(thread.state);
+    uint32_t depth = (uint32_t)state;
+    const struct site *site = site_find(call->pc, call->function, epoch);
+    if (!site || depth + 1 >= LOAD(thread.capacity)) return false;
+    SIGNAL_FENCE();
+    const struct frame top = thread.frames[depth];
+    struct link *link = link_find(top.link->site, site, call->call_site);
+    struct new_call new_call = describe(site, call);
+    if (!link || !repair_needless_at_entry(&top, &new_call)) return false;
+    struct record_path_tally *path = path_find(link, thread.open[depth].path);
+    struct frame frame = {.link = link, .sp = call->sp, .address = new_call.address};
+    if (!path || !push(state, frame, path)) return false;
+    vouch_for(link, &top, frame.address, epoch);
+    return true;
+}
+
+static bool enter_guarded(const struct hook_call *call) {
+    GUARD();
+    if (!thread_make_ready()) return false;
+    uint64_t epoch = modules_epoch();
+    const struct site *site = site_resolve(call->pc, call->function);
+    if (!site) return false;
+    struct new_call new_call = describe(site, call);
+    enum relation relation = repair_at_entry(&new_call);
+    if (!call_stack_reserve()) return false;
+
+    const struct frame *top = &thread.frames[thread_depth()];
+    struct record_edge *new_edge = NULL;
+    struct link *link = link_resolve(top->link->site, site, call->call_site, &new_edge);
+    if (!link) return false;
+    if (new_edge && relation != RELATION_DIRECT) {
+        PUBLISH(new_edge->saved_stack, saved_stack_take(&new_call, call->fp, relation));
+    }
+    if (relation != RELATION_OTHER_STACK) vouch_for(link, top, new_call.address, epoch);
+    struct record_path_tally *path = path_resolve(link);
+    struct frame frame = {.link = link, .sp = call->sp, .address = new_call.address};
+    return push(thread.state, frame, path);
+}
+
+void enter_slowly(uintptr_t function, uintptr_t call_site, uintptr_t pc, uintptr_t sp,
+                  uintptr_t fp) {
+    if (!LOAD(process.constructed) || process_has_failed()) return;
+    struct hook_call call = {function, call_site, pc, sp, fp};
+    if (!guard_depth && thread_is_ready() && enter_known(&call)) return;
+    if (!guard_depth && !thread.calls_to_skip) {
+        if (enter_guarded(&call)) return;
+        thread.calls_to_skip = CALLS_TO_SKIP_AFTER_SHORTAGE;
+    }
+    if (thread.calls_to_skip) thread.calls_to_skip--;
+    process_count_lost_call();
+}
+
+static bool leave_known(const struct hook_call *call) {
+    uint64_t state = LOAD(thread.state);
+    SIGNAL_FENCE();
+    return repair_needless_at_exit(&thread.frames[(uint32_t)state], call) &&
+           call_stack_pop(state, clock_ticks(thread.record));
+}
+
+void leave_slowly(uintptr_t function, uintptr_t call_site, uintptr_t pc, uintptr_t sp) {
+    if (!LOAD(process.constructed) || process_has_failed() || guard_depth) return;
+    struct hook_call call = {function, call_site, pc, sp, 0};
+    if (thread_is_ready() && leave_known(&call)) return;
+    if (thread.calls_to_skip && thread.frames[thread_depth()].link->function != function) return;
+    GUARD();
+    if (thread_make_ready() && repair_at_exit(&call)) call_stack_close_top();
+}

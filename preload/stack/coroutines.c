@@ -1,0 +1,141 @@
+// Keeps the frames of suspended coroutines. Only makecontext is watched, to learn where the stacks
+// are; a switch shows in the next hook's addresses, whichever way it was made.
+#include "preload/stack/coroutines.h"
+
+#include <dlfcn.h>
+#include <string.h>
+#include <ucontext.h>
+
+#include "preload/process/clock.h"
+#include "preload/process/process.h"
+#include "preload/stack/call_stack.h"
+#include "preload/stack/range_set.h"
+#include "preload/system/guard.h"
+#include "preload/system/memory.h"
+
+struct coroutine {
+    struct range_node stack;  // first, so that a node is its coroutine
+    struct frame *frames;     // while it is suspended
+    uint32_t count, capacity;
+    bool registered;
+    unsigned users;  // threads that have it as their current one
+    struct coroutine *next_free;
+};
+
+static struct range_node *stacks;
+static struct coroutine *free_coroutines;
+static bool changing;  // set while `stacks` is not whole, which a fork may catch it at
+
+bool coroutines_exist(void) {
+    return LOAD(stacks) || thread.coroutine;
+}
+
+struct address_range coroutine_stack(const struct coroutine *coroutine) {
+    if (!LOAD(coroutine->registered)) return (struct address_range){0};
+    return (struct address_range){coroutine->stack.start, coroutine->stack.end};
+}
+
+static struct coroutine *coroutine_at(uintptr_t frame_address) {
+    return (struct coroutine *)range_set_find(stacks, frame_address - 1, frame_address);
+}
+
+static void recycle_if_unused(struct coroutine *coroutine) {
+    if (coroutine->registered || coroutine->users) return;
+    coroutine->next_free = free_coroutines;
+    free_coroutines = coroutine;
+}
+
+static void forget(struct coroutine *coroutine) {
+    STORE(changing, true);
+    range_set_remove(&stacks, &coroutine->stack);
+    PUBLISH(changing, false);
+    STORE(coroutine->registered, false);
+    recycle_if_unused(coroutine);
+}
+
+static void register_stack(uintptr_t start, uintptr_t end) {
+    GUARD();
+    LOCK();
+    process_notice_fork();
+    for (struct range_node *old; (old = range_set_find(stacks, start, end));) {
+        forget((struct coroutine *)old);
+    }
+    struct coroutine *coroutine = free_coroutines;
+    if (coroutine) free_coroutines = coroutine->next_free;
+    if (!coroutine) coroutine = memory_allocate(sizeof *coroutine);
+    if (!coroutine) return;
+    coroutine->stack = (struct range_node){.start = start, .end = end};
+    coroutine->count = 0;
+    coroutine->registered = true;
+    STORE(changing, true);
+    range_set_insert(&stacks, &coroutine->stack);
+    PUBLISH(changing, false);
+}
+
+__attribute__((used)) static void *before_makecontext(const ucontext_t *context) {
+    static void *next_makecontext;
+    uintptr_t start = (uintptr_t)context->uc_stack.ss_sp;
+    if (process.constructed && context->uc_stack.ss_size) {
+        register_stack(start, start + context->uc_stack.ss_size);
+    }
+    if (!LOAD(next_makecontext)) STORE(next_makecontext, dlsym(RTLD_NEXT, "makecontext"));
+    return LOAD(next_makecontext);
+}
+
+DEFINE_FORWARDER(makecontext, before_makecontext);
+
+static void keep_frames(struct coroutine *coroutine, const struct frame *frames, uint32_t count) {
+    if (count > coroutine->capacity) {
+        struct frame *room = memory_allocate(sizeof *room * count * 2);
+        if (!room) return;
+        coroutine->frames = room;
+        coroutine->capacity = count * 2;
+    }
+    memcpy(coroutine->frames, frames, count * sizeof *frames);
+    coroutine->count = count;
+}
+
+static void suspend(struct coroutine *coroutine) {
+    uint32_t base = thread.coroutine_base;
+    if (coroutine->registered && thread_depth() > base) {
+        keep_frames(coroutine, &thread.frames[base + 1], thread_depth() - base);
+    }
+    while (thread_depth() > base) call_stack_close_top();
+    thread.coroutine = NULL;
+    coroutine->users--;
+    recycle_if_unused(coroutine);
+}
+
+static void resume(struct coroutine *coroutine) {
+    thread.coroutine = coroutine;
+    thread.coroutine_base = thread_depth();
+    coroutine->users++;
+    call_stack_reopen(coroutine->frames, coroutine->count, clock_ticks(thread.record));
+    coroutine->count = 0;
+}
+
+void coroutines_note_in_use(uintptr_t address) {
+    if (!coroutines_exist()) return;
+    LOCK();
+    struct coroutine *found = coroutine_at(address);
+    if (found && found != thread.coroutine) forget(found);
+}
+
+void coroutines_follow(uintptr_t address) {
+    if (!coroutines_exist()) return;
+    LOCK();
+    if (thread.coroutine && coroutine_at(address) == thread.coroutine) return;
+    if (thread.coroutine) suspend(thread.coroutine);
+    // Nothing announces that a stack was freed, or was a local array of a function that returned.
+    // It shows when the thread's own stack is found there; its thread-local data is at the top.
+    coroutines_note_in_use(thread.frames[thread_depth()].address);
+    coroutines_note_in_use((uintptr_t)&thread);
+    struct coroutine *found = coroutine_at(address);
+    if (found) resume(found);
+}
+
+void coroutines_after_fork(void) {
+    if (changing) stacks = NULL;
+    changing = false;
+    free_coroutines = NULL;
+}

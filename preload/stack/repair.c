@@ -1,0 +1,179 @@
+// Works out which open calls are over. Stacks grow downwards, so on one machine stack a call is
+// over once another is seen at or above its frame address.
+#include "preload/stack/repair.h"
+
+#include <signal.h>
+
+#include "preload/stack/call_stack.h"
+#include "preload/stack/coroutines.h"
+#include "preload/system/kernel.h"
+
+enum {
+    NEAR_SIZE = 4096,     // addresses this close are taken to be on one stack
+    PROLOGUE_SIZE = 128,  // with no unwind table: how far into a function its own hook call can be
+    SEARCH_DEPTH = 64,    // a bound, so that deep recursion cannot make repairs quadratic
+};
+#define SIGNAL_STACK_AUTODISARM (1U << 31)
+
+static const struct frame *top_frame(void) {
+    return &thread.frames[thread_depth()];
+}
+
+static bool in_range(struct address_range range, uintptr_t frame_address) {
+    return frame_address > range.start && frame_address <= range.end;
+}
+
+static bool on_signal_stack(uintptr_t address) {
+    return in_range(thread.signal_stack, address);
+}
+
+static bool called_from(const struct frame *frame, const struct new_call *call) {
+    return frame_rule_covers(&frame->link->site->rule, call->call_site);
+}
+
+// Stack arguments and alloca put a direct call a little below where its caller's hook ran.
+static bool continues(const struct frame *frame, const struct new_call *call) {
+    return called_from(frame, call) && frame->sp - call->address < NEAR_SIZE;
+}
+
+// An inlined call has its host's frame and return address. So has the next call through the same
+// function pointer, after a longjmp; but its hook lies in its own function's code.
+static bool is_inlined_into(const struct frame *frame, const struct new_call *call) {
+    if (call->address != frame->address || call->call_site != frame->link->call_site) return false;
+    const struct frame_rule *rule = &call->site->rule;
+    uintptr_t function = call->site->function->address;
+    if (!rule->start) return call->site->pc - function > PROLOGUE_SIZE;
+    return rule->start != function || rule->start == frame->link->site->rule.start;
+}
+
+// Whether something else now stands where the frame's return address was. `live` is an address
+// on the running stack: far from it, the frame may be on one that has been freed.
+static bool return_slot_is_reused(const struct frame *frame, uintptr_t live) {
+    if (!HAS_RETURN_SLOT || frame->link == &root_link) return false;
+    if (frame->link->site->rule.base == FRAME_GUESSED) return false;
+    const uintptr_t *slot = (const uintptr_t *)frame->address - 1;
+    if (frame->address - live >= NEAR_SIZE && !kernel_can_read((uintptr_t)slot)) return true;
+    return *slot != frame->link->call_site;
+}
+
+static bool plainly_on_one_stack(const struct frame *top, uintptr_t address) {
+    if (on_signal_stack(top->address) != on_signal_stack(address)) return false;
+    if (!coroutines_exist() || on_signal_stack(address)) return true;
+    return thread.coroutine && in_range(coroutine_stack(thread.coroutine), address);
+}
+
+bool repair_needless_at_entry(const struct frame *top, const struct new_call *call) {
+    if (call->address >= top->address) return false;
+    if (!continues(top, call) && !plainly_on_one_stack(top, call->address)) return false;
+    return !return_slot_is_reused(top, call->address);
+}
+
+bool repair_needless_at_exit(const struct frame *top, const struct hook_call *call) {
+    return top->link->function == call->function && call->pc != call->call_site &&
+           top->address > call->sp && plainly_on_one_stack(top, call->sp);
+}
+
+static void ask_for_signal_stack(void) {
+    stack_t stack = {.ss_flags = SS_DISABLE};
+    KERNEL(sigaltstack, NULL, &stack);
+    bool enabled = !(stack.ss_flags & SS_DISABLE);
+    // Such a stack looks disabled exactly while a handler is running on it.
+    if (!enabled && thread.signal_stack_disarms) return;
+    thread.signal_stack_disarms = stack.ss_flags & SIGNAL_STACK_AUTODISARM;
+    thread.signal_stack.start = enabled ? (uintptr_t)stack.ss_sp : 0;
+    thread.signal_stack.end = enabled ? (uintptr_t)stack.ss_sp + stack.ss_size : 0;
+}
+
+// The depth above which frames can be compared with `address`. Frames of the signal stack rank
+// above a coroutine's, and those above the thread's own, wherever the stacks lie in memory.
+static uint32_t stack_base(uintptr_t address) {
+    if (!on_signal_stack(address)) return thread.coroutine ? thread.coroutine_base : 0;
+    uint32_t base = thread_depth();
+    while (base > 0 && on_signal_stack(thread.frames[base].address)) base--;
+    return base;
+}
+
+// Takes the frames of the stacks that the thread has left off the top.
+static void follow_stack_switch(uintptr_t address) {
+    ask_for_signal_stack();
+    if (on_signal_stack(address)) return;
+    while (on_signal_stack(top_frame()->address)) call_stack_repair_to(thread_depth() - 1);
+    coroutines_follow(address);
+}
+
+static void close_frames_below(uint32_t base, uintptr_t address) {
+    while (thread_depth() > base && top_frame()->address < address) {
+        call_stack_repair_to(thread_depth() - 1);
+    }
+}
+
+// Among the frames that share the new call's address, those stay that it is inlined into. A site
+// that is among them already is running again, so that one is over.
+static void close_frames_at(uint32_t base, const struct new_call *call) {
+    bool inlined = is_inlined_into(top_frame(), call);
+    uint32_t kept = thread_depth();
+    for (uint32_t i = kept; i > base && thread.frames[i].address == call->address; i--) {
+        if (!inlined || thread.frames[i].link->site == call->site) kept = i - 1;
+    }
+    call_stack_repair_to(kept);
+}
+
+// A call from deep inside uninstrumented code can lie below frames that are over. The outermost of
+// those has surely had its return address overwritten by the call that led here.
+static void close_overwritten_frames(uint32_t base, const struct new_call *call) {
+    uint32_t kept = thread_depth();
+    uintptr_t live = call->address;
+    for (uint32_t i = kept, left = SEARCH_DEPTH; i > base && left; i--, left--) {
+        if (return_slot_is_reused(&thread.frames[i], live)) {
+            kept = i - 1;
+        } else {
+            live = thread.frames[i].address;
+        }
+    }
+    call_stack_repair_to(kept);
+}
+
+enum relation repair_at_entry(const struct new_call *call) {
+    uint32_t base = thread.coroutine ? thread.coroutine_base : 0;
+    if (continues(top_frame(), call)) {
+        coroutines_note_in_use(call->address);
+    } else {
+        follow_stack_switch(call->address);
+        base = stack_base(call->address);
+    }
+    close_frames_below(base, call->address);
+    close_frames_at(base, call);
+
+    const struct frame *top = top_frame();
+    if (top->address == call->address) return RELATION_DIRECT;
+    if (!called_from(top, call) || top->sp != call->address) close_overwritten_frames(base, call);
+    if (thread_depth() == base && (thread.coroutine || on_signal_stack(call->address))) {
+        return RELATION_OTHER_STACK;
+    }
+    return called_from(top_frame(), call) ? RELATION_DIRECT : RELATION_INDIRECT;
+}
+
+// With no unwind table, a frame's guessed address lies below the stack pointer that it returns
+// with.
+static bool is_given_up_by(const struct frame *frame, const struct hook_call *call) {
+    return frame->link->function == call->function &&
+           (frame->address == call->sp || frame[-1].address > call->sp);
+}
+
+bool repair_at_exit(const struct hook_call *call) {
+    follow_stack_switch(call->sp);
+    uint32_t base = stack_base(call->sp);
+    // A function that jumps to the hook as its last act has already given up its frame.
+    bool jumped = call->pc == call->call_site;
+    while (thread_depth() > base && top_frame()->address <= call->sp) {
+        if (jumped && is_given_up_by(top_frame(), call)) return true;
+        call_stack_repair_to(thread_depth() - 1);
+    }
+    for (uint32_t i = thread_depth(), left = SEARCH_DEPTH; !jumped && i > base && left;
+         i--, left--) {
+        if (thread.frames[i].link->function != call->function) continue;
+        call_stack_repair_to(i);
+        return true;
+    }
+    return false;
+}

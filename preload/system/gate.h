@@ -1,0 +1,30 @@
+// The few words that every hook consults, on a page that the kernel wipes in a forked child. A
+// fork therefore sends the child to the slow path and frees the lock, however it was made.
+#ifndef CALLPROF_GATE_H
+#define CALLPROF_GATE_H
+
+#include <stdint.h>
+
+enum gate_mode {
+    GATE_CLOSED,   // nothing has been recorded in this process
+    GATE_COUNTER,  // the default: the processor's counter, and no options
+    GATE_SAMPLED,  // the sampled clock, and no options
+    GATE_GENERAL,  // anything else
+};
+
+enum { LARGEST_PAGE_SIZE = 65536 };
+
+struct gate {
+    _Alignas(LARGEST_PAGE_SIZE) uint32_t mode;
+    uint32_t unloading;  // how many calls of dlclose are under way
+    // Mixed into all that is cached about an address, so that a new value makes it all stale.
+    uint64_t epoch;
+    _Alignas(128) uint32_t lock;  // apart, as the slow paths write it
+};
+
+extern struct gate gate __attribute__((visibility("hidden")));
+
+void gate_wipe_on_fork(void);
+void gate_new_epoch(void);
+
+#endif

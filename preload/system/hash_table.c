@@ -1,0 +1,31 @@
+// Grows the hash tables.
+#include "preload/system/hash_table.h"
+
+#include "preload/system/memory.h"
+
+// Sparse, because each extra probe in a hook is a branch that the processor tends to mispredict.
+enum { FIRST_SLOT_COUNT = 32, SLOTS_PER_ENTRY = 4 };
+
+struct hash_table hash_table_empty = {.slots = {NULL}};
+
+void hash_table_insert(struct hash_table *table, uint32_t hash, void *entry) {
+    while (table->slots[hash & table->mask]) hash++;
+    PUBLISH(table->slots[hash & table->mask], entry);
+    table->count++;
+}
+
+bool hash_table_reserve(struct hash_table **table, hash_function *hash_of) {
+    const struct hash_table *old = *table;
+    size_t old_slots = (size_t)old->mask + 1;
+    if (old->count < old_slots / SLOTS_PER_ENTRY) return true;
+
+    size_t slots = old == &hash_table_empty ? FIRST_SLOT_COUNT : old_slots * 2;
+    struct hash_table *grown = memory_allocate(sizeof *grown + slots * sizeof(void *));
+    if (!grown) return false;
+    grown->mask = slots - 1;
+    for (size_t i = 0; i < old_slots; i++) {
+        if (old->slots[i]) hash_table_insert(grown, hash_of(old->slots[i]), old->slots[i]);
+    }
+    PUBLISH(*table, grown);
+    return true;
+}

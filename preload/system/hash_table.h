@@ -1,0 +1,37 @@
+// A set of pointers that can be searched with no lock while it grows. Nothing is ever removed.
+#ifndef CALLPROF_HASH_TABLE_H
+#define CALLPROF_HASH_TABLE_H
+
+#include <stddef.h>
+
+#include "preload/system/processor.h"
+
+struct hash_table {
+    uint32_t mask, count;
+    void *slots[];
+};
+
+// What every table starts as, so that a search never has to ask whether there is one.
+extern struct hash_table hash_table_empty __attribute__((visibility("hidden")));
+
+static ALWAYS_INLINE uint32_t hash_word(uint64_t word) {
+    return (word * UINT64_C(0x9e3779b97f4a7c15)) >> 32;
+}
+
+static ALWAYS_INLINE uint32_t hash_pair(uint64_t first, uint64_t second) {
+    return hash_word(first ^ second << 20);
+}
+
+// Loops over the entries that may have this hash. `entry` is a pointer variable.
+#define HASH_TABLE_SEARCH(entry, table, hash)                                                 \
+    for (uint32_t probe = (hash); ((entry) = ACQUIRE((table)->slots[probe & (table)->mask])); \
+         probe++)
+
+typedef uint32_t hash_function(const void *entry);
+
+// Makes room for one more entry, replacing the table if need be. False when memory ran out. The
+// writer of a table is inside a guard, and holds the lock if other threads write it too.
+bool hash_table_reserve(struct hash_table **table, hash_function *hash_of);
+void hash_table_insert(struct hash_table *table, uint32_t hash, void *entry);
+
+#endif

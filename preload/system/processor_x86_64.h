@@ -1,0 +1,69 @@
+// What is particular to x86-64. Include processor.h, not this.
+#ifndef CALLPROF_PROCESSOR_X86_64_H
+#define CALLPROF_PROCESSOR_X86_64_H
+
+#define LIBC_FIRST_VERSION "GLIBC_2.2.5"
+#define LIBC_ATFORK_VERSION "GLIBC_2.3.2"
+#define COUNTER_CLOCK_SOURCE "tsc"
+
+enum { DWARF_FP = 6, DWARF_SP = 7 };
+// A call leaves its return address just below the callee's frame address.
+enum { HAS_RETURN_SLOT = true };
+
+// Defines a hook that runs body(function, call_site, pc, sp, fp). The last three are the hook's
+// return address, and the stack and frame pointers that its caller will have on return.
+#define DEFINE_HOOK(name, body)                                                                 \
+    EXPORT __attribute__((aligned(64))) void name(void *function, void *call_site) {            \
+        body((uintptr_t)function, (uintptr_t)call_site, (uintptr_t)__builtin_return_address(0), \
+             (uintptr_t)__builtin_dwarf_cfa(), *(uintptr_t *)__builtin_frame_address(0));       \
+    }
+
+// Defines a function that calls `before` with its first argument, and then jumps to the function
+// that this returns with all its arguments intact, however many there are.
+#define DEFINE_FORWARDER(name, before)                                                 \
+    __asm__(".pushsection .text\n.globl " #name "\n.type " #name ", @function\n" #name \
+            ":\n"                                                                      \
+            ".cfi_startproc\nendbr64\n"                                                \
+            ".irp r, rdi, rsi, rdx, rcx, r8, r9, rax\n"                                \
+            "push %\\r\n.cfi_adjust_cfa_offset 8\n.endr\n"                             \
+            "call " #before                                                            \
+            "\nmov %rax, %r11\n"                                                       \
+            ".irp r, rax, r9, r8, rcx, rdx, rsi, rdi\n"                                \
+            "pop %\\r\n.cfi_adjust_cfa_offset -8\n.endr\n"                             \
+            "jmp *%r11\n.cfi_endproc\n.size " #name ", . - " #name "\n.popsection")
+
+static ALWAYS_INLINE uint64_t processor_counter(void) {
+    uint64_t low;
+    uint64_t high;
+    __asm__ volatile("rdtsc" : "=a"(low), "=d"(high));
+    return high << 32 | low;
+}
+
+// The next two are single instructions, so a signal cannot split them. Only the owning thread
+// writes these words, which spares them the costly lock prefix.
+static ALWAYS_INLINE bool processor_commit(uint64_t *word, uint64_t expected, uint64_t value) {
+    bool same;
+    __asm__ volatile("cmpxchgq %3, %1"
+                     : "=@ccz"(same), "+m"(*word), "+a"(expected)
+                     : "r"(value)
+                     : "memory");
+    return same;
+}
+
+static ALWAYS_INLINE void processor_add(uint64_t *word, uint64_t amount) {
+    __asm__ volatile("addq %1, %0" : "+m"(*word) : "er"(amount) : "cc");
+}
+
+static inline long processor_system_call(long number, long a, long b, long c, long d, long e,
+                                         long f) {
+    register long r10 __asm__("r10") = d;
+    register long r8 __asm__("r8") = e;
+    register long r9 __asm__("r9") = f;
+    __asm__ volatile("syscall"
+                     : "+a"(number)
+                     : "D"(a), "S"(b), "d"(c), "r"(r10), "r"(r8), "r"(r9)
+                     : "rcx", "r11", "memory");
+    return number;
+}
+
+#endif

@@ -1,0 +1,142 @@
+// Each thread's tables of links, edges and functions, and the process's table of edges.
+#include "preload/tables/links.h"
+
+#include "preload/process/record.h"
+#include "preload/system/guard.h"
+#include "preload/system/memory.h"
+#include "preload/tables/paths.h"
+#include "preload/tables/thread.h"
+
+// Serves both the process's table, which gives the id, and a thread's, which gives the tallies.
+struct edge_entry {
+    uint32_t caller, callee;
+    uint32_t id;
+    struct record_thread_edge *tallies;
+};
+
+static struct function no_function;
+static const struct site root_site = {.function = &no_function};
+struct link root_link = {.site = &root_site};
+
+static struct hash_table *process_edges = &hash_table_empty;
+
+static uint32_t hash_of_link(const void *entry) {
+    const struct link *link = entry;
+    return link_hash(link->pc, link->call_site, link->caller);
+}
+
+static uint32_t hash_of_edge(const void *entry) {
+    const struct edge_entry *edge = entry;
+    return hash_pair(edge->caller, edge->callee);
+}
+
+static uint32_t hash_of_function(const void *entry) {
+    return hash_word(((const struct thread_function *)entry)->function->id);
+}
+
+static struct edge_entry *find_edge(const struct hash_table *table, uint32_t caller,
+                                    uint32_t callee) {
+    struct edge_entry *edge;
+    HASH_TABLE_SEARCH(edge, table, hash_pair(caller, callee)) {
+        if (edge->caller == caller && edge->callee == callee) return edge;
+    }
+    return NULL;
+}
+
+// Everything that can fail is done here, so that no list gets an item that its table lacks.
+static struct edge_entry *prepare_edge(struct hash_table **table, uint32_t caller,
+                                       uint32_t callee) {
+    struct edge_entry *edge =
+        hash_table_reserve(table, hash_of_edge) ? memory_allocate(sizeof *edge) : NULL;
+    if (edge) *edge = (struct edge_entry){.caller = caller, .callee = callee};
+    return edge;
+}
+
+static uint32_t resolve_edge_id(uint32_t caller, uint32_t callee, struct record_edge **new_edge) {
+    LOCK();
+    struct edge_entry *edge = find_edge(process_edges, caller, callee);
+    if (edge) return edge->id;
+    struct record_edge *entry = record_list_next(&record->edges, sizeof *entry);
+    edge = entry ? prepare_edge(&process_edges, caller, callee) : NULL;
+    if (!edge) return 0;
+    *entry = (struct record_edge){.caller = caller, .callee = callee};
+    *new_edge = entry;
+    edge->id = record_list_commit(&record->edges);
+    hash_table_insert(process_edges, hash_of_edge(edge), edge);
+    return edge->id;
+}
+
+static struct record_thread_edge *resolve_tallies(uint32_t caller, uint32_t callee,
+                                                  struct record_edge **new_edge) {
+    struct thread_tables *tables = thread.tables;
+    struct edge_entry *edge = find_edge(tables->edges, caller, callee);
+    if (edge) return edge->tallies;
+    uint32_t id = resolve_edge_id(caller, callee, new_edge);
+    struct record_thread_edge *entry =
+        id ? record_list_next(&thread.record->edges, sizeof *entry) : NULL;
+    edge = entry ? prepare_edge(&tables->edges, caller, callee) : NULL;
+    if (!edge) return NULL;
+    entry->edge = id;
+    edge->tallies = entry;
+    record_list_commit(&thread.record->edges);
+    hash_table_insert(tables->edges, hash_of_edge(edge), edge);
+    return entry;
+}
+
+static struct thread_function *resolve_callee(const struct function *function) {
+    struct thread_tables *tables = thread.tables;
+    struct thread_function *callee;
+    HASH_TABLE_SEARCH(callee, tables->functions, hash_word(function->id)) {
+        if (callee->function == function) return callee;
+    }
+    if (!hash_table_reserve(&tables->functions, hash_of_function)) return NULL;
+    callee = memory_allocate(sizeof *callee);
+    if (!callee) return NULL;
+    callee->function = function;
+    hash_table_insert(tables->functions, hash_of_function(callee), callee);
+    return callee;
+}
+
+struct link *link_find(const struct site *caller, const struct site *site, uintptr_t call_site) {
+    const struct hash_table *table = LOAD(thread.links);
+    struct link *link;
+    HASH_TABLE_SEARCH(link, table, link_hash(site->pc, call_site, caller)) {
+        if (link->site == site && link->call_site == call_site && link->caller == caller) break;
+    }
+    return link;
+}
+
+struct link *link_resolve(const struct site *caller, const struct site *site, uintptr_t call_site,
+                          struct record_edge **new_edge) {
+    struct link *link = link_find(caller, site, call_site);
+    if (link) return link;
+    if (!hash_table_reserve(&thread.tables->links, hash_of_link)) return NULL;
+    thread.links = thread.tables->links;
+
+    struct thread_function *callee = resolve_callee(site->function);
+    struct record_thread_edge *edge =
+        callee ? resolve_tallies(caller->function->id, site->function->id, new_edge) : NULL;
+    link = edge ? memory_allocate(sizeof *link) : NULL;
+    if (!link) return NULL;
+    *link = (struct link){
+        .pc = site->pc,
+        .call_site = call_site,
+        .function = site->function->address,
+        .caller = caller,
+        .checked_gap = UINT64_MAX,  // odd, as no real one is
+        .frame_offset = site->rule.offset,
+        .frame_from_fp = site->rule.base == FRAME_FROM_FP,
+        .function_id = site->function->id,
+        .site = site,
+        .edge = edge,
+        .callee = callee,
+        .path = &no_path.own,
+    };
+    hash_table_insert(thread.links, hash_of_link(link), link);
+    thread_note_name();
+    return link;
+}
+
+void links_forget(void) {
+    process_edges = &hash_table_empty;
+}

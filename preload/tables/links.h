@@ -1,0 +1,53 @@
+// A link is all that a hook needs for one kind of call: this site, called from there, under that
+// caller. Each thread has its own, along with its own tallies for each edge.
+#ifndef CALLPROF_LINKS_H
+#define CALLPROF_LINKS_H
+
+#include "preload/system/hash_table.h"
+#include "preload/tables/sites.h"
+
+// One run of a hook: its arguments, and the registers of the function that called it.
+struct hook_call {
+    uintptr_t function, call_site, pc, sp, fp;
+};
+
+struct thread_function {
+    uint32_t outermost;  // the depth at which it was last opened other than recursively
+    const struct function *function;
+};
+
+struct link {
+    // The key. `pc` and `function` are the site's, copied here to be on the same cache line.
+    uintptr_t pc, call_site, function;
+    const struct site *caller;
+    // How far below its caller's the frame lay when the stack was last checked, plus the epoch. The
+    // same distance again shows that nothing has skipped an exit hook or switched stacks.
+    uint64_t checked_gap;
+    int32_t frame_offset;  // these two are the site's rule
+    bool frame_from_fp;
+    uint32_t function_id;
+    const struct site *site;
+    struct record_thread_edge *edge;
+    struct thread_function *callee;
+    struct record_path_tally *path;  // the one it led to last time
+};
+
+// The link of frame 0, which stands for the missing caller of a thread's first call.
+extern struct link root_link __attribute__((visibility("hidden")));
+
+static ALWAYS_INLINE uint32_t link_hash(uintptr_t pc, uintptr_t call_site,
+                                        const struct site *caller) {
+    return hash_word(pc * 9 + call_site + (uintptr_t)caller * 4);
+}
+
+// This thread's link for calls of `site` from `call_site` under `caller`, or NULL.
+struct link *link_find(const struct site *caller, const struct site *site, uintptr_t call_site);
+
+// The same, but adds it if need be; NULL when memory ran out. Call it inside a guard. `new_edge`
+// is set to the edge if no thread had it before, and is otherwise left alone.
+struct link *link_resolve(const struct site *caller, const struct site *site, uintptr_t call_site,
+                          struct record_edge **new_edge);
+
+void links_forget(void);
+
+#endif

@@ -1,0 +1,90 @@
+// The ELF files that the process's code came from, and dlclose, after which addresses get reused.
+#include "preload/tables/modules.h"
+
+#include <string.h>
+
+#include "preload/process/record.h"
+#include "preload/system/gate.h"
+#include "preload/system/memory.h"
+#include "preload/system/processor.h"
+#include "preload/tables/module_file.h"
+
+static struct module *modules;
+
+uint64_t modules_epoch(void) {
+    uint64_t epoch = __atomic_load_n(&gate.epoch, __ATOMIC_SEQ_CST);
+    return __atomic_load_n(&gate.unloading, __ATOMIC_SEQ_CST) ? 0 : epoch;
+}
+
+static bool same_file_and_place(const struct record_module *one,
+                                const struct record_module *other) {
+    return memcmp(one, other, offsetof(struct record_module, path)) == 0 &&
+           memcmp(one->path, other->path, strlen(other->path) + 1) == 0;
+}
+
+static struct module *add_module(const struct record_module *description) {
+    size_t path_size = strlen(description->path) + 1;
+    struct module *module = memory_allocate(sizeof *module);
+    char *path = module ? record_allocate(path_size) : NULL;
+    struct record_module *entry = path ? record_list_next(&record->modules, sizeof *entry) : NULL;
+    if (!entry) return NULL;
+    memcpy(entry, description, sizeof *entry);
+    entry->path = memcpy(path, description->path, path_size);
+    module->id = record_list_commit(&record->modules);
+    module->record = entry;
+    module->next = modules;
+    modules = module;
+    return module;
+}
+
+// A library that comes back to its old place is the same module again, which keeps the tables from
+// growing with every reload.
+static struct module *identify(const struct dl_find_object *object) {
+    static char path[RECORD_PATH_SIZE];
+    struct record_module description;
+    if (object->dlfo_link_map) {
+        module_file_describe(object, &description, path);
+    } else {
+        memset(&description, 0, sizeof description);
+        description.path = "";
+    }
+    for (struct module *module = modules; module; module = module->next) {
+        if (same_file_and_place(module->record, &description)) return module;
+    }
+    return add_module(&description);
+}
+
+struct module *module_at(uintptr_t address) {
+    uint64_t epoch = modules_epoch();
+    struct dl_find_object object;
+    if (_dl_find_object((void *)address, &object) != 0) memset(&object, 0, sizeof object);
+    for (struct module *module = modules; epoch && module; module = module->next) {
+        if (module->epoch == epoch && module->link_map == object.dlfo_link_map) return module;
+    }
+    struct module *module = identify(&object);
+    if (!module) return NULL;
+    module->link_map = object.dlfo_link_map;
+    module->unwind_table = object.dlfo_eh_frame;
+    module->epoch = epoch;
+    return module;
+}
+
+void modules_forget(void) {
+    modules = NULL;
+}
+
+// Another thread can load a library into the freed addresses before dlclose returns, so the caches
+// stay off until it has. (dlopen is left alone: a wrapper would hide the caller's RUNPATH from it.)
+EXPORT int dlclose(void *library) {
+    int (*next_dlclose)(void *) = dlsym(RTLD_NEXT, "dlclose");
+    if (!LOAD(gate.epoch)) return next_dlclose(library);  // a fork that has yet to be noticed
+    __atomic_fetch_add(&gate.unloading, 1, __ATOMIC_SEQ_CST);
+    gate_new_epoch();
+    int result = next_dlclose(library);
+    // It is 0 in the child of a destructor that forked.
+    if (LOAD(gate.unloading)) {
+        gate_new_epoch();
+        __atomic_fetch_sub(&gate.unloading, 1, __ATOMIC_SEQ_CST);
+    }
+    return result;
+}

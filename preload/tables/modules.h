@@ -1,0 +1,26 @@
+// The ELF files that the process's code came from.
+#ifndef CALLPROF_MODULES_H
+#define CALLPROF_MODULES_H
+
+#include "preload/record_layout.h"
+
+struct module {
+    uint32_t id;
+    struct record_module *record;
+    const void *unwind_table;  // .eh_frame_hdr, or NULL
+    const void *link_map;
+    uint64_t epoch;  // when it was last seen to be loaded
+    struct module *next;
+};
+
+// The epoch in which to cache what is learnt next about an address; 0 during a dlclose, when
+// nothing may be cached.
+uint64_t modules_epoch(void);
+
+// The module that holds `address` now. Code outside any file has one with an empty path. NULL when
+// memory ran out. Call it under the lock.
+struct module *module_at(uintptr_t address);
+
+void modules_forget(void);
+
+#endif

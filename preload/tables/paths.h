@@ -1,0 +1,51 @@
+// Each thread's tree of call paths. Paths can outnumber functions a thousandfold, so the tree has a
+// budget, and a call with no node of its own is tallied as `beyond` its nearest ancestor's.
+#ifndef CALLPROF_PATHS_H
+#define CALLPROF_PATHS_H
+
+#include "preload/tables/thread.h"
+
+// What a link leads to before its first call: the child of no node.
+extern struct record_path no_path __attribute__((visibility("hidden")));
+
+static ALWAYS_INLINE struct record_path *path_node(const struct record_path_tally *tally) {
+    return (struct record_path *)((uintptr_t)tally & ~(sizeof(struct record_path) - 1));
+}
+
+static ALWAYS_INLINE uint32_t path_hash(const struct record_path *parent, uint32_t function) {
+    return hash_pair((uintptr_t)parent, function);
+}
+
+// The tally for a call through `link` from a frame whose tally is `caller`. NULL when a node should
+// be considered, which is for path_resolve to do.
+static ALWAYS_INLINE struct record_path_tally *path_find(struct link *link,
+                                                         struct record_path_tally *caller) {
+    struct record_path *node = (struct record_path *)LOAD(link->path);
+    if (LIKELY((void *)node->parent == caller)) return &node->own;
+
+    struct record_path *parent = path_node(caller);
+    struct record_path_tally *unkept = &parent->deeper;
+    if (caller == &parent->own) {
+        const struct hash_table *table = LOAD(thread.paths);
+        uint32_t function = link->function_id;
+        HASH_TABLE_SEARCH(node, table, path_hash(parent, function)) {
+            if (node->parent == parent && node->function == function) {
+                STORE(link->path, &node->own);
+                return &node->own;
+            }
+        }
+        unkept = &parent->beyond;
+    }
+    return --thread.path_patience >= 0 ? unkept : NULL;
+}
+
+// Like path_find for a call from the top frame, but adds nodes as the budget allows and never
+// fails. Call it inside a guard.
+struct record_path_tally *path_resolve(struct link *link);
+
+// Gives a new thread's record its root. NULL when memory ran out.
+struct record_path *paths_add_root(struct record_thread *owner);
+
+void paths_forget(void);
+
+#endif

@@ -1,0 +1,170 @@
+// Gives threads their tables, and takes them back.
+#include "preload/tables/thread.h"
+
+#include <sys/prctl.h>
+
+#include "preload/process/clock.h"
+#include "preload/process/process.h"
+#include "preload/process/record.h"
+#include "preload/stack/call_stack.h"
+#include "preload/system/gate.h"
+#include "preload/system/guard.h"
+#include "preload/system/libc.h"
+#include "preload/system/memory.h"
+#include "preload/system/text.h"
+#include "preload/tables/paths.h"
+
+// Ended threads past this many hand their tables on, so that memory follows the threads alive.
+enum { KEPT_THREADS = 1000, REUSE_ATTEMPTS = 4 };
+
+// A thread starts out with these, so that the fast path need not ask whether it has begun.
+static struct frame no_frames[1] = {{.link = &root_link}};
+static struct record_thread no_record;
+
+__thread struct thread thread = {
+    .frames = no_frames,
+    .links = &hash_table_empty,
+    .paths = &hash_table_empty,
+    .record = &no_record,
+};
+
+static pthread_key_t ending_key;
+static uint32_t ended_count;
+static struct thread_tables *first_ended, *last_ended;
+
+static void queue_ended(struct thread_tables *tables) {
+    tables->next_ended = NULL;
+    *(first_ended ? &last_ended->next_ended : &first_ended) = tables;
+    last_ended = tables;
+}
+
+// Other destructors can run after ours and make more calls, so only the kernel knows when a thread
+// is done with its tables.
+static struct thread_tables *take_ended_tables(void) {
+    for (int attempt = 0; attempt < REUSE_ATTEMPTS && first_ended; attempt++) {
+        struct thread_tables *tables = first_ended;
+        first_ended = tables->next_ended;
+        if (KERNEL(tgkill, process.pid, tables->record->tid, 0) == -ESRCH) {
+            tables->record->shared = true;
+            return tables;
+        }
+        queue_ended(tables);
+    }
+    return NULL;
+}
+
+static struct thread_tables *new_tables(void) {
+    struct thread_tables *tables = memory_allocate(sizeof *tables);
+    struct record_thread *entry = tables ? record_list_next(&record->threads, sizeof *entry) : NULL;
+    if (!entry) return NULL;
+    entry->state = RECORD_THREAD_UNUSED;
+    record_list_commit(&record->threads);
+    tables->record = entry;
+    tables->links = tables->paths = tables->edges = tables->functions = &hash_table_empty;
+    struct record_path *root = paths_add_root(entry);
+    return root && call_stack_create(tables, root, thread.capacity) ? tables : NULL;
+}
+
+static void adopt(struct thread_tables *tables) {
+    thread.tables = tables;
+    thread.record = tables->record;
+    thread.frames = tables->frames;
+    thread.open = tables->record->frames;
+    thread.capacity = tables->capacity;
+    thread.links = tables->links;
+    thread.paths = tables->paths;
+    thread.path_patience = 0;
+    thread.generation = process.generation;
+    thread.record->tid = (int32_t)KERNEL(gettid);
+    thread.record->depth = 0;
+    thread_set_depth(0);
+}
+
+void thread_note_name(void) {
+    KERNEL(prctl, PR_GET_NAME, thread.record->name);
+}
+
+bool thread_is_ready(void) {
+    return LOAD(gate.mode) != GATE_CLOSED && thread.generation == process.generation;
+}
+
+// Keeps the frames that were open when this thread forked, for it to reopen in the child.
+static void leave_parent_tables(void) {
+    if (!thread.tables) return;
+    thread.inherited = thread.frames;
+    thread.inherited_depth = thread_depth();
+    thread_set_aside();
+}
+
+bool thread_make_ready(void) {
+    if (thread_is_ready()) return true;
+    LOCK();
+    if (!process_start_recording()) return false;
+    leave_parent_tables();
+    struct thread_tables *tables = take_ended_tables();
+    if (!tables) tables = new_tables();
+    if (!tables) return false;
+    adopt(tables);
+    thread_note_name();
+    PUBLISH(thread.record->state, RECORD_THREAD_RUNNING);
+    libc.pthread_setspecific(ending_key, &thread);
+    call_stack_reopen_inherited();
+    return true;
+}
+
+bool thread_use_scratch_tables(void) {
+    struct thread_tables *tables = new_tables();
+    if (tables) adopt(tables);
+    return tables != NULL;
+}
+
+// The arrays stay as they are, for the sake of a hook that a forking signal handler interrupted.
+void thread_set_aside(void) {
+    thread.tables = NULL;
+    thread.record = &no_record;
+    thread.links = thread.paths = &hash_table_empty;
+    thread.generation = 0;
+    thread_set_depth(0);
+}
+
+// pthread_exit and cancellation skip the exit hooks of C code, so frames may still be open.
+static void end_thread(void *unused) {
+    (void)unused;
+    GUARD();
+    if (!thread_is_ready()) return;
+    call_stack_repair_to(0);
+    thread_note_name();
+    LOCK();
+    PUBLISH(thread.record->state, RECORD_THREAD_ENDED);
+    if (++ended_count > KEPT_THREADS) queue_ended(thread.tables);
+}
+
+void threads_watch_endings(void) {
+    // As one of the first keys, it has room in every thread and never makes libc allocate.
+    libc.pthread_key_create(&ending_key, end_thread);
+}
+
+static void read_name(struct record_thread *running) {
+    char buffer[48];
+    struct text path = text_start(buffer, sizeof buffer);
+    text_add(&path, "/proc/self/task/");
+    text_add_number(&path, running->tid, 10);
+    text_add(&path, "/comm");
+    long length = kernel_read_file(buffer, running->name, sizeof running->name);
+    if (length > 0) running->name[length - 1] = '\0';
+}
+
+void threads_note_exit(void) {
+    struct record_thread *entry;
+    RECORD_LIST_EACH(entry, record->threads) {
+        if (entry->state != RECORD_THREAD_RUNNING) continue;
+        read_name(entry);
+        STORE(entry->last_ticks, clock_ticks(entry));
+    }
+}
+
+void threads_forget(void) {
+    ended_count = 0;
+    first_ended = NULL;
+    leave_parent_tables();
+}

@@ -1,0 +1,84 @@
+// Each thread's state, from its first call until another thread takes over its tables.
+#ifndef CALLPROF_THREAD_H
+#define CALLPROF_THREAD_H
+
+#include "preload/tables/links.h"
+
+// An open call as the hooks see it. Its twin in the record says where its time goes.
+struct frame {
+    struct link *link;
+    uintptr_t sp;       // when it called the entry hook
+    uintptr_t address;  // the canonical frame address, which an inlined call shares with its host
+    uintptr_t unused;   // a size of 32 makes a frame one shift away from its depth
+};
+
+// The part that outlives a thread.
+struct thread_tables {
+    struct record_thread *record;
+    struct hash_table *links, *paths, *edges, *functions;
+    struct frame *frames;
+    uint32_t capacity;
+    struct thread_tables *next_ended;
+};
+
+struct address_range {
+    uintptr_t start, end;
+};
+
+struct thread {
+    // A sequence number above the depth. A hook reads it, prepares its change out of sight and
+    // commits only if it is still the same, so a signal handler can come in at any instruction.
+    uint64_t state;
+    // Arrays only grow, and the old ones stay mapped: read `capacity` first, and any is safe to
+    // use.
+    uint32_t capacity;
+    int32_t path_patience;  // unkept calls to go until path_resolve is asked again
+    struct frame *frames;
+    struct record_frame *open;
+    struct hash_table *links, *paths;
+    struct record_thread *record;
+
+    struct thread_tables *tables;
+    uint32_t generation;            // the process's, once this thread has tables in it
+    const struct frame *inherited;  // frames that were open at a fork, and are yet to be reopened
+    uint32_t inherited_depth;
+    uint32_t calls_to_skip;  // after memory ran out, so that not every call pays to find that out
+
+    struct address_range signal_stack;
+    bool signal_stack_disarms;
+    struct coroutine *coroutine;  // whose stack the frames above `coroutine_base` are on
+    uint32_t coroutine_base;
+};
+
+extern __thread struct thread thread __attribute__((visibility("hidden")));
+
+#define THREAD_SEQUENCE_STEP (UINT64_C(1) << 32)
+
+static ALWAYS_INLINE uint32_t thread_depth(void) {
+    return (uint32_t)LOAD(thread.state);
+}
+
+// Only inside a guard.
+static inline void thread_set_depth(uint32_t depth) {
+    STORE(thread.state, thread.state - thread_depth() + THREAD_SEQUENCE_STEP + depth);
+}
+
+// Whether this thread has tables in this process.
+bool thread_is_ready(void);
+
+// Gives it tables, and the process a record, unless they have them. Call it inside a guard.
+bool thread_make_ready(void);
+
+// Gives it tables that no reader looks at, until thread_set_aside.
+bool thread_use_scratch_tables(void);
+void thread_set_aside(void);
+
+void thread_note_name(void);
+
+void threads_watch_endings(void);
+// Notes the name and the clock of each thread that is running as the process exits.
+void threads_note_exit(void);
+// In a forked child, on the thread that forked.
+void threads_forget(void);
+
+#endif
