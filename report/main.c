@@ -12,8 +12,10 @@ struct command {
 };
 
 static const struct command commands[] = {
+    {"run", command_run, "Profile a command and its descendants"},
     {"report", command_report, "Show a profile as text or CSV, or merge several"},
     {"flags", command_flags, "Print the flags to compile a program with"},
+    {"finish", command_finish, NULL},
 };
 
 static void print_help(void) {

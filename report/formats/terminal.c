@@ -111,3 +111,12 @@ char *shell_word(const char *text) {
     }
     return g_string_free(g_string_append_c(word, '\''), FALSE);
 }
+
+char *shell_words(char *const *words) {
+    GString *line = g_string_new("");
+    for (; *words; words++) {
+        g_autofree char *word = shell_word(*words);
+        g_string_append_printf(line, "%s%s", line->len ? " " : "", word);
+    }
+    return g_string_free(line, FALSE);
+}

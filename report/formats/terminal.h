@@ -30,5 +30,7 @@ void terminal_print(const struct terminal *terminal, const char *format, ...) G_
 
 // `text` as one word of a shell command, quoted only if need be, and free of control characters.
 char *shell_word(const char *text);
+// The same for a whole command, whose words end with NULL.
+char *shell_words(char *const *words);
 
 #endif

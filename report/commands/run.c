@@ -1,0 +1,157 @@
+// `callprof run`: profiles a command and its descendants.
+#include <unistd.h>
+
+#include "report/commands/commands.h"
+#include "report/commands/message.h"
+#include "report/commands/options.h"
+#include "report/commands/unfinished.h"
+#include "report/formats/first_screen.h"
+#include "report/formats/folder.h"
+#include "report/formats/summary.h"
+#include "report/formats/terminal.h"
+#include "report/launch/diagnosis.h"
+#include "report/launch/launch.h"
+#include "report/model/error.h"
+
+#define DEFAULT_LINGER "2s"
+
+static const struct usage usage = {
+    .name = "run",
+    .operands = "-- COMMAND ...",
+    .summary =
+        "Runs COMMAND, writes one profile of it and its descendants, and exits as it did.\n"
+        "FUNC is a function's name, its tail after a ::, or its whole signature.",
+    .examples =
+        "  callprof run -o prof -- ./app input.txt\n"
+        "  callprof run -o prof -- ctest\n",
+    .takes_command = true,
+};
+
+// The command line as it was typed; what was not given is NULL.
+struct arguments {
+    GStrv command;
+    char *folder, *clock, *linger;
+    gboolean quiet, throttle, decimal_comma;
+};
+
+static void arguments_clear(struct arguments *arguments) {
+    g_strfreev(arguments->command);
+    g_free(arguments->folder);
+    g_free(arguments->clock);
+    g_free(arguments->linger);
+}
+
+typedef struct arguments Arguments;
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Arguments, arguments_clear)
+
+static void parse_arguments(struct arguments *given, int argc, char **argv) {
+    const GOptionEntry entries[] = {
+        {"output", 'o', 0, G_OPTION_ARG_STRING, &given->folder,
+         "The profile's folder (default: callprof-<program>-<pid>)", "DIR"},
+        {"quiet", 'q', 0, G_OPTION_ARG_NONE, &given->quiet, "Show only warnings and errors", NULL},
+        {"clock", 0, 0, G_OPTION_ARG_STRING, &given->clock, "wall (default), cpu or sampled",
+         "CLOCK"},
+        {"linger", 0, 0, G_OPTION_ARG_STRING, &given->linger,
+         "Wait this long for what COMMAND leaves running (default: " DEFAULT_LINGER ")", "TIME"},
+        {"decimal-comma", 0, 0, G_OPTION_ARG_NONE, &given->decimal_comma,
+         "In CSV, write 0,25 and put ; between fields", NULL},
+        G_OPTION_ENTRY_NULL,
+    };
+    given->command = options_parse(&usage, entries, argc, argv);
+    given->quiet |= environment_flag("CALLPROF_QUIET");
+    given->throttle |= environment_flag("CALLPROF_THROTTLE");
+    given->decimal_comma |= environment_flag("CALLPROF_DECIMAL_COMMA");
+}
+
+static bool choose_clock(const char *given, const char **clock, GError **error) {
+    static const char *const clocks[] = {"wall", "cpu", "sampled", "monotonic"};
+    const char *typed = given ? given : g_getenv("CALLPROF_CLOCK");
+    g_autofree char *name = g_strstrip(g_strdup(typed && *typed ? typed : "wall"));
+    for (size_t i = 0; i < G_N_ELEMENTS(clocks); i++) {
+        *clock = clocks[i];
+        if (g_ascii_strcasecmp(name, *clock) == 0) return true;
+    }
+    return fail(error, "%s needs wall, cpu or sampled, not '%s'",
+                given ? "--clock" : "CALLPROF_CLOCK", name);
+}
+
+static char *choose_folder(const struct arguments *given) {
+    if (given->folder) return g_strdup(given->folder);
+    g_autofree char *program = g_path_get_basename(given->command[0]);
+    const char *parent = g_getenv("CALLPROF_DIR");
+    g_autofree char *name = g_strdup_printf("callprof-%.63s-%d", program, getpid());
+    g_autofree char *stem = g_build_filename(parent ? parent : "", name, NULL);
+    char *folder = g_strdup(stem);
+    for (unsigned number = 2; g_file_test(folder, G_FILE_TEST_EXISTS); number++) {
+        g_free(folder);
+        folder = g_strdup_printf("%s-%u", stem, number);
+    }
+    return folder;
+}
+
+static void show_result(const struct arguments *given, const struct profile *profile,
+                        const char *folder) {
+    if (!given->quiet) {
+        first_screen_write(stderr, profile, folder);
+        return;
+    }
+    g_autoptr(GPtrArray) warnings = summary_warnings(profile);
+    for (guint i = 0; i < warnings->len; i++) {
+        message("warning: %s", (const char *)warnings->pdata[i]);
+    }
+}
+
+static void keep_records(struct launch *launch, const GError *error) {
+    g_autofree char *place = shell_word(workspace_keep(launch->workspace));
+    message("%s", error->message);
+    message("the calls are kept; read them with: callprof report %s", place);
+}
+
+static int profile_command(const struct arguments *given, const struct launch_options *options) {
+    g_auto(Launch) launch = {0};
+    g_autoptr(GError) error = NULL;
+    bool read = launch_run(&launch, options, &error);
+    if (!launch.workspace) return message_unusable(error);
+    // From here a closed pipe or a file size limit is an error to report, and not our end.
+    signal(SIGPIPE, SIG_IGN);
+    signal(SIGXFSZ, SIG_IGN);
+    if (!launch.child.started) {
+        message("%s", error->message);
+    } else if (read && launch.profile->processes->len == 0) {
+        g_autofree char *cause = diagnose_empty_run(given->command[0], launch.workspace->board);
+        message("nothing was recorded: %s", cause);
+    } else if (read &&
+               folder_write(launch.profile, options->folder, given->decimal_comma, &error)) {
+        show_result(given, launch.profile, options->folder);
+    } else {
+        keep_records(&launch, error);
+    }
+    return child_exit_status(&launch.child);
+}
+
+int command_run(int argc, char **argv) {
+    g_auto(Arguments) given = {0};
+    parse_arguments(&given, argc, argv);
+    if (!given.command[0]) return usage_error(&usage, "name the command to run, after --");
+    if (given.folder && !*given.folder) return usage_error(&usage, "-o needs a name");
+
+    g_autoptr(GError) error = NULL;
+    g_autofree char *folder = choose_folder(&given);
+    g_autoptr(Symbolizer) symbolizer = symbolizer_from_environment();
+    struct launch_options options = {
+        .command = given.command,
+        .folder = folder,
+        .throttle = given.throttle,
+        .symbolizer = symbolizer,
+    };
+    const char *linger = given.linger ? given.linger : DEFAULT_LINGER;
+    if (!choose_clock(given.clock, &options.clock, &error) ||
+        !option_duration("--linger", linger, &options.linger_ns, &error)) {
+        return usage_error(&usage, "%s", error->message);
+    }
+    bool is_new = !g_file_test(folder, G_FILE_TEST_EXISTS);
+    if (!folder_prepare(folder, &error)) return message_unusable(error);
+    int status = profile_command(&given, &options);
+    if (is_new) rmdir(folder);  // only if it is still empty
+    return status;
+}

@@ -1,0 +1,132 @@
+// Starts the command, passes signals on to it, and collects it.
+#include "report/launch/child.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <sys/prctl.h>
+#include <sys/signalfd.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "report/model/error.h"
+#include "report/record/record_file.h"
+
+enum { STATUS_NOT_RUNNABLE = 126, STATUS_NOT_FOUND = 127, STATUS_SIGNAL_BASE = 128 };
+
+// All but those that stop and continue a job, which must act on the launcher itself, and faults.
+static sigset_t handled_signals(void) {
+    static const int left_alone[] = {SIGTSTP, SIGTTIN, SIGTTOU, SIGCONT, SIGSEGV,
+                                     SIGBUS,  SIGILL,  SIGFPE,  SIGTRAP, SIGSYS};
+    sigset_t signals;
+    sigfillset(&signals);
+    for (size_t i = 0; i < G_N_ELEMENTS(left_alone); i++) sigdelset(&signals, left_alone[i]);
+    return signals;
+}
+
+// The command starts with the mask and the dispositions that the launcher was given.
+static _Noreturn void become(const struct child *child, char **command, char **environment,
+                             sighandler_t on_child, int report) {
+    signal(SIGCHLD, on_child);
+    sigprocmask(SIG_SETMASK, &child->original_mask, NULL);
+    execvpe(command[0], command, environment);
+    int cause = errno;
+    _exit(write(report, &cause, sizeof cause) < 0 ? EXIT_FAILURE : STATUS_NOT_FOUND);
+}
+
+static int spawn(struct child *child, char **command, char **environment) {
+    int report[2];
+    if (pipe2(report, O_CLOEXEC) != 0) return errno;
+    sighandler_t on_child = signal(SIGCHLD, SIG_DFL);
+    child->start = record_moment_now();
+    child->pid = fork();
+    if (child->pid == 0) become(child, command, environment, on_child, report[1]);
+    int cause = child->pid < 0 ? errno : 0;
+    close(report[1]);
+    if (read(report[0], &cause, sizeof cause) > 0) waitpid(child->pid, NULL, 0);
+    close(report[0]);
+    return cause;
+}
+
+bool child_start(struct child *child, char **command, char **environment, GError **error) {
+    sigset_t handled = handled_signals();
+    sigprocmask(SIG_BLOCK, &handled, &child->original_mask);
+    child->signals = signalfd(-1, &handled, SFD_CLOEXEC | SFD_NONBLOCK);
+    child->statuses = g_hash_table_new(NULL, NULL);
+    // Orphans become ours, which is the only way to know whether any descendant is left.
+    prctl(PR_SET_CHILD_SUBREAPER, 1);
+    child->start_error = child->signals < 0 ? errno : spawn(child, command, environment);
+    child->started = child->has_descendants = child->start_error == 0;
+    if (child->started) return true;
+    bool not_on_path = child->start_error == ENOENT && !strchr(command[0], '/');
+    if (not_on_path && g_file_test(command[0], G_FILE_TEST_IS_REGULAR)) {
+        return fail(error, "cannot run %s: not on PATH; did you mean ./%s?", command[0],
+                    command[0]);
+    }
+    return fail(error, "cannot run %s: %s", command[0],
+                not_on_path ? "command not found" : g_strerror(child->start_error));
+}
+
+static void collect(struct child *child) {
+    int status = 0;
+    pid_t pid;
+    while ((pid = waitpid(-1, &status, WNOHANG)) > 0) {
+        g_hash_table_insert(child->statuses, GINT_TO_POINTER(pid), GINT_TO_POINTER(status));
+        if (pid != child->pid || child->ended) continue;
+        child->ended = true;
+        child->end = record_moment_now();
+    }
+    child->has_descendants = pid == 0;
+}
+
+// The terminal signals the whole job, so the command has those already; but only the leader of a
+// session hears it hang up. What the command sends to its parent or its group is not sent back.
+static bool should_pass_on(const struct child *child, const struct signalfd_siginfo *signal) {
+    if (signal->ssi_code == SI_KERNEL) return signal->ssi_signo == SIGHUP && getsid(0) == getpid();
+    return (pid_t)signal->ssi_pid != child->pid && (pid_t)signal->ssi_pid != getpid();
+}
+
+void child_handle_signals(struct child *child) {
+    struct signalfd_siginfo signal;
+    while (read(child->signals, &signal, sizeof signal) == sizeof signal) {
+        int number = (int)signal.ssi_signo;
+        if (number == SIGCHLD) continue;
+        if (number == SIGINT || number == SIGTERM || number == SIGHUP || number == SIGQUIT) {
+            child->interrupted_by = number;
+        }
+        if (!child->ended && should_pass_on(child, &signal)) kill(child->pid, number);
+    }
+    collect(child);
+}
+
+void child_release_signals(struct child *child) {
+    if (!child->statuses || child->signals < 0) return;
+    child_handle_signals(child);
+    close(child->signals);
+    child->signals = -1;
+    sigprocmask(SIG_SETMASK, &child->original_mask, NULL);
+}
+
+void child_clear(struct child *child) {
+    child_release_signals(child);
+    g_clear_pointer(&child->statuses, g_hash_table_unref);
+}
+
+bool child_ending(const struct child *child, pid_t pid, enum record_ending *ending, int *status) {
+    void *value = NULL;
+    if (!g_hash_table_lookup_extended(child->statuses, GINT_TO_POINTER(pid), NULL, &value)) {
+        return false;
+    }
+    int outcome = GPOINTER_TO_INT(value);
+    *ending = WIFSIGNALED(outcome) ? RECORD_KILLED : RECORD_EXITED;
+    *status = WIFSIGNALED(outcome) ? WTERMSIG(outcome) : WEXITSTATUS(outcome);
+    return true;
+}
+
+int child_exit_status(const struct child *child) {
+    if (!child->started)
+        return child->start_error == ENOENT ? STATUS_NOT_FOUND : STATUS_NOT_RUNNABLE;
+    enum record_ending ending = RECORD_EXITED;
+    int status = 0;
+    child_ending(child, child->pid, &ending, &status);
+    return ending == RECORD_KILLED ? STATUS_SIGNAL_BASE + status : status;
+}

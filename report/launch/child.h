@@ -1,0 +1,35 @@
+// Starts the command, passes signals on to it, and collects it and its orphaned descendants.
+#ifndef CALLPROF_CHILD_H
+#define CALLPROF_CHILD_H
+
+#include <glib.h>
+#include <signal.h>
+
+#include "preload/record_layout.h"
+
+struct child {
+    pid_t pid;
+    bool started, ended;
+    int start_error;  // errno, when it could not be started
+    int signals;      // a descriptor that is readable when child_handle_signals has work
+    sigset_t original_mask;
+    int interrupted_by;  // the last signal that asked the launcher to stop, or 0
+    bool has_descendants;
+    struct record_moment start, end;
+    GHashTable *statuses;  // wait statuses by pid, of every process that was collected
+};
+
+bool child_start(struct child *child, char **command, char **environment, GError **error);
+void child_handle_signals(struct child *child);
+
+// Gives signals their usual effect again.
+void child_release_signals(struct child *child);
+void child_clear(struct child *child);
+
+// How the process ended, if it was collected.
+bool child_ending(const struct child *child, pid_t pid, enum record_ending *ending, int *status);
+
+// As a shell would give it: 128+N after signal N, 127 or 126 for a command that cannot be run.
+int child_exit_status(const struct child *child);
+
+#endif

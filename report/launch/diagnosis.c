@@ -1,0 +1,40 @@
+// Works out why a run recorded nothing.
+#include "report/launch/diagnosis.h"
+
+#include "report/binary/inspection.h"
+
+#define FLAGS_ADVICE \
+    "-g -finstrument-functions (`callprof flags` prints the best for your compiler)"
+
+static const char *explain(const struct inspection *binary, const struct board *board) {
+    if (binary->is_static) {
+        return "is a static binary, which loads no library; link it without -static, and compile "
+               "it with " FLAGS_ADVICE;
+    }
+    if (binary->is_privileged) {
+        return "is set-user-ID or set-group-ID, so the loader ignores LD_PRELOAD; profile a copy "
+               "without that bit";
+    }
+    if (binary->defines_hooks) {
+        return "defines its own __cyg_profile_func_enter, which hides callprof's; build it without";
+    }
+    if (!board->processes) return "did not load libcallprof.so; is it built for another processor?";
+    if (binary->calls_hooks) return "has hooks, but ran no instrumented function";
+    return "has no hooks, and ran no other code that has; compile with " FLAGS_ADVICE;
+}
+
+char *diagnose_empty_run(const char *program, const struct board *board) {
+    if (board->unrecorded_processes) {
+        return g_strdup_printf("the calls are lost, as no record could be written: %s",
+                               g_strerror(board->unrecorded_error));
+    }
+    g_autofree char *path = g_find_program_in_path(program);
+    struct inspection binary;
+    if (path && inspect_binary(path, &binary, NULL)) {
+        return g_strconcat(program, " ", explain(&binary, board), NULL);
+    }
+    return g_strconcat(program,
+                       " started nothing that has hooks, or only static binaries, or dropped "
+                       "LD_PRELOAD; compile with " FLAGS_ADVICE,
+                       NULL);
+}

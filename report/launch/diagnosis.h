@@ -1,0 +1,10 @@
+// Works out why a run recorded nothing.
+#ifndef CALLPROF_DIAGNOSIS_H
+#define CALLPROF_DIAGNOSIS_H
+
+#include "preload/record_layout.h"
+
+// The cause and its remedy, for the command whose first word is `program`. The caller frees it.
+char *diagnose_empty_run(const char *program, const struct board *board);
+
+#endif

@@ -1,0 +1,109 @@
+// Runs a command under the profiler.
+#include "report/launch/launch.h"
+
+#include <poll.h>
+
+#include "report/formats/terminal.h"
+#include "report/launch/watcher.h"
+#include "report/record/ending.h"
+#include "report/record/reader.h"
+
+static char **prepend(char **environment, const char *name, const char *value) {
+    const char *old = g_environ_getenv(environment, name);
+    g_autofree char *joined = g_strconcat(value, old && *old ? ":" : NULL, old, NULL);
+    return g_environ_setenv(environment, name, joined, TRUE);
+}
+
+static char **make_environment(const struct workspace *workspace,
+                               const struct launch_options *options) {
+    const char *const settings[][2] = {
+        {BOARD_VARIABLE, workspace->board_path},
+        {RECORDS_VARIABLE, workspace->record_folders[0]},
+        {"CALLPROF_CLOCK", options->clock},
+        {"CALLPROF_THROTTLE", options->throttle ? "1" : "0"},
+    };
+    char **environment = prepend(g_get_environ(), "LD_PRELOAD", workspace->library);
+    // AddressSanitizer otherwise refuses to start behind another preloaded library.
+    environment = prepend(environment, "ASAN_OPTIONS", "verify_asan_link_order=0");
+    for (size_t i = 0; i < G_N_ELEMENTS(settings); i++) {
+        environment = g_environ_setenv(environment, settings[i][0], settings[i][1], TRUE);
+    }
+    return environment;
+}
+
+// How much longer to wait; UINT64_MAX for as long as it takes.
+static uint64_t patience_ns(const struct child *child, const struct launch_options *options) {
+    if (!child->ended) return UINT64_MAX;
+    uint64_t waited = record_moment_now().ns - child->end.ns;
+    return child->has_descendants && waited < options->linger_ns ? options->linger_ns - waited : 0;
+}
+
+static void supervise(struct child *child, struct watcher *watcher,
+                      const struct launch_options *options) {
+    for (uint64_t wait_ns; (wait_ns = patience_ns(child, options));) {
+        struct pollfd sources[] = {{watcher->events, POLLIN, 0}, {child->signals, POLLIN, 0}};
+        struct timespec timeout = {(time_t)(wait_ns / 1000000000), (long)(wait_ns % 1000000000)};
+        ppoll(sources, G_N_ELEMENTS(sources), wait_ns == UINT64_MAX ? NULL : &timeout, NULL);
+        if (sources[0].revents) watcher_handle_events(watcher);
+        if (sources[1].revents) child_handle_signals(child);
+    }
+    watcher_handle_events(watcher);
+}
+
+static void describe_run(struct launch *launch, const struct launch_options *options) {
+    struct profile *profile = launch->profile;
+    const struct child *child = &launch->child;
+    enum record_ending ending = RECORD_NOT_ENDED;
+    int status = 0;
+    child_ending(child, child->pid, &ending, &status);
+    g_autofree char *ending_text = ending_describe(ending, status, false);
+    g_autofree char *command = shell_words(options->command);
+    profile->run.command = profile_text(profile, command);
+    profile->run.ending = profile_text(profile, ending_text);
+    profile->run.wall_ns = MAX(profile->run.wall_ns, child->end.ns - child->start.ns);
+
+    const struct board *board = launch->workspace->board;
+    if (board->unrecorded_processes) {
+        profile_warn(profile,
+                     "The calls of %u process(es) are lost, for want of a record file: %s.",
+                     board->unrecorded_processes, g_strerror(board->unrecorded_error));
+    }
+    if (child->has_descendants) {
+        profile_warn(profile,
+                     "The command left processes running, whose later calls are missing; "
+                     "--linger waits longer for them.");
+    }
+}
+
+static bool read_records(struct launch *launch, const GPtrArray *records,
+                         const struct launch_options *options, GError **error) {
+    g_autoptr(Profile) profile = profile_new();
+    for (guint i = 0; i < records->len; i++) {
+        if (!record_read(records->pdata[i], options->symbolizer, profile, error)) return false;
+    }
+    launch->profile = g_steal_pointer(&profile);
+    describe_run(launch, options);
+    return true;
+}
+
+bool launch_run(struct launch *launch, const struct launch_options *options, GError **error) {
+    launch->workspace = workspace_new(options->folder, sizeof(struct board), error);
+    if (!launch->workspace) return false;
+    g_auto(GStrv) environment = make_environment(launch->workspace, options);
+    g_autoptr(GPtrArray) records = NULL;
+    struct watcher watcher;
+    watcher_start(&watcher, launch->workspace);
+    if (child_start(&launch->child, options->command, environment, error)) {
+        supervise(&launch->child, &watcher, options);
+        records = workspace_records(launch->workspace);
+        watcher_note_endings(&watcher, &launch->child, records);
+    }
+    watcher_clear(&watcher);
+    return records && read_records(launch, records, options, error);
+}
+
+void launch_clear(struct launch *launch) {
+    g_clear_pointer(&launch->workspace, workspace_free);
+    g_clear_pointer(&launch->profile, profile_free);
+    child_clear(&launch->child);
+}

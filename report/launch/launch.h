@@ -1,0 +1,36 @@
+// Runs a command under the profiler, and reads what it and its descendants recorded.
+#ifndef CALLPROF_LAUNCH_H
+#define CALLPROF_LAUNCH_H
+
+#include "report/launch/child.h"
+#include "report/launch/workspace.h"
+#include "report/model/profile.h"
+#include "symbolizer/symbolizer.h"
+
+struct launch_options {
+    char **command;      // its words, ended by NULL
+    const char *folder;  // exists; holds the records until they have been read
+    const char *clock;   // "wall", "cpu", "sampled" or "monotonic"
+    bool throttle;
+    uint64_t linger_ns;  // how long to wait for descendants once the command has ended
+    struct symbolizer *symbolizer;
+};
+
+struct launch {
+    struct workspace *workspace;
+    struct child child;
+    // Never NULL once the command has run, unless a record was unreadable. It has no processes when
+    // nothing was recorded.
+    struct profile *profile;
+};
+
+// False if the command could not be run, which `child.started` tells, or its records not be read.
+bool launch_run(struct launch *launch, const struct launch_options *options, GError **error);
+
+// Removes the records, unless workspace_keep was called.
+void launch_clear(struct launch *launch);
+
+typedef struct launch Launch;
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Launch, launch_clear)
+
+#endif

@@ -1,0 +1,99 @@
+// Watches the records. A file counts as closed once its last mapping is gone, so that event marks
+// the very moment at which its process ended or called exec.
+#include "report/launch/watcher.h"
+
+#include <sys/inotify.h>
+#include <unistd.h>
+
+#include "report/record/record_file.h"
+
+void watcher_start(struct watcher *watcher, const struct workspace *workspace) {
+    watcher->workspace = workspace;
+    watcher->running = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    watcher->ends = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
+    watcher->events = inotify_init1(IN_CLOEXEC | IN_NONBLOCK);
+    for (size_t i = 0; i < G_N_ELEMENTS(watcher->watches); i++) {
+        watcher->watches[i] = inotify_add_watch(watcher->events, workspace->record_folders[i],
+                                                IN_CREATE | IN_CLOSE_WRITE);
+    }
+}
+
+static void handle_event(struct watcher *watcher, const struct inotify_event *event) {
+    if (!event->len || !g_str_has_suffix(event->name, RECORD_SUFFIX)) return;
+    const char *folder = watcher->workspace->record_folders[event->wd == watcher->watches[1]];
+    g_autofree char *path = g_build_filename(folder, event->name, NULL);
+    if (event->mask & IN_CREATE) {
+        g_hash_table_add(watcher->running, g_steal_pointer(&path));
+    } else if (g_hash_table_remove(watcher->running, path)) {
+        struct record_moment now = record_moment_now();
+        g_hash_table_insert(watcher->ends, g_steal_pointer(&path), g_memdup2(&now, sizeof now));
+    }
+}
+
+void watcher_handle_events(struct watcher *watcher) {
+    _Alignas(struct inotify_event) char buffer[8192];
+    for (ssize_t size; (size = read(watcher->events, buffer, sizeof buffer)) > 0;) {
+        for (const char *next = buffer; next < buffer + size;) {
+            const struct inotify_event *event = (const struct inotify_event *)next;
+            handle_event(watcher, event);
+            next += sizeof *event + event->len;
+        }
+    }
+}
+
+void watcher_clear(struct watcher *watcher) {
+    if (watcher->events >= 0) close(watcher->events);
+    g_hash_table_unref(watcher->running);
+    g_hash_table_unref(watcher->ends);
+}
+
+struct image {
+    char *path;
+    int32_t pid;
+    struct record_moment start;
+};
+
+static int compare_starts(const void *left, const void *right) {
+    uint64_t one = ((const struct image *)left)->start.ns;
+    uint64_t other = ((const struct image *)right)->start.ns;
+    return (one > other) - (one < other);
+}
+
+// `successor` is the next record of the same pid, or NULL.
+static void note_ending(const struct watcher *watcher, const struct child *child,
+                        const struct image *image, const struct image *successor) {
+    const struct record_moment *end = g_hash_table_lookup(watcher->ends, image->path);
+    if (!end && record_is_live(image->path)) return;
+    g_autoptr(RecordFile) file = record_file_open(image->path, true, NULL);
+    if (!file) return;
+    struct record_header *header = file->header;
+    bool noted = header->ending != RECORD_NOT_ENDED;
+    if (!end && successor) end = &successor->start;
+    if (!end && image->pid == child->pid) end = &child->end;
+    if (!noted && !end) return;
+    if (!noted) header->latest = *end;
+
+    enum record_ending ending = successor ? RECORD_REPLACED : RECORD_VANISHED;
+    bool collected = !successor && child_ending(child, image->pid, &ending, &header->status);
+    if (collected || !noted) header->ending = ending;
+}
+
+void watcher_note_endings(const struct watcher *watcher, const struct child *child,
+                          GPtrArray *records) {
+    g_autoptr(GArray) images = g_array_new(FALSE, FALSE, sizeof(struct image));
+    for (guint i = 0; i < records->len; i++) {
+        g_autoptr(RecordFile) file = record_file_open(records->pdata[i], false, NULL);
+        struct image image = {.path = records->pdata[i]};
+        if (file) image = (struct image){image.path, file->header->pid, file->header->start};
+        g_array_append_val(images, image);
+    }
+    g_array_sort(images, compare_starts);
+    g_autoptr(GHashTable) successors = g_hash_table_new(NULL, NULL);
+    for (guint i = images->len; i-- > 0;) {
+        struct image *image = &g_array_index(images, struct image, i);
+        records->pdata[i] = image->path;
+        note_ending(watcher, child, image,
+                    g_hash_table_lookup(successors, GINT_TO_POINTER(image->pid)));
+        g_hash_table_insert(successors, GINT_TO_POINTER(image->pid), image);
+    }
+}

@@ -1,0 +1,26 @@
+// Sees records appear, and notes when their processes end: a process that is killed, or that calls
+// _exit or exec, cannot do that itself.
+#ifndef CALLPROF_WATCHER_H
+#define CALLPROF_WATCHER_H
+
+#include "report/launch/child.h"
+#include "report/launch/workspace.h"
+
+struct watcher {
+    int events;      // a descriptor that is readable when watcher_handle_events has work
+    int watches[2];  // one for each of the workspace's record folders
+    const struct workspace *workspace;
+    GHashTable *running;  // the paths of the records whose processes are running
+    GHashTable *ends;     // struct record_moment by path
+};
+
+// Where the system allows no more watches it sees nothing, and endings are timed less exactly.
+void watcher_start(struct watcher *watcher, const struct workspace *workspace);
+void watcher_handle_events(struct watcher *watcher);
+void watcher_clear(struct watcher *watcher);
+
+// Writes into each of `records` (paths) how and when its process ended, and sorts them by start.
+void watcher_note_endings(const struct watcher *watcher, const struct child *child,
+                          GPtrArray *records);
+
+#endif

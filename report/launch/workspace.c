@@ -1,0 +1,159 @@
+// Makes and removes a launch's temporary places.
+#include "report/launch/workspace.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "report/model/error.h"
+#include "report/record/record_file.h"
+
+// While this file is among the records, `callprof report` reads them but does not finish them.
+#define IN_USE_MARK "in-use"
+
+static char *find_library(GError **error) {
+    static const char *const places[] = {"libcallprof.so", "../lib/libcallprof.so"};
+    g_autofree char *self = g_file_read_link("/proc/self/exe", error);
+    if (!self) return NULL;
+    g_autofree char *folder = g_path_get_dirname(self);
+    for (size_t i = 0; i < G_N_ELEMENTS(places); i++) {
+        g_autofree char *path = g_canonicalize_filename(places[i], folder);
+        if (g_file_test(path, G_FILE_TEST_IS_REGULAR)) return g_steal_pointer(&path);
+    }
+    fail(error, "libcallprof.so is in neither %s nor %s/../lib", folder, folder);
+    return NULL;
+}
+
+static bool fail_to_make(const char *path, GError **error) {
+    return fail(error, "cannot create %s: %s", path, g_strerror(errno));
+}
+
+static char *make_folder_in(const char *parent, const char *pattern, mode_t mode, GError **error) {
+    g_autofree char *absolute = g_canonicalize_filename(parent, NULL);
+    g_autofree char *path = g_build_filename(absolute, pattern, NULL);
+    if (g_mkdtemp(path) && chmod(path, mode) == 0) return g_steal_pointer(&path);
+    fail_to_make(path, error);
+    return NULL;
+}
+
+// Root's descendants may become other users. They can then add files to the inner folder, whose
+// name nobody else can find out, but not list it or touch each other's.
+static bool make_shared_folder(struct workspace *workspace, GError **error) {
+    bool for_all = geteuid() == 0;
+    const char *parent = access("/dev/shm", W_OK) == 0 ? "/dev/shm" : g_get_tmp_dir();
+    workspace->shared_root =
+        make_folder_in(parent, "callprof-XXXXXX", for_all ? 0711 : 0700, error);
+    if (!workspace->shared_root) return false;
+    g_autofree char *secret = g_uuid_string_random();
+    g_autofree char *pattern = g_strconcat(secret, "XXXXXX", NULL);
+    workspace->record_folders[1] =
+        make_folder_in(workspace->shared_root, pattern, for_all ? 01733 : 0700, error);
+    return workspace->record_folders[1] != NULL;
+}
+
+static bool make_board(struct workspace *workspace, GError **error) {
+    workspace->board_path = g_build_filename(workspace->record_folders[1], "board", NULL);
+    int descriptor = open(workspace->board_path, O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
+    if (descriptor < 0) return fail_to_make(workspace->board_path, error);
+    fchmod(descriptor, 0666);
+    // Allocated now, as a page that turned out to have no room would raise SIGBUS in the program.
+    errno = posix_fallocate(descriptor, 0, (off_t)workspace->board_size);
+    void *mapping = errno ? MAP_FAILED
+                          : mmap(NULL, workspace->board_size, PROT_READ | PROT_WRITE, MAP_SHARED,
+                                 descriptor, 0);
+    close(descriptor);
+    if (mapping == MAP_FAILED) return fail_to_make(workspace->board_path, error);
+    workspace->board = mapping;
+    workspace->board->version = RECORD_VERSION;
+    return true;
+}
+
+static bool make_record_folder(struct workspace *workspace, const char *folder, GError **error) {
+    workspace->record_folders[0] = make_folder_in(folder, "callprof-records-XXXXXX", 0700, error);
+    if (!workspace->record_folders[0]) return false;
+    g_autofree char *mark = g_build_filename(workspace->record_folders[0], IN_USE_MARK, NULL);
+    return mknod(mark, S_IFREG | 0600, 0) == 0 || fail_to_make(mark, error);
+}
+
+// The loader splits LD_PRELOAD at spaces and colons, expands $, and has no way to quote them.
+static bool choose_library_path(struct workspace *workspace, GError **error) {
+    g_autofree char *library = find_library(error);
+    if (!library) return false;
+    if (!strpbrk(library, " :$")) {
+        workspace->library = g_steal_pointer(&library);
+        return true;
+    }
+    workspace->library = g_build_filename(workspace->record_folders[1], "libcallprof.so", NULL);
+    return symlink(library, workspace->library) == 0 || fail_to_make(workspace->library, error);
+}
+
+struct workspace *workspace_new(const char *folder, size_t board_size, GError **error) {
+    struct workspace *workspace = g_new0(struct workspace, 1);
+    workspace->board_size = board_size;
+    if (make_shared_folder(workspace, error) && make_board(workspace, error) &&
+        choose_library_path(workspace, error) && make_record_folder(workspace, folder, error)) {
+        return workspace;
+    }
+    workspace_free(workspace);
+    return NULL;
+}
+
+static void list_entries(const char *folder, GPtrArray *paths) {
+    g_autoptr(GDir) entries = folder ? g_dir_open(folder, 0, NULL) : NULL;
+    for (const char *name; entries && (name = g_dir_read_name(entries));) {
+        g_ptr_array_add(paths, g_build_filename(folder, name, NULL));
+    }
+}
+
+static GPtrArray *list_all(const struct workspace *workspace) {
+    GPtrArray *paths = g_ptr_array_new_with_free_func(g_free);
+    list_entries(workspace->record_folders[0], paths);
+    list_entries(workspace->record_folders[1], paths);
+    return paths;
+}
+
+GPtrArray *workspace_records(const struct workspace *workspace) {
+    GPtrArray *paths = list_all(workspace);
+    for (guint i = paths->len; i-- > 0;) {
+        const char *path = paths->pdata[i];
+        if (!g_str_has_suffix(path, RECORD_SUFFIX) || record_is_blank(path)) {
+            g_ptr_array_remove_index_fast(paths, i);
+        }
+    }
+    return paths;
+}
+
+const char *workspace_keep(struct workspace *workspace) {
+    workspace->kept = true;
+    g_autoptr(GPtrArray) elsewhere = g_ptr_array_new_with_free_func(g_free);
+    list_entries(workspace->record_folders[1], elsewhere);
+    for (guint i = 0; i < elsewhere->len; i++) {
+        const char *path = elsewhere->pdata[i];
+        if (!g_str_has_suffix(path, RECORD_SUFFIX)) continue;
+        g_autofree char *link =
+            g_strdup_printf("%s/shared-%u" RECORD_SUFFIX, workspace->record_folders[0], i);
+        // With no room even for a link, these are the records that can be pointed at.
+        if (symlink(path, link) != 0) return workspace->record_folders[1];
+    }
+    return workspace->record_folders[0];
+}
+
+void workspace_free(struct workspace *workspace) {
+    g_autoptr(GPtrArray) paths = list_all(workspace);
+    for (guint i = 0; i < paths->len; i++) {
+        const char *path = paths->pdata[i];
+        if (!workspace->kept || !g_str_has_suffix(path, RECORD_SUFFIX)) unlink(path);
+    }
+    char *folders[] = {workspace->record_folders[0], workspace->record_folders[1],
+                       workspace->shared_root};
+    for (size_t i = 0; i < G_N_ELEMENTS(folders); i++) {
+        if (folders[i]) rmdir(folders[i]);
+        g_free(folders[i]);
+    }
+    if (workspace->board) munmap(workspace->board, workspace->board_size);
+    g_free(workspace->board_path);
+    g_free(workspace->library);
+    g_free(workspace);
+}

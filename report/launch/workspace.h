@@ -1,0 +1,31 @@
+// The temporary places that one launch shares with the processes that it profiles.
+#ifndef CALLPROF_WORKSPACE_H
+#define CALLPROF_WORKSPACE_H
+
+#include <glib.h>
+
+#include "preload/record_layout.h"
+
+struct workspace {
+    // Where records appear: beside the profile, and beside the board for those that cannot go
+    // there.
+    char *record_folders[2];
+    char *shared_root;  // holds the second of those
+    char *board_path;
+    struct board *board;
+    size_t board_size;
+    char *library;  // a path that LD_PRELOAD can hold
+    bool kept;
+};
+
+// `folder` is the profile's. NULL on failure.
+struct workspace *workspace_new(const char *folder, size_t board_size, GError **error);
+void workspace_free(struct workspace *workspace);
+
+// The paths (char *) of the records that hold anything.
+GPtrArray *workspace_records(const struct workspace *workspace);
+
+// Leaves the records in place when the workspace is freed. Returns the folder that has them.
+const char *workspace_keep(struct workspace *workspace);
+
+#endif

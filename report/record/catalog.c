@@ -1,0 +1,195 @@
+// Names a record's functions, and the uninstrumented frames between them.
+#include "report/record/catalog.h"
+
+#include "symbolizer/unwind.h"
+
+enum { VIA_FRAME_LIMIT = 128 };
+
+struct module {
+    struct mapped_module mapped;
+    char *build_id;
+    bool has_hooks;
+    bool lacks_names, named;
+};
+
+struct catalog {
+    struct record_file *file;
+    struct profile *profile;
+    GArray *modules;    // struct module
+    GArray *functions;  // struct record_function
+    GArray *edges;      // struct record_edge, whose saved stack is cleared once it has been used
+    uint32_t *ids;      // of the functions in the profile; NO_FUNCTION until named
+};
+
+struct module_identity catalog_identity(const char *path, const struct record_file_identity *file) {
+    return (struct module_identity){
+        .path = path,
+        .build_id = file->build_id,
+        .build_id_size = MIN(file->build_id_size, RECORD_BUILD_ID_SIZE),
+        .file_size = file->size,
+        .modified_ns = file->modified_ns,
+    };
+}
+
+static struct module open_module(struct record_file *file, struct symbolizer *symbolizer,
+                                 const struct record_module *entry) {
+    g_autofree char *path = record_file_text(file, entry->path);
+    struct module_identity identity = catalog_identity(path, &entry->identity);
+    GString *build_id = g_string_new("");
+    for (size_t i = 0; i < identity.build_id_size; i++) {
+        g_string_append_printf(build_id, "%02x", identity.build_id[i]);
+    }
+    return (struct module){
+        .mapped = {symbolizer_open(symbolizer, &identity), entry->bias, entry->start, entry->end},
+        .build_id = g_string_free(build_id, FALSE),
+        .has_hooks = entry->has_hooks,
+    };
+}
+
+struct catalog *catalog_new(struct record_file *file, struct symbolizer *symbolizer,
+                            struct profile *profile) {
+    const struct record_header *header = file->header;
+    struct catalog *catalog = g_new0(struct catalog, 1);
+    catalog->file = file;
+    catalog->profile = profile;
+    // Each of the three lists refers to the next.
+    catalog->edges = record_file_copy(file, &header->edges, sizeof(struct record_edge), NULL);
+    catalog->functions =
+        record_file_copy(file, &header->functions, sizeof(struct record_function), NULL);
+    g_autoptr(GArray) entries =
+        record_file_copy(file, &header->modules, sizeof(struct record_module), NULL);
+    catalog->ids = g_new0(uint32_t, catalog->functions->len);
+    catalog->modules = g_array_new(FALSE, FALSE, sizeof(struct module));
+    for (guint i = 0; i < entries->len && !file->damaged; i++) {
+        struct module module =
+            open_module(file, symbolizer, &g_array_index(entries, struct record_module, i));
+        g_array_append_val(catalog->modules, module);
+    }
+    return catalog;
+}
+
+void catalog_free(struct catalog *catalog) {
+    for (guint i = 0; i < catalog->modules->len; i++) {
+        g_free(g_array_index(catalog->modules, struct module, i).build_id);
+    }
+    g_array_unref(catalog->modules);
+    g_array_unref(catalog->functions);
+    g_array_unref(catalog->edges);
+    g_free(catalog->ids);
+    g_free(catalog);
+}
+
+static void *numbered(struct catalog *catalog, GArray *list, uint32_t number) {
+    if (number >= 1 && number <= list->len) {
+        return list->data + (size_t)(number - 1) * g_array_get_element_size(list);
+    }
+    catalog->file->damaged = true;
+    return NULL;
+}
+
+// When a non-PIE program takes a library function's address, the hooks are given its own stub.
+static void follow_stub(struct catalog *catalog, const char *linkage, struct module **module,
+                        uint64_t *offset) {
+    for (guint i = 0; i < catalog->modules->len; i++) {
+        struct module *other = &g_array_index(catalog->modules, struct module, i);
+        if (other->has_hooks && symbolizer_find_export(other->mapped.module, linkage, offset)) {
+            *module = other;
+            return;
+        }
+    }
+}
+
+static uint32_t name_function(struct catalog *catalog, const struct record_function *entry) {
+    struct module *module = numbered(catalog, catalog->modules, entry->module);
+    if (!module) return NO_FUNCTION;
+    uint64_t offset = entry->offset;
+    const struct symbol *symbol = symbolizer_lookup(module->mapped.module, offset);
+    if (symbol->is_plt_stub) {
+        follow_stub(catalog, symbol->linkage, &module, &offset);
+        symbol = symbolizer_lookup(module->mapped.module, offset);
+    }
+    module->named = true;
+    module->lacks_names |= !symbol->linkage[0];
+    struct function function = {
+        .func = symbol->func,
+        .signature = symbol->signature,
+        .linkage = symbol->linkage,
+        .file = symbol->file,
+        .line = symbol->line,
+        .module = symbolizer_module_name(module->mapped.module),
+        .build_id = module->build_id,
+        .offset = offset,
+        .throttled = entry->throttled,
+    };
+    return profile_add_function(catalog->profile, &function);
+}
+
+uint32_t catalog_function(struct catalog *catalog, uint32_t number) {
+    const struct record_function *entry = numbered(catalog, catalog->functions, number);
+    if (!entry) return NO_FUNCTION;
+    uint32_t *id = &catalog->ids[number - 1];
+    if (*id == NO_FUNCTION) *id = name_function(catalog, entry);
+    return *id;
+}
+
+static size_t unwind(struct catalog *catalog, const struct record_saved_stack *saved,
+                     const uint8_t *bytes, struct unwound_frame *frames) {
+    struct mapped_module modules[RECORD_STACK_MODULE_LIMIT];
+    size_t module_count = MIN(saved->module_count, RECORD_STACK_MODULE_LIMIT);
+    for (size_t i = 0; i < module_count; i++) {
+        const struct module *module = numbered(catalog, catalog->modules, saved->modules[i]);
+        if (!module) return 0;
+        modules[i] = module->mapped;
+    }
+    struct saved_stack stack = {saved->ip,   saved->sp, saved->fp,   bytes,
+                                saved->size, modules,   module_count};
+    return unwind_saved_stack(&stack, frames, VIA_FRAME_LIMIT);
+}
+
+static bool is_caller(const struct record_saved_stack *saved, const struct unwound_frame *frame) {
+    return (frame->ip > saved->caller_start && frame->ip <= saved->caller_end) ||
+           (saved->caller_sp && frame->sp >= saved->caller_sp);
+}
+
+static char *describe_via(struct catalog *catalog, const struct record_saved_stack *address) {
+    const struct record_saved_stack *mapped =
+        record_file_at(catalog->file, address, sizeof *mapped);
+    if (!mapped) return NULL;
+    const struct record_saved_stack saved = *mapped;
+    if (!record_file_at(catalog->file, address, sizeof saved + saved.size)) return NULL;
+    struct unwound_frame frames[VIA_FRAME_LIMIT];
+    size_t count = unwind(catalog, &saved, mapped->bytes, frames);
+
+    GString *via = g_string_new("");
+    for (size_t i = 0; i < count && !is_caller(&saved, &frames[i]); i++) {
+        // How deep a sort happened to have recursed says nothing about the edge.
+        if (i > 0 && g_str_equal(frames[i].symbol->func, frames[i - 1].symbol->func)) continue;
+        if (via->len) g_string_prepend(via, " > ");
+        g_string_prepend(via, frames[i].symbol->func);
+    }
+    return g_string_free(via, FALSE);
+}
+
+struct edge catalog_edge(struct catalog *catalog, uint32_t number) {
+    struct edge edge = {0};
+    struct record_edge *entry = numbered(catalog, catalog->edges, number);
+    if (!entry) return edge;
+    if (entry->caller) edge.caller = catalog_function(catalog, entry->caller);
+    edge.callee = catalog_function(catalog, entry->callee);
+    if (entry->saved_stack && !*profile_via(catalog->profile, edge.caller, edge.callee)) {
+        g_autofree char *via = describe_via(catalog, entry->saved_stack);
+        if (via && *via) profile_set_via(catalog->profile, edge.caller, edge.callee, via);
+    }
+    entry->saved_stack = NULL;
+    return edge;
+}
+
+void catalog_warn(struct catalog *catalog) {
+    for (guint i = 0; i < catalog->modules->len; i++) {
+        const struct module *module = &g_array_index(catalog->modules, struct module, i);
+        // That libstdc++ has no line numbers is nothing that the user can or need mend.
+        if (!module->named || !(module->has_hooks || module->lacks_names)) continue;
+        const char *problem = symbolizer_module_problem(module->mapped.module);
+        if (problem) profile_warn(catalog->profile, "%s", problem);
+    }
+}

@@ -1,0 +1,32 @@
+// Turns a record's numbers for functions and edges into the profile's functions, naming each the
+// first time that it is asked for.
+#ifndef CALLPROF_CATALOG_H
+#define CALLPROF_CATALOG_H
+
+#include "report/model/profile.h"
+#include "report/record/record_file.h"
+#include "symbolizer/symbolizer.h"
+
+struct catalog;
+
+// Make it after copying whatever refers to it, since a live process keeps adding to both.
+struct catalog *catalog_new(struct record_file *file, struct symbolizer *symbolizer,
+                            struct profile *profile);
+void catalog_free(struct catalog *catalog);
+
+typedef struct catalog Catalog;
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Catalog, catalog_free)
+
+// The profile's id. A number that the record lacks marks it as damaged, and gives NO_FUNCTION.
+uint32_t catalog_function(struct catalog *catalog, uint32_t number);
+
+// An edge with its caller and callee filled in. Its `via` goes into the profile.
+struct edge catalog_edge(struct catalog *catalog, uint32_t number);
+
+// Warns of the modules whose functions lack names or lines.
+void catalog_warn(struct catalog *catalog);
+
+// A file as the symbolizer wants it described; the result points into the arguments.
+struct module_identity catalog_identity(const char *path, const struct record_file_identity *file);
+
+#endif

@@ -1,0 +1,94 @@
+// Turns a record's tallies into the model's edges, with an estimate of the hooks' part in each.
+#include "report/record/tallies.h"
+
+// Keeps a damaged record's counts from overflowing once they are summed.
+#define CALL_LIMIT (UINT64_C(1) << 56)
+
+struct function_sums {
+    uint64_t tottime_ns, cumtime_ns, calls_made;
+};
+
+static uint64_t calls_in(const struct record_tally *tally) {
+    return MIN(tally->calls, CALL_LIMIT);
+}
+
+static struct edge convert(const struct record_thread_edge *entry,
+                           const struct timeline *timeline) {
+    const struct record_tally *primitive = &entry->tallies[RECORD_PRIMITIVE];
+    const struct record_tally *recursive = &entry->tallies[RECORD_CALLEE_RECURSIVE];
+    struct edge edge = {
+        .primitive_calls = calls_in(primitive),
+        .primitive_ns = timeline_ns(timeline, primitive->total_ticks),
+        .ccalls = calls_in(primitive) + calls_in(recursive),
+    };
+    edge.cumtime_ns = edge.primitive_ns + timeline_ns(timeline, recursive->total_ticks);
+    uint64_t self_ticks = 0;
+    for (int kind = 0; kind < RECORD_RECURSION_KINDS; kind++) {
+        edge.ncalls += calls_in(&entry->tallies[kind]);
+        self_ticks += entry->tallies[kind].total_ticks - entry->tallies[kind].child_ticks;
+    }
+    edge.tottime_ns = timeline_ns(timeline, self_ticks);
+    return edge;
+}
+
+static struct function_sums *sums_of(GHashTable *sums, uint32_t function) {
+    struct function_sums *found = g_hash_table_lookup(sums, GUINT_TO_POINTER(function));
+    if (found) return found;
+    found = g_new0(struct function_sums, 1);
+    g_hash_table_insert(sums, GUINT_TO_POINTER(function), found);
+    return found;
+}
+
+static GHashTable *sum_by_function(const GArray *edges) {
+    GHashTable *sums = g_hash_table_new_full(NULL, NULL, NULL, g_free);
+    for (guint i = 0; i < edges->len; i++) {
+        const struct edge *edge = &g_array_index(edges, struct edge, i);
+        struct function_sums *callee = sums_of(sums, edge->callee);
+        callee->tottime_ns += edge->tottime_ns;
+        callee->cumtime_ns += edge->primitive_ns;
+        sums_of(sums, edge->caller)->calls_made += edge->ncalls;
+    }
+    return sums;
+}
+
+static void cover_self_time(struct edge *edge, struct function_sums *callee) {
+    if (callee->tottime_ns > callee->cumtime_ns) {
+        edge->primitive_ns += callee->tottime_ns - callee->cumtime_ns;
+        callee->cumtime_ns = callee->tottime_ns;
+    }
+    edge->cumtime_ns = MAX(edge->cumtime_ns, MAX(edge->primitive_ns, edge->tottime_ns));
+}
+
+// A function pays for part of its own hooks, and for the rest of those of each call that it makes.
+// The record does not say under which caller it made them, so they are shared out by self time.
+static void estimate_overhead(struct edge *edge, const struct function_sums *callee,
+                              const struct timeline *timeline) {
+    if (!edge->tottime_ns) return;
+    double share = (double)edge->tottime_ns / (double)callee->tottime_ns;
+    double ticks = (double)edge->ncalls * timeline->header->inner_overhead_ticks +
+                   (double)callee->calls_made * share * timeline->header->outer_overhead_ticks;
+    double ns = ticks * timeline_ns_per_tick(timeline);
+    if (ns > 0) edge->overhead_ns = ns < (double)edge->tottime_ns ? (uint64_t)ns : edge->tottime_ns;
+}
+
+GArray *tallies_to_edges(const GArray *tallies, struct catalog *catalog,
+                         const struct timeline *timeline) {
+    GArray *edges = g_array_sized_new(FALSE, FALSE, sizeof(struct edge), tallies->len);
+    for (guint i = 0; i < tallies->len; i++) {
+        const struct record_thread_edge *entry =
+            &g_array_index(tallies, struct record_thread_edge, i);
+        struct edge counts = convert(entry, timeline);
+        if (!counts.ncalls && !counts.tottime_ns && !counts.cumtime_ns) continue;
+        struct edge edge = catalog_edge(catalog, entry->edge);
+        edge_add(&edge, &counts);
+        if (edge.callee != NO_FUNCTION) g_array_append_val(edges, edge);
+    }
+    edges_combine(edges);
+    g_autoptr(GHashTable) sums = sum_by_function(edges);
+    for (guint i = 0; i < edges->len; i++) {
+        struct edge *edge = &g_array_index(edges, struct edge, i);
+        cover_self_time(edge, sums_of(sums, edge->callee));
+        estimate_overhead(edge, sums_of(sums, edge->callee), timeline);
+    }
+    return edges;
+}

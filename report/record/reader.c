@@ -1,0 +1,135 @@
+// Reads a record into the profile model.
+#include "report/record/reader.h"
+
+#include <inttypes.h>
+
+#include "report/formats/terminal.h"
+#include "report/model/error.h"
+#include "report/record/ending.h"
+#include "report/record/snapshot.h"
+#include "report/record/tallies.h"
+
+struct reading {
+    struct record_file *file;
+    struct profile *profile;
+    struct timeline timeline;
+    struct catalog *catalog;
+    uint32_t process;
+};
+
+static char *command_line(const struct record_header *header) {
+    g_autoptr(GPtrArray) words = g_ptr_array_new_with_free_func(g_free);
+    size_t size = MIN(header->command_size, sizeof header->command);
+    for (size_t at = 0; at < size; at += strnlen(header->command + at, size - at) + 1) {
+        g_ptr_array_add(words, g_strndup(header->command + at, size - at));
+    }
+    g_ptr_array_add(words, NULL);
+    return shell_words((char **)words->pdata);
+}
+
+static void add_process(struct reading *reading) {
+    const struct record_header *header = reading->file->header;
+    g_autofree char *host = g_strndup(header->host, sizeof header->host);
+    g_autofree char *command = command_line(header);
+    g_autofree char *ending =
+        ending_describe(header->ending, header->status, reading->timeline.live);
+    struct process process = {
+        .pid = header->pid,
+        .rank = MAX(header->rank, NO_RANK),
+        .host = host,
+        .command = command,
+        .ending = ending,
+        .wall_ns = timeline_wall_ns(&reading->timeline),
+    };
+    reading->process = profile_add_process(reading->profile, &process);
+}
+
+static const char *clock_name(enum record_clock clock) {
+    if (clock == RECORD_CLOCK_CPU) return "cpu";
+    return clock == RECORD_CLOCK_SAMPLED ? "sampled" : "wall";
+}
+
+static void add_run_facts(const struct reading *reading) {
+    const struct record_header *header = reading->file->header;
+    struct profile *profile = reading->profile;
+    const struct process *process =
+        &g_array_index(profile->processes, struct process, reading->process);
+    struct run *run = &profile->run;
+    if (reading->process == 0) {
+        run->command = process->command;
+        run->ending = process->ending;
+        run->clock = clock_name(header->clock);
+        run->started = header->started_s;
+    }
+    if (!g_str_equal(run->clock, clock_name(header->clock))) run->clock = "mixed";
+    run->wall_ns = MAX(run->wall_ns, process->wall_ns);
+    run->throttle |= header->throttle != 0;
+    run->only |= header->only != 0;
+    run->samples += header->samples;
+    run->dropped_samples += header->dropped_samples;
+    run->lost_calls += header->lost_calls;
+}
+
+static void add_warnings(const struct reading *reading) {
+    const struct record_header *header = reading->file->header;
+    if (header->shortages) {
+        profile_warn(reading->profile, "The profiler ran out of memory or disk space: %s.",
+                     header->lost_calls ? "some calls are lost, and their time is their callers'"
+                                        : "the counts are whole, but some detail is lost");
+    }
+    if (header->ending == RECORD_NOT_ENDED && !reading->timeline.live) {
+        profile_warn(reading->profile,
+                     "A process ended unobserved, so the calls that were open in it are timed only "
+                     "up to its last hook. `callprof run` sees every ending.");
+    }
+    catalog_warn(reading->catalog);
+}
+
+static void add_tallies(struct reading *reading, const struct snapshot *snapshot,
+                        struct thread *thread) {
+    g_autoptr(GArray) edges =
+        tallies_to_edges(snapshot->edges, reading->catalog, &reading->timeline);
+    g_array_append_vals(thread->edges, edges->data, edges->len);
+    tallies_to_paths(snapshot->paths, edges, reading->file, reading->catalog, &reading->timeline,
+                     thread->paths);
+    reading->profile->run.repairs += snapshot->thread.repairs;
+}
+
+static void add_threads(struct reading *reading, const GArray *snapshots) {
+    for (guint i = 0; i < snapshots->len; i++) {
+        const struct snapshot *snapshot = &g_array_index(snapshots, struct snapshot, i);
+        if (snapshot->thread.shared) continue;
+        g_autofree char *name = g_strndup(snapshot->thread.name, sizeof snapshot->thread.name);
+        add_tallies(
+            reading, snapshot,
+            profile_add_thread(reading->profile, reading->process, snapshot->thread.tid, name));
+    }
+    struct thread *others = NULL;
+    for (guint i = 0; i < snapshots->len; i++) {
+        const struct snapshot *snapshot = &g_array_index(snapshots, struct snapshot, i);
+        if (!snapshot->thread.shared) continue;
+        if (!others)
+            others = profile_add_thread(reading->profile, reading->process, 0, "other threads");
+        add_tallies(reading, snapshot, others);
+    }
+    if (others) edges_combine(others->edges);
+}
+
+bool record_read(const char *path, struct symbolizer *symbolizer, struct profile *profile,
+                 GError **error) {
+    g_autoptr(RecordFile) file = record_file_open(path, false, error);
+    if (!file) return false;
+    struct reading reading = {.file = file, .profile = profile, .timeline = timeline_read(file)};
+    g_autoptr(GArray) snapshots = snapshots_take(file, &reading.timeline);
+    g_autoptr(Catalog) catalog = reading.catalog = catalog_new(file, symbolizer, profile);
+    if (!file->damaged) {
+        add_process(&reading);
+        add_run_facts(&reading);
+        add_threads(&reading, snapshots);
+        add_warnings(&reading);
+    }
+    if (!file->damaged) return true;
+    if (record_file_is_outgrown(file))
+        return fail(error, "%s grew too fast to read; try again", path);
+    return fail(error, "%s is damaged: its tables do not fit together", path);
+}

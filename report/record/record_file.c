@@ -1,0 +1,164 @@
+// Checked access to a record's file.
+#include "report/record/record_file.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "preload/system/moment.h"
+#include "report/model/error.h"
+
+enum { ROOM_TO_GROW = 64 << 20, COPIES_ALLOWED = 16 };
+
+static bool check_header(const char *path, int descriptor, struct record_header *header,
+                         uint64_t file_size, GError **error) {
+    ssize_t got = pread(descriptor, header, sizeof *header, 0);
+    if (got < 0) return fail(error, "cannot read %s: %s", path, g_strerror(errno));
+    if (got >= (ssize_t)sizeof header->magic && header->magic != RECORD_MAGIC) {
+        return fail(error, "%s is not a callprof record", path);
+    }
+    if (got >= (ssize_t)offsetof(struct record_header, chunk_count) &&
+        header->version != RECORD_VERSION) {
+        return fail(error,
+                    "%s was recorded by another version of callprof (format %u, not %d); finish "
+                    "it with that version",
+                    path, header->version, RECORD_VERSION);
+    }
+    if (got < (ssize_t)sizeof *header || header->used_size > file_size) {
+        return fail(error, "%s is truncated", path);
+    }
+    return true;
+}
+
+static struct record_file *map_record(const char *path, int descriptor, int protection,
+                                      GError **error) {
+    struct stat status = {0};
+    struct record_header header;
+    fstat(descriptor, &status);
+    if (!check_header(path, descriptor, &header, status.st_size, error)) return NULL;
+    // The file is sparse and far larger than what it holds.
+    size_t size = MIN((uint64_t)status.st_size, 2 * header.used_size + ROOM_TO_GROW);
+    void *mapping = mmap(NULL, size, protection, MAP_SHARED, descriptor, 0);
+    if (mapping == MAP_FAILED) {
+        fail(error, "cannot map %s: %s", path, g_strerror(errno));
+        return NULL;
+    }
+    struct record_file *file = g_new0(struct record_file, 1);
+    file->path = g_strdup(path);
+    file->header = mapping;
+    file->size = size;
+    file->bytes_to_copy = COPIES_ALLOWED * (uint64_t)size;
+    return file;
+}
+
+struct record_file *record_file_open(const char *path, bool writable, GError **error) {
+    int descriptor = open(path, (writable ? O_RDWR : O_RDONLY) | O_CLOEXEC | O_NONBLOCK);
+    if (descriptor < 0) {
+        fail(error, "cannot open %s: %s", path, g_strerror(errno));
+        return NULL;
+    }
+    struct record_file *file =
+        map_record(path, descriptor, PROT_READ | (writable ? PROT_WRITE : 0), error);
+    close(descriptor);
+    return file;
+}
+
+void record_file_close(struct record_file *file) {
+    munmap(file->header, file->size);
+    g_free(file->path);
+    g_free(file);
+}
+
+bool record_file_is_outgrown(const struct record_file *file) {
+    return ACQUIRE(file->header->used_size) > file->size;
+}
+
+void *record_file_at(struct record_file *file, const void *address, size_t size) {
+    uint32_t count = ACQUIRE(file->header->chunk_count);
+    for (uint32_t i = 0; i < MIN(count, RECORD_CHUNK_LIMIT); i++) {
+        struct record_chunk chunk = file->header->chunks[i];
+        uint64_t within = (uintptr_t)address - chunk.address;
+        if (within >= chunk.size || size > chunk.size - within) continue;
+        uint64_t offset = chunk.offset + within;
+        if (offset > file->size || size > file->size - offset || offset % RECORD_ALIGNMENT) break;
+        return (char *)file->header + offset;
+    }
+    file->damaged = true;
+    return NULL;
+}
+
+char *record_file_text(struct record_file *file, const char *address) {
+    const char *text = record_file_at(file, address, 1);
+    if (!text) return g_strdup("");
+    size_t room = file->size - (text - (const char *)file->header);
+    return g_strndup(text, strnlen(text, MIN(room, RECORD_PATH_SIZE)));
+}
+
+void record_file_visit(struct record_file *file, const struct record_list *list, size_t item_size,
+                       record_visitor *visit, void *context) {
+    for (const struct record_block *address = ACQUIRE(list->first); address;) {
+        struct record_block *block = record_file_at(file, address, sizeof *block);
+        if (!block) return;
+        // A block is full before it gets a successor, so this order never skips an item.
+        const struct record_block *next = ACQUIRE(block->next);
+        uint64_t size = sizeof *block + (uint64_t)ACQUIRE(block->count) * item_size;
+        if (size > file->bytes_to_copy || !record_file_at(file, address, size)) {
+            file->damaged = true;
+            return;
+        }
+        file->bytes_to_copy -= size;
+        for (uint64_t at = sizeof *block; at < size; at += item_size) {
+            visit((char *)block + at, (uintptr_t)address + at, context);
+        }
+        address = next;
+    }
+}
+
+struct copies {
+    GArray *items, *addresses;
+};
+
+static void copy_item(void *item, uint64_t address, void *context) {
+    struct copies *copies = context;
+    g_array_append_vals(copies->items, item, 1);
+    if (copies->addresses) g_array_append_val(copies->addresses, address);
+}
+
+GArray *record_file_copy(struct record_file *file, const struct record_list *list, size_t item_size,
+                         GArray *addresses) {
+    struct copies copies = {g_array_new(FALSE, FALSE, item_size), addresses};
+    record_file_visit(file, list, item_size, copy_item, &copies);
+    return copies.items;
+}
+
+struct record_moment record_moment_now(void) {
+    return moment_read(clock_gettime);
+}
+
+// The process's mapping holds a lock on the file, which tells more than its pid: that can be
+// reused, or belong to another namespace, and it survives exec.
+bool record_is_live(const char *path) {
+    int descriptor = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+    if (descriptor < 0) return false;
+    struct flock lock = {.l_type = F_WRLCK};
+    bool locked = fcntl(descriptor, F_OFD_GETLK, &lock) == 0 && lock.l_type != F_UNLCK;
+    close(descriptor);
+    return locked;
+}
+
+bool record_is_blank(const char *path) {
+    int descriptor = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+    if (descriptor < 0) return false;
+    uint64_t magic = 0;
+    bool blank = read(descriptor, &magic, sizeof magic) >= 0 && magic == 0;
+    close(descriptor);
+    return blank;
+}
+
+void record_remove(const char *path) {
+    g_autofree char *target = g_file_read_link(path, NULL);
+    if (target && g_str_has_prefix(target, "/dev/shm/callprof-")) unlink(target);
+    unlink(path);
+}

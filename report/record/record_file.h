@@ -1,0 +1,56 @@
+// Checked access to a record's file. Nothing in it is trusted, and its process may be writing to
+// it.
+#ifndef CALLPROF_RECORD_FILE_H
+#define CALLPROF_RECORD_FILE_H
+
+#include <glib.h>
+
+#include "preload/record_layout.h"
+
+struct record_file {
+    char *path;
+    struct record_header *header;  // the start of the mapping
+    size_t size;                   // of the mapping
+    // Set by any access that went astray, so that a reader need check only once, at its end.
+    bool damaged;
+    uint64_t bytes_to_copy;  // a budget, which ends a walk through lists that lead into each other
+};
+
+// NULL on failure. The process that makes a record writes its header last.
+struct record_file *record_file_open(const char *path, bool writable, GError **error);
+void record_file_close(struct record_file *file);
+
+typedef struct record_file RecordFile;
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(RecordFile, record_file_close)
+
+// Whether the process has allocated more than was mapped, so that the file must be opened again.
+bool record_file_is_outgrown(const struct record_file *file);
+
+// Where `size` bytes at one of the process's addresses lie in the mapping, or NULL.
+void *record_file_at(struct record_file *file, const void *address, size_t size);
+
+// A copy of the text at `address`; empty when it is not there.
+char *record_file_text(struct record_file *file, const char *address);
+
+// Visits a list's items in the mapping; `address` is where the process has each.
+typedef void record_visitor(void *item, uint64_t address, void *context);
+void record_file_visit(struct record_file *file, const struct record_list *list, size_t item_size,
+                       record_visitor *visit, void *context);
+
+// Copies of a list's items. Their addresses go to `addresses`, an array of uint64_t, unless NULL.
+GArray *record_file_copy(struct record_file *file, const struct record_list *list, size_t item_size,
+                         GArray *addresses);
+
+// This moment, as a record states one.
+struct record_moment record_moment_now(void);
+
+// Whether the record's process is still running.
+bool record_is_live(const char *path);
+
+// Whether its process was ended before it had written the header, and so recorded nothing.
+bool record_is_blank(const char *path);
+
+// Deletes a record, and the file that it links to if it is kept elsewhere.
+void record_remove(const char *path);
+
+#endif

@@ -1,0 +1,16 @@
+// A copy of one thread's tallies, with its open calls counted as if they had just ended.
+#ifndef CALLPROF_SNAPSHOT_H
+#define CALLPROF_SNAPSHOT_H
+
+#include "report/record/timeline.h"
+
+struct snapshot {
+    struct record_thread thread;
+    GArray *edges;  // struct record_thread_edge
+    GArray *paths;  // struct record_path
+};
+
+// An array of struct snapshot, one for each thread that made calls.
+GArray *snapshots_take(struct record_file *file, const struct timeline *timeline);
+
+#endif

@@ -1,0 +1,95 @@
+// When a record ends, and how its ticks become nanoseconds.
+#include "report/record/timeline.h"
+
+// Keeps a damaged record's times from overflowing once they are summed: about two years.
+#define TIME_LIMIT_NS 0x1p56
+
+static uint64_t scale(uint64_t ticks, double factor) {
+    double scaled = (double)(int64_t)ticks * factor + 0.5;
+    return scaled > 0 ? (uint64_t)MIN(scaled, TIME_LIMIT_NS) : 0;
+}
+
+static double counter_rate(struct record_moment from, struct record_moment to) {
+    if (to.counter <= from.counter || to.ns <= from.ns) return 1;
+    return (double)(to.ns - from.ns) / (double)(to.counter - from.counter);
+}
+
+struct last_seen {
+    struct record_file *file;
+    uint64_t ticks;
+};
+
+static void note_last_hook(void *item, uint64_t address, void *context) {
+    (void)address;
+    const struct record_thread *thread = item;
+    struct last_seen *last = context;
+    if (thread->state == RECORD_THREAD_UNUSED || thread->pause & RECORD_CLOCK_STOPPED) return;
+    uint32_t depth = thread->depth;
+    const struct record_frame *frames =
+        record_file_at(last->file, thread->frames, (depth + (size_t)1) * sizeof *frames);
+    uint64_t ticks = frames ? MAX(thread->last_ticks, frames[depth].start_ticks) : 0;
+    last->ticks = MAX(last->ticks, ticks + thread->pause);
+}
+
+static void extend_to_last_hook(struct record_file *file, struct timeline *timeline) {
+    struct last_seen last = {.file = file};
+    struct record_moment *end = &timeline->end;
+    record_file_visit(file, &file->header->threads, sizeof(struct record_thread), note_last_hook,
+                      &last);
+    if (file->header->clock == RECORD_CLOCK_COUNTER && last.ticks > end->counter) {
+        end->ns += scale(last.ticks - end->counter, timeline->ns_per_counter_tick);
+        end->counter = last.ticks;
+    } else if (file->header->clock == RECORD_CLOCK_MONOTONIC) {
+        end->ns = MAX(end->ns, last.ticks);
+    }
+}
+
+struct timeline timeline_read(struct record_file *file) {
+    const struct record_header *header = file->header;
+    bool ended = header->ending != RECORD_NOT_ENDED;
+    struct timeline timeline = {.header = header, .live = !ended && record_is_live(file->path)};
+    timeline.end = timeline.live ? record_moment_now() : header->latest;
+    timeline.ns_per_counter_tick = counter_rate(header->start, timeline.end);
+    if (!ended && !timeline.live) extend_to_last_hook(file, &timeline);
+    return timeline;
+}
+
+double timeline_ns_per_tick(const struct timeline *timeline) {
+    return timeline->header->clock == RECORD_CLOCK_COUNTER ? timeline->ns_per_counter_tick : 1;
+}
+
+uint64_t timeline_ns(const struct timeline *timeline, uint64_t ticks) {
+    return scale(ticks, timeline_ns_per_tick(timeline));
+}
+
+uint64_t timeline_wall_ns(const struct timeline *timeline) {
+    return scale(timeline->end.ns - timeline->header->start.ns, 1);
+}
+
+// Another process's thread has no clock that we may read, but the scheduler tells the same.
+static uint64_t cpu_time_of(int32_t pid, int32_t tid) {
+    g_autofree char *path = g_strdup_printf("/proc/%d/task/%d/schedstat", pid, tid);
+    g_autofree char *text = NULL;
+    return g_file_get_contents(path, &text, NULL, NULL) ? g_ascii_strtoull(text, NULL, 10) : 0;
+}
+
+static uint64_t raw_ticks(const struct timeline *timeline, const struct record_thread *thread) {
+    struct record_moment now = timeline->live ? record_moment_now() : timeline->end;
+    switch (timeline->header->clock) {
+    case RECORD_CLOCK_COUNTER:
+        return now.counter;
+    case RECORD_CLOCK_MONOTONIC:
+        return now.ns;
+    case RECORD_CLOCK_CPU:
+        return timeline->live ? cpu_time_of(timeline->header->pid, thread->tid) : 0;
+    default:
+        return thread->sampled.ns;
+    }
+}
+
+uint64_t timeline_thread_ticks(const struct timeline *timeline,
+                               const struct record_thread *thread) {
+    if (thread->state != RECORD_THREAD_RUNNING) return thread->last_ticks;
+    uint64_t ticks = record_paused_ticks(thread->pause, raw_ticks(timeline, thread));
+    return (int64_t)ticks > (int64_t)thread->last_ticks ? ticks : thread->last_ticks;
+}
