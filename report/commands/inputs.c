@@ -13,7 +13,7 @@
 #include "report/record/reader.h"
 
 // Merged profiles share this many call paths, so that memory does not grow with their number.
-enum { MERGED_PATH_BUDGET = 1 << 20 };
+enum { MERGED_PATH_BUDGET = 1 << 19 };
 
 // A profile.db, or records that are read together.
 struct input {

@@ -4,9 +4,12 @@
 #include "report/model/schema.h"
 #include "report/model/store.h"
 
+// One statement for many rows costs much less than one for each.
+enum { BATCH_ROWS = 32 };
+
 struct writer {
     sqlite3 *database;
-    sqlite3_stmt *inserts[TABLE_COUNT];
+    sqlite3_stmt *single_inserts[TABLE_COUNT], *batch_inserts[TABLE_COUNT];
     int status;  // the first failure; nothing more is tried after it
 };
 
@@ -15,15 +18,19 @@ static void execute(struct writer *writer, const char *sql) {
     writer->status = sqlite3_exec(writer->database, sql, NULL, NULL, NULL);
 }
 
-static void prepare_insert(struct writer *writer, enum schema_table_id id) {
-    if (writer->status != SQLITE_OK) return;
+static sqlite3_stmt *prepare_insert(struct writer *writer, enum schema_table_id id, int rows) {
+    if (writer->status != SQLITE_OK) return NULL;
+    const struct schema_table *table = &schema_tables[id];
     g_autoptr(GString) sql = g_string_new(NULL);
-    g_string_printf(sql, "INSERT INTO %s VALUES (NULL", schema_tables[id].name);
-    for (const struct schema_column *column = schema_tables[id].columns; column->name; column++) {
-        g_string_append(sql, ", ?");
+    g_string_printf(sql, "INSERT INTO %s VALUES ", table->name);
+    for (int row = 0; row < rows; row++) {
+        g_string_append(sql, row ? ", (NULL" : "(NULL");
+        for (int i = 0; table->columns[i].name; i++) g_string_append(sql, ", ?");
+        g_string_append_c(sql, ')');
     }
-    g_string_append_c(sql, ')');
-    writer->status = sqlite3_prepare_v2(writer->database, sql->str, -1, &writer->inserts[id], NULL);
+    sqlite3_stmt *statement = NULL;
+    writer->status = sqlite3_prepare_v2(writer->database, sql->str, -1, &statement, NULL);
+    return statement;
 }
 
 static int64_t stored_number(enum column_type type, const void *field) {
@@ -43,35 +50,50 @@ static int64_t stored_number(enum column_type type, const void *field) {
     }
 }
 
-static void insert(struct writer *writer, enum schema_table_id id, const void *row) {
-    sqlite3_stmt *statement = writer->inserts[id];
-    const struct schema_column *columns = schema_tables[id].columns;
-    for (int i = 0; columns[i].name && writer->status == SQLITE_OK; i++) {
-        const void *field = (const char *)row + columns[i].offset;
-        if (columns[i].type == COLUMN_TEXT) {
-            const char *text = *(const char *const *)field;
-            writer->status = sqlite3_bind_text(statement, i + 1, text, -1, SQLITE_STATIC);
-        } else {
-            int64_t number = stored_number(columns[i].type, field);
-            writer->status = sqlite3_bind_int64(statement, i + 1, number);
+static int bind_field(sqlite3_stmt *statement, int place, enum column_type type,
+                      const void *field) {
+    if (type != COLUMN_TEXT)
+        return sqlite3_bind_int64(statement, place, stored_number(type, field));
+    return sqlite3_bind_text(statement, place, *(const char *const *)field, -1, SQLITE_STATIC);
+}
+
+static void insert_rows(struct writer *writer, enum schema_table_id id, const void *rows,
+                        size_t count, size_t row_size) {
+    const char *row = rows;
+    while (count > 0 && writer->status == SQLITE_OK) {
+        bool batch = count >= BATCH_ROWS;
+        sqlite3_stmt *statement = batch ? writer->batch_inserts[id] : writer->single_inserts[id];
+        int place = 1;
+        for (int left = batch ? BATCH_ROWS : 1; left > 0; left--, count--, row += row_size) {
+            for (const struct schema_column *column = schema_tables[id].columns; column->name;
+                 column++) {
+                writer->status = bind_field(statement, place++, column->type, row + column->offset);
+                if (writer->status != SQLITE_OK) return;
+            }
         }
+        sqlite3_step(statement);
+        writer->status = sqlite3_reset(statement);  // repeats the step's failure
     }
-    if (writer->status != SQLITE_OK) return;
-    sqlite3_step(statement);
-    writer->status = sqlite3_reset(statement);  // repeats the step's failure
+}
+
+static void insert(struct writer *writer, enum schema_table_id id, const void *row) {
+    insert_rows(writer, id, row, 1, 0);
 }
 
 static void insert_array(struct writer *writer, enum schema_table_id id, GArray *rows,
                          guint first) {
+    if (rows->len <= first) return;
     size_t row_size = g_array_get_element_size(rows);
-    for (guint i = first; i < rows->len; i++) insert(writer, id, rows->data + i * row_size);
+    insert_rows(writer, id, rows->data + first * row_size, rows->len - first, row_size);
 }
 
 static void insert_edges(struct writer *writer, enum schema_table_id id, uint32_t owner,
                          const GArray *edges) {
+    g_autofree struct stored_edge *rows = g_new(struct stored_edge, edges->len);
     for (guint i = 0; i < edges->len; i++) {
-        insert(writer, id, &(struct stored_edge){owner, g_array_index(edges, struct edge, i)});
+        rows[i] = (struct stored_edge){owner, g_array_index(edges, struct edge, i)};
     }
+    insert_rows(writer, id, rows, edges->len, sizeof *rows);
 }
 
 static void insert_profile(struct writer *writer, const struct profile *profile) {
@@ -115,10 +137,16 @@ bool store_write(FILE *out, const struct profile *profile, const char *const *fi
     g_autofree char *schema = schema_sql();
     execute(&writer, "PRAGMA journal_mode = OFF; BEGIN");
     execute(&writer, schema);
-    for (int id = 0; id < TABLE_COUNT; id++) prepare_insert(&writer, id);
+    for (int id = 0; id < TABLE_COUNT; id++) {
+        writer.single_inserts[id] = prepare_insert(&writer, id, 1);
+        writer.batch_inserts[id] = prepare_insert(&writer, id, BATCH_ROWS);
+    }
     for (; files && *files; files++) insert(&writer, TABLE_FILES, (const void *)files);
     insert_profile(&writer, profile);
-    for (int id = 0; id < TABLE_COUNT; id++) sqlite3_finalize(writer.inserts[id]);
+    for (int id = 0; id < TABLE_COUNT; id++) {
+        sqlite3_finalize(writer.single_inserts[id]);
+        sqlite3_finalize(writer.batch_inserts[id]);
+    }
     execute(&writer, "COMMIT");
     if (writer.status == SQLITE_OK) writer.status = copy_out(database, out);
     return writer.status == SQLITE_OK ||

@@ -1,4 +1,5 @@
 // Tests the profile folder: its tables, and what it may and may not replace.
+#include "report/model/store.h"
 #include "tests/support/csv_table.h"
 #include "tests/support/sample_profile.h"
 #include "tests/support/shell.h"
@@ -52,6 +53,18 @@ START_TEST(a_file_that_is_not_ours_is_never_replaced) {
     ck_assert_str_eq(shell_ok("cat out/*; ls -A out | wc -l"), "mine\n1\n");
 }
 
+START_TEST(only_listed_files_inside_the_folder_are_removed) {
+    shell_ok("mkdir out; touch outside out/profile-old.csv out/profile-mine.csv");
+    g_autoptr(Profile) profile = sample_profile();
+    FILE *out = fopen("out/profile.db", "w");
+    const char *const listed[] = {"profile-old.csv", _i ? "../outside" : NULL, NULL};
+    ck_assert(store_write(out, profile, listed, NULL));
+    fclose(out);
+    ck_assert_int_eq(shell("callprof report out --format profile -o out").status, _i ? 2 : 0);
+    ck_assert_int_eq(g_file_test("out/profile-old.csv", G_FILE_TEST_EXISTS), _i);
+    shell_ok("ls outside out/profile-mine.csv");
+}
+
 START_TEST(a_failed_write_leaves_what_was_there) {
     sample_save(sample_profile(), "p");
     shell_ok("cp -r p out; echo old > out/table.csv; cp -r out before");
@@ -74,6 +87,7 @@ SUITE(folder) {
     tcase_add_test(tests, the_tables_have_cprofiles_figures);
     tcase_add_test(tests, a_huge_name_is_cut_between_characters);
     tcase_add_loop_test(tests, a_file_that_is_not_ours_is_never_replaced, 0, 2);
+    tcase_add_loop_test(tests, only_listed_files_inside_the_folder_are_removed, 0, 2);
     tcase_add_test(tests, a_failed_write_leaves_what_was_there);
     tcase_add_test(tests, writers_at_once_leave_one_whole_profile);
 }

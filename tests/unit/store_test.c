@@ -18,6 +18,7 @@ static const char *refusal(void) {
 START_TEST(everything_survives_a_round_trip) {
     struct profile *profile = sample_profile();
     profile_warn(profile, "Byte \xff.");
+    for (int i = 0; i < 70; i++) sample_add_callee(profile, "overload", 3000 + i);
     profile->run.repairs = UINT64_C(1) << 40;
     sample_save(profile, "p");
     profile = store_read("p/profile.db", ALL_PATHS, NULL);
