@@ -1,0 +1,49 @@
+"""Every benchmark. To add one, write a function that yields figures, and give it a row."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import partial
+
+from . import scale
+from .agreement import agreement
+from .call_cost import call_cost
+from .figures import Figure
+from .runs import Effort
+from .slowdown import slowdown, tuned_flags
+from .stage_share import stage_share
+
+
+@dataclass(frozen=True)
+class Benchmark:
+    """`measure` is called in an empty folder, which is removed afterwards."""
+
+    name: str
+    summary: str
+    rounds: int
+    measure: Callable[[Effort], Iterator[Figure]]
+
+
+def _per_mode(
+    name: str,
+    summary: str,
+    rounds: int,
+    measure: Callable[[str, Effort], Iterator[Figure]],
+    modes: str,
+) -> list[Benchmark]:
+    return [
+        Benchmark(f"{name}:{mode}", summary, rounds, partial(measure, mode))
+        for mode in modes.split()
+    ]
+
+
+BENCHMARKS = [
+    *_per_mode("call", "cost of a call against the floor", 11, call_cost, "default sampled cpu"),
+    Benchmark("footprint", "Duktape's finishing time and memory", 3, scale.duktape_footprint),
+    Benchmark("functions", "programs of very many functions", 5, scale.function_count),
+    Benchmark("threads", "very many short threads", 3, scale.thread_count),
+    Benchmark("ctest", "many short processes under ctest", 5, scale.process_count),
+    *_per_mode("slowdown", "against plain -O2", 5, slowdown, "default throttle sampled"),
+    Benchmark("flags", "slowdown after one round of callprof flags", 5, tuned_flags),
+    *_per_mode("share", "a stage of tiny calls", 5, stage_share, "default throttle sampled"),
+    *_per_mode("agreement", "self time against perf", 3, agreement, "default throttle sampled"),
+]

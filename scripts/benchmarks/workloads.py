@@ -1,0 +1,74 @@
+"""The programs that are measured, compiled once for each set of flags."""
+
+import hashlib
+import shlex
+from dataclasses import dataclass
+from pathlib import Path
+
+from .processes import CACHE, ROOT, Command, output_of
+
+SOURCES = ROOT / "scripts" / "workloads"
+DUKTAPE_SOURCES = Path("/usr/share/duktape")
+
+INSTRUMENTING_FLAG = {
+    "gcc": "-finstrument-functions",
+    "clang": "-finstrument-functions-after-inlining",
+}
+CXX_DRIVER = {"gcc": "g++", "clang": "clang++"}
+
+
+@dataclass(frozen=True)
+class Workload:
+    """A program's sources, and the flags that it always needs."""
+
+    title: str
+    sources: tuple[Path, ...]
+    flags: tuple[str, ...] = ()
+
+    def build(self, compiler: str = "gcc", *extra_flags: str) -> Path:
+        """Returns an -O2 build, compiling only if the sources or the command are new."""
+        driver = CXX_DRIVER[compiler] if self.sources[0].suffix == ".cpp" else compiler
+        command: Command = [driver, "-O2", "-g", *self.sources, *self.flags, *extra_flags]
+        digest = hashlib.sha256(shlex.join(map(str, command)).encode())
+        for source in (*self.sources, SOURCES / "workload.h"):
+            digest.update(source.read_bytes() if source.exists() else b"")
+        program = CACHE / f"{self.sources[0].stem}-{compiler}-{digest.hexdigest()[:8]}"
+        if not program.exists():
+            CACHE.mkdir(parents=True, exist_ok=True)
+            unfinished = program.with_suffix(".partial")
+            output_of([*command, "-o", unfinished])
+            unfinished.rename(program)
+        return program
+
+    def instrumented(self, compiler: str = "gcc") -> Path:
+        """Returns a build with hooks: in every function under gcc, after inlining under clang."""
+        return self.build(compiler, INSTRUMENTING_FLAG[compiler])
+
+
+METER = Workload("meter", (SOURCES / "meter.c",))
+CLOCK_FLOOR = Workload("floor", (SOURCES / "clock_floor.c",), ("-shared", "-fPIC"))
+LEAF_CALLS = Workload("leaf calls", (SOURCES / "leaf_calls.c",), ("-pthread",))
+SHORT_THREADS = Workload("short threads", (SOURCES / "short_threads.c",), ("-pthread",))
+TWO_STAGES = Workload("two stages", (SOURCES / "two_stages.c",))
+JSON = Workload("nlohmann/json", (SOURCES / "json_roundtrip.cpp",))
+IMAGES = Workload("stb images", (SOURCES / "image_roundtrip.c",), ("-lm",))
+DUKTAPE = Workload(
+    "Duktape",
+    (SOURCES / "duktape_host.c", DUKTAPE_SOURCES / "duktape.c"),
+    (f"-I{DUKTAPE_SOURCES}", "-lm"),
+)
+
+
+def many_functions(count: int) -> Workload:
+    """Generates a program of `count` functions, each called once, in groups of a hundred."""
+    lines = ["static volatile int total;"]
+    groups = range(0, count, 100)
+    for first in groups:
+        members = range(first + 1, min(first + 100, count))
+        lines += [f"void function_{n}(void) {{ total += {n}; }}" for n in members]
+        lines += [f"void group_{first}(void) {{", *(f"function_{n}();" for n in members), "}"]
+    lines += ["int main(void) {", *(f"group_{first}();" for first in groups), "}"]
+    CACHE.mkdir(parents=True, exist_ok=True)
+    source = CACHE / f"functions_{count}.c"
+    source.write_text("\n".join(lines) + "\n")
+    return Workload(f"{count:,} functions", (source,), ("-O0",))
