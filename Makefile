@@ -9,6 +9,8 @@ PKG_CONFIG ?= pkg-config
 WERROR ?=
 # Sanitizers for the command and the tests; the library never gets them, as it enters other programs.
 SANITIZE ?=
+# Where scripts/setup puts the tools that Debian lacks. The tests look there for bin/python.
+export CALLPROF_TOOLS ?= $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/callprof/tools
 
 WARNINGS := -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wformat=2 $(WERROR)
 BASE_FLAGS := -std=gnu11 -D_GNU_SOURCE -DCALLPROF_VERSION='"$(VERSION)"' -I. $(WARNINGS)
@@ -84,5 +86,7 @@ install: all
 
 clean:
 	rm -rf $(BUILD)
+
+include scripts/lint.mk
 
 -include $(wildcard $(BUILD)/objects/*/*.d $(BUILD)/objects/*/*/*.d)

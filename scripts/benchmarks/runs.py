@@ -10,7 +10,7 @@ from .processes import CALLPROF, Command, output_of
 from .workloads import METER
 
 PROFILE = Path("profile")
-MODES = {
+MODES: dict[str, Command] = {
     "default": [],
     "throttle": ["--throttle"],
     "sampled": ["--clock", "sampled"],
