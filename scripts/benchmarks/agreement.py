@@ -49,10 +49,10 @@ def _shares(weights: Iterable[tuple[str, float]]) -> Shares:
 
 
 def perf_shares(program: Path) -> Shares:
-    output_of([*PERF_RECORD, "--no-buildid-cache", "--", program])
+    output_of([*PERF_RECORD, "--no-buildid-cache", "-o", "perf.data", "--", program])
     names = Symbols(program).by_alias
     innermost = []
-    for stack in output_of(PERF_SCRIPT).split("\n\n"):
+    for stack in output_of([*PERF_SCRIPT, "-i", "perf.data"]).split("\n\n"):
         frames = PERF_FRAME.findall(stack)
         own = [names[name] for name, file in frames if file == str(program) and name in names]
         innermost += own[:1]

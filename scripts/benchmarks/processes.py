@@ -19,7 +19,7 @@ def output_of(command: Command) -> str:
     """Runs a command that must succeed, and returns its standard output."""
     try:
         result = subprocess.run(
-            command, stdin=subprocess.DEVNULL, capture_output=True, text=True, check=False
+            command, stdin=subprocess.DEVNULL, capture_output=True, errors="replace", check=False
         )
     except FileNotFoundError as error:
         raise BenchmarkError(f"{command[0]} is missing: run scripts/setup benchmark") from error
