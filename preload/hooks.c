@@ -1,5 +1,8 @@
 // The fast path: a call of a kind that this thread has made before. It takes no lock, makes no
 // system call and writes only this thread's memory.
+//
+// Whatever is not routine leaves by a tail call, so that the routine case keeps few registers live.
+// `mode` is always a constant, and each mode gets code with nothing of the other.
 #include "preload/hooks.h"
 
 #include "preload/process/clock.h"
@@ -7,116 +10,57 @@
 #include "preload/system/gate.h"
 #include "preload/tables/paths.h"
 
-// `mode` is a constant in all of these, so that each mode gets code with nothing of the others.
 static ALWAYS_INLINE uint64_t ticks_in(enum gate_mode mode) {
-    if (mode == GATE_COUNTER) return processor_counter();
-    return mode == GATE_SAMPLED ? clock_sampled(thread.record) : clock_ticks(thread.record);
+    return mode == GATE_SAMPLED ? clock_sampled(thread.record) : processor_counter();
 }
 
-static ALWAYS_INLINE bool try_enter(enum gate_mode mode, struct hook_call call) {
+static ALWAYS_INLINE void enter_in(enum gate_mode mode, struct hook_call call) {
+    if (mode == GATE_SAMPLED) thread_set_in_hook(true);
+    struct link *link = LOAD(*link_cache_slot(call.pc, call.call_site));
     uint64_t state = LOAD(thread.state);
     uint32_t depth = (uint32_t)state;
-    if (UNLIKELY(depth + 1 >= LOAD(thread.capacity))) return false;
-    SIGNAL_FENCE();
-    const struct frame *top = &thread.frames[depth];
-    const struct site *caller = top->link->site;
-    const struct hash_table *links = thread.links;
-    struct link *link;
-    HASH_TABLE_SEARCH(link, links, link_hash(call.pc, call.call_site, caller)) {
-        uintptr_t address = (link->frame_from_fp ? call.fp : call.sp) + link->frame_offset;
-        if (UNLIKELY(link->pc != call.pc || link->call_site != call.call_site ||
-                     link->caller != caller || link->function != call.function ||
-                     link->checked_gap != top->address - address + gate.epoch)) {
-            continue;
-        }
-        struct record_path_tally *path = path_find(link, thread.open[depth].path);
-        if (UNLIKELY(!path)) return false;
-        uint64_t calls = mode != GATE_GENERAL || !clock_is_stopped(thread.record);
-        struct frame frame = {.link = link, .sp = call.sp, .address = address};
-        return call_stack_push(state, frame, path, ticks_in(mode), calls);
+    if (UNLIKELY(!link || !call_stack_has_room(depth) ||
+                 !link_fits(link, &call, &thread.frames[depth]))) {
+        return enter_generally(call.function, call.call_site, call.pc, call.sp, call.fp);
     }
-    return false;
+    struct frame frame = {.link = link, .sp = call.sp, .address = link_frame_address(link, &call)};
+    struct record_path_tally *path = path_recall(link, thread.open[depth].path);
+    if (UNLIKELY(!path)) return enter_through(link, frame.sp, frame.address, state);
+    struct opening opening = call_stack_prepare(state, frame, path);
+    if (UNLIKELY(!call_stack_push(opening, ticks_in(mode), 1))) {
+        return enter_through(link, frame.sp, frame.address, state);
+    }
+    if (mode == GATE_SAMPLED) thread_set_in_hook(false);
 }
 
-static ALWAYS_INLINE bool try_leave(enum gate_mode mode, struct hook_call call) {
+static ALWAYS_INLINE void leave_in(enum gate_mode mode, struct hook_call call) {
+    if (mode == GATE_SAMPLED) thread_set_in_hook(true);
     uint64_t state = LOAD(thread.state);
-    SIGNAL_FENCE();
-    const struct frame *top = &thread.frames[(uint32_t)state];
-    // An optimized function may take down its frame first, and then jump to the hook.
-    uintptr_t expected_sp = call.pc == call.call_site ? top->address : top->sp;
-    if (UNLIKELY(top->link->function != call.function || call.sp != expected_sp)) return false;
-    return call_stack_pop(state, ticks_in(mode));
-}
-
-static ALWAYS_INLINE void set_in_hook(bool in_hook) {
-    SIGNAL_FENCE();
-    STORE(thread.record->sampled.in_hook, in_hook);
-    SIGNAL_FENCE();
-}
-
-static NEVER_INLINE void enter_sampled(uintptr_t function, uintptr_t call_site, uintptr_t pc,
-                                       uintptr_t sp, uintptr_t fp) {
-    set_in_hook(true);
-    if (!try_enter(GATE_SAMPLED, (struct hook_call){function, call_site, pc, sp, fp})) {
-        enter_slowly(function, call_site, pc, sp, fp);
+    if (UNLIKELY(!call_stack_top_is(state, &call))) {
+        return leave_generally(call.function, call.call_site, call.pc, call.sp);
     }
-    set_in_hook(false);
-}
-
-static NEVER_INLINE void enter_generally(uintptr_t function, uintptr_t call_site, uintptr_t pc,
-                                         uintptr_t sp, uintptr_t fp) {
-    set_in_hook(true);
-    if (!thread_is_ready() ||
-        !try_enter(GATE_GENERAL, (struct hook_call){function, call_site, pc, sp, fp})) {
-        enter_slowly(function, call_site, pc, sp, fp);
+    uint64_t now = ticks_in(mode);
+    if (mode == GATE_SAMPLED && LIKELY(now == thread.open[(uint32_t)state].start_ticks)) {
+        call_stack_drop(state);
+    } else if (UNLIKELY(!call_stack_pop(state, now))) {
+        return leave_generally(call.function, call.call_site, call.pc, call.sp);
     }
-    set_in_hook(false);
+    if (mode == GATE_SAMPLED) thread_set_in_hook(false);
 }
 
-static NEVER_INLINE void leave_generally(uintptr_t function, uintptr_t call_site, uintptr_t pc,
-                                         uintptr_t sp) {
-    set_in_hook(true);
-    if (!thread_is_ready() ||
-        !try_leave(GATE_GENERAL, (struct hook_call){function, call_site, pc, sp, 0})) {
-        leave_slowly(function, call_site, pc, sp);
-    }
-    set_in_hook(false);
-}
-
-static NEVER_INLINE void leave_sampled(uintptr_t function, uintptr_t call_site, uintptr_t pc,
-                                       uintptr_t sp) {
-    set_in_hook(true);
-    if (!try_leave(GATE_SAMPLED, (struct hook_call){function, call_site, pc, sp, 0})) {
-        leave_slowly(function, call_site, pc, sp);
-    }
-    set_in_hook(false);
-}
-
-static ALWAYS_INLINE void enter(uintptr_t function, uintptr_t call_site, uintptr_t pc, uintptr_t sp,
-                                uintptr_t fp) {
+static ALWAYS_INLINE void enter(struct hook_call call) {
     uint32_t mode = LOAD(gate.mode);
-    if (LIKELY(mode == GATE_COUNTER)) {
-        if (try_enter(GATE_COUNTER, (struct hook_call){function, call_site, pc, sp, fp})) return;
-    } else if (mode == GATE_SAMPLED) {
-        return enter_sampled(function, call_site, pc, sp, fp);
-    } else if (mode == GATE_GENERAL) {
-        return enter_generally(function, call_site, pc, sp, fp);
-    }
-    enter_slowly(function, call_site, pc, sp, fp);
+    if (mode == GATE_SAMPLED) return enter_in(GATE_SAMPLED, call);
+    if (mode == GATE_COUNTER) return enter_in(GATE_COUNTER, call);
+    enter_generally(call.function, call.call_site, call.pc, call.sp, call.fp);
 }
 
-static ALWAYS_INLINE void leave(uintptr_t function, uintptr_t call_site, uintptr_t pc, uintptr_t sp,
-                                uintptr_t fp) {
+static ALWAYS_INLINE void leave(struct hook_call call) {
     uint32_t mode = LOAD(gate.mode);
-    if (LIKELY(mode == GATE_COUNTER)) {
-        if (try_leave(GATE_COUNTER, (struct hook_call){function, call_site, pc, sp, fp})) return;
-    } else if (mode == GATE_SAMPLED) {
-        return leave_sampled(function, call_site, pc, sp);
-    } else if (mode == GATE_GENERAL) {
-        return leave_generally(function, call_site, pc, sp);
-    }
-    leave_slowly(function, call_site, pc, sp);
+    if (mode == GATE_SAMPLED) return leave_in(GATE_SAMPLED, call);
+    if (mode == GATE_COUNTER) return leave_in(GATE_COUNTER, call);
+    leave_generally(call.function, call.call_site, call.pc, call.sp);
 }
 
-DEFINE_HOOK(__cyg_profile_func_enter, enter)
-DEFINE_HOOK(__cyg_profile_func_exit, leave)
+DEFINE_HOOK(__cyg_profile_func_enter, enter, WITH_FP)
+DEFINE_HOOK(__cyg_profile_func_exit, leave, WITHOUT_FP)

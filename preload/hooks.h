@@ -4,12 +4,20 @@
 
 #include <stdint.h>
 
+struct link;
+
 void __cyg_profile_func_enter(void *function, void *call_site);
 void __cyg_profile_func_exit(void *function, void *call_site);
 
 // These take a hook_call's fields one by one, in registers, so that the fast path can jump to them.
+void enter_generally(uintptr_t function, uintptr_t call_site, uintptr_t pc, uintptr_t sp,
+                     uintptr_t fp);
+void leave_generally(uintptr_t function, uintptr_t call_site, uintptr_t pc, uintptr_t sp);
 void enter_slowly(uintptr_t function, uintptr_t call_site, uintptr_t pc, uintptr_t sp,
                   uintptr_t fp);
 void leave_slowly(uintptr_t function, uintptr_t call_site, uintptr_t pc, uintptr_t sp);
+
+// Goes on with a call whose link was found to fit while the thread was in `state`.
+void enter_through(struct link *link, uintptr_t sp, uintptr_t address, uint64_t state);
 
 #endif

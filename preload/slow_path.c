@@ -22,26 +22,20 @@ static void vouch_for(struct link *link, const struct frame *top, uintptr_t addr
     STORE(link->checked_gap, top->address - address + epoch);
 }
 
-static bool push(uint64_t state, struct frame frame, struct record_path_tally *path) {
-    uint64_t calls = !clock_is_stopped(thread.record);
-    return call_stack_push(state, frame, path, clock_ticks(thread.record), calls);
-}
-
 // A known link at a new distance, as under alloca or qsort, is common enough to be spared a guard.
 static bool enter_known(const struct hook_call *call) {
     uint64_t epoch = modules_epoch();
     uint64_t state = LOAD(thread.state);
     uint32_t depth = (uint32_t)state;
     const struct site *site = site_find(call->pc, call->function, epoch);
-    if (!site || depth + 1 >= LOAD(thread.capacity)) return false;
-    SIGNAL_FENCE();
+    if (!site || !call_stack_has_room(depth)) return false;
     const struct frame top = thread.frames[depth];
     struct link *link = link_find(top.link->site, site, call->call_site);
     struct new_call new_call = describe(site, call);
     if (!link || !repair_needless_at_entry(&top, &new_call)) return false;
     struct record_path_tally *path = path_find(link, thread.open[depth].path);
     struct frame frame = {.link = link, .sp = call->sp, .address = new_call.address};
-    if (!path || !push(state, frame, path)) return false;
+    if (!path || !call_stack_open(state, frame, path)) return false;
     vouch_for(link, &top, frame.address, epoch);
     return true;
 }
@@ -66,12 +60,12 @@ static bool enter_guarded(const struct hook_call *call) {
     if (relation != RELATION_OTHER_STACK) vouch_for(link, top, new_call.address, epoch);
     struct record_path_tally *path = path_resolve(link);
     struct frame frame = {.link = link, .sp = call->sp, .address = new_call.address};
-    return push(thread.state, frame, path);
+    return call_stack_open(thread.state, frame, path);
 }
 
 void enter_slowly(uintptr_t function, uintptr_t call_site, uintptr_t pc, uintptr_t sp,
                   uintptr_t fp) {
-    if (!LOAD(process.constructed) || process_has_failed()) return;
+    if (process_has_failed()) return;
     struct hook_call call = {function, call_site, pc, sp, fp};
     if (!guard_depth && thread_is_ready() && enter_known(&call)) return;
     if (!guard_depth && !thread.calls_to_skip) {
@@ -90,7 +84,7 @@ static bool leave_known(const struct hook_call *call) {
 }
 
 void leave_slowly(uintptr_t function, uintptr_t call_site, uintptr_t pc, uintptr_t sp) {
-    if (!LOAD(process.constructed) || process_has_failed() || guard_depth) return;
+    if (process_has_failed() || guard_depth) return;
     struct hook_call call = {function, call_site, pc, sp, 0};
     if (thread_is_ready() && leave_known(&call)) return;
     if (thread.calls_to_skip && thread.frames[thread_depth()].link->function != function) return;

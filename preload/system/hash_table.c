@@ -8,6 +8,12 @@ enum { FIRST_SLOT_COUNT = 32, SLOTS_PER_ENTRY = 4 };
 
 struct hash_table hash_table_empty = {.slots = {NULL}};
 
+struct hash_table *hash_table_new(size_t slots) {
+    struct hash_table *table = memory_allocate(sizeof *table + slots * sizeof(void *));
+    if (table) table->mask = slots - 1;
+    return table;
+}
+
 void hash_table_insert(struct hash_table *table, uint32_t hash, void *entry) {
     while (table->slots[hash & table->mask]) hash++;
     PUBLISH(table->slots[hash & table->mask], entry);
@@ -19,10 +25,9 @@ bool hash_table_reserve(struct hash_table **table, hash_function *hash_of) {
     size_t old_slots = (size_t)old->mask + 1;
     if (old->count < old_slots / SLOTS_PER_ENTRY) return true;
 
-    size_t slots = old == &hash_table_empty ? FIRST_SLOT_COUNT : old_slots * 2;
-    struct hash_table *grown = memory_allocate(sizeof *grown + slots * sizeof(void *));
+    struct hash_table *grown =
+        hash_table_new(old == &hash_table_empty ? FIRST_SLOT_COUNT : old_slots * 2);
     if (!grown) return false;
-    grown->mask = slots - 1;
     for (size_t i = 0; i < old_slots; i++) {
         if (old->slots[i]) hash_table_insert(grown, hash_of(old->slots[i]), old->slots[i]);
     }

@@ -27,6 +27,9 @@ static ALWAYS_INLINE uint32_t hash_pair(uint64_t first, uint64_t second) {
     for (uint32_t probe = (hash); ((entry) = ACQUIRE((table)->slots[probe & (table)->mask])); \
          probe++)
 
+// NULL when memory ran out. `slots` is a power of two.
+struct hash_table *hash_table_new(size_t slots);
+
 typedef uint32_t hash_function(const void *entry);
 
 // Makes room for one more entry, replacing the table if need be. False when memory ran out. The

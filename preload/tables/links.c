@@ -106,12 +106,24 @@ struct link *link_find(const struct site *caller, const struct site *site, uintp
     return link;
 }
 
+// The cache keeps pace with the table. It starts out empty each time, and fills as it misses.
+static bool reserve_link(void) {
+    struct thread_tables *tables = thread.tables;
+    if (!hash_table_reserve(&tables->links, hash_of_link)) return false;
+    if (tables->link_cache->mask != tables->links->mask) {
+        struct hash_table *cache = hash_table_new(tables->links->mask + (size_t)1);
+        if (!cache) return false;
+        thread.link_cache = tables->link_cache = cache;
+    }
+    thread.links = tables->links;
+    return true;
+}
+
 struct link *link_resolve(const struct site *caller, const struct site *site, uintptr_t call_site,
                           struct record_edge **new_edge) {
     struct link *link = link_find(caller, site, call_site);
     if (link) return link;
-    if (!hash_table_reserve(&thread.tables->links, hash_of_link)) return NULL;
-    thread.links = thread.tables->links;
+    if (!reserve_link()) return NULL;
 
     struct thread_function *callee = resolve_callee(site->function);
     struct record_thread_edge *edge =
@@ -125,7 +137,7 @@ struct link *link_resolve(const struct site *caller, const struct site *site, ui
         .caller = caller,
         .checked_gap = UINT64_MAX,  // odd, as no real one is
         .frame_offset = site->rule.offset,
-        .frame_from_fp = site->rule.base == FRAME_FROM_FP,
+        .fp_mask = site->rule.base == FRAME_FROM_FP ? -1 : 0,
         .function_id = site->function->id,
         .site = site,
         .edge = edge,

@@ -24,7 +24,7 @@ struct link {
     // same distance again shows that nothing has skipped an exit hook or switched stacks.
     uint64_t checked_gap;
     int32_t frame_offset;  // these two are the site's rule
-    bool frame_from_fp;
+    int32_t fp_mask;       // all ones if it starts from the frame pointer, which spares a branch
     uint32_t function_id;
     const struct site *site;
     struct record_thread_edge *edge;

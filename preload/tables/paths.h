@@ -16,27 +16,31 @@ static ALWAYS_INLINE uint32_t path_hash(const struct record_path *parent, uint32
     return hash_pair((uintptr_t)parent, function);
 }
 
-// The tally for a call through `link` from a frame whose tally is `caller`. NULL when a node should
-// be considered, which is for path_resolve to do.
-static ALWAYS_INLINE struct record_path_tally *path_find(struct link *link,
-                                                         struct record_path_tally *caller) {
+// The tally for a call through `link` from a frame whose tally is `caller`, if that takes no
+// search.
+static ALWAYS_INLINE struct record_path_tally *path_recall(const struct link *link,
+                                                           struct record_path_tally *caller) {
     struct record_path *node = (struct record_path *)LOAD(link->path);
     if (LIKELY((void *)node->parent == caller)) return &node->own;
+    node = path_node(caller);
+    return caller != &node->own && --thread.path_patience >= 0 ? &node->deeper : NULL;
+}
 
+// The same with a search. NULL when a node should be considered, which is for path_resolve to do.
+static ALWAYS_INLINE struct record_path_tally *path_find(struct link *link,
+                                                         struct record_path_tally *caller) {
+    struct record_path_tally *tally = path_recall(link, caller);
     struct record_path *parent = path_node(caller);
-    struct record_path_tally *unkept = &parent->deeper;
-    if (caller == &parent->own) {
-        const struct hash_table *table = LOAD(thread.paths);
-        uint32_t function = link->function_id;
-        HASH_TABLE_SEARCH(node, table, path_hash(parent, function)) {
-            if (node->parent == parent && node->function == function) {
-                STORE(link->path, &node->own);
-                return &node->own;
-            }
+    if (tally || caller != &parent->own) return tally;
+    const struct hash_table *table = LOAD(thread.paths);
+    struct record_path *node;
+    HASH_TABLE_SEARCH(node, table, path_hash(parent, link->function_id)) {
+        if (node->parent == parent && node->function == link->function_id) {
+            STORE(link->path, &node->own);
+            return &node->own;
         }
-        unkept = &parent->beyond;
     }
-    return --thread.path_patience >= 0 ? unkept : NULL;
+    return --thread.path_patience >= 0 ? &parent->beyond : NULL;
 }
 
 // Like path_find for a call from the top frame, but adds nodes as the budget allows and never

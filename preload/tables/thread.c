@@ -23,6 +23,7 @@ static struct record_thread no_record;
 
 __thread struct thread thread = {
     .frames = no_frames,
+    .link_cache = &hash_table_empty,
     .links = &hash_table_empty,
     .paths = &hash_table_empty,
     .record = &no_record,
@@ -60,7 +61,8 @@ static struct thread_tables *new_tables(void) {
     entry->state = RECORD_THREAD_UNUSED;
     record_list_commit(&record->threads);
     tables->record = entry;
-    tables->links = tables->paths = tables->edges = tables->functions = &hash_table_empty;
+    tables->link_cache = tables->links = &hash_table_empty;
+    tables->paths = tables->edges = tables->functions = &hash_table_empty;
     struct record_path *root = paths_add_root(entry);
     return root && call_stack_create(tables, root, thread.capacity) ? tables : NULL;
 }
@@ -71,6 +73,7 @@ static void adopt(struct thread_tables *tables) {
     thread.frames = tables->frames;
     thread.open = tables->record->frames;
     thread.capacity = tables->capacity;
+    thread.link_cache = tables->link_cache;
     thread.links = tables->links;
     thread.paths = tables->paths;
     thread.path_patience = 0;
@@ -82,10 +85,6 @@ static void adopt(struct thread_tables *tables) {
 
 void thread_note_name(void) {
     KERNEL(prctl, PR_GET_NAME, thread.record->name);
-}
-
-bool thread_is_ready(void) {
-    return LOAD(gate.mode) != GATE_CLOSED && thread.generation == process.generation;
 }
 
 // Keeps the frames that were open when this thread forked, for it to reopen in the child.
@@ -122,7 +121,7 @@ bool thread_use_scratch_tables(void) {
 void thread_set_aside(void) {
     thread.tables = NULL;
     thread.record = &no_record;
-    thread.links = thread.paths = &hash_table_empty;
+    thread.link_cache = thread.links = thread.paths = &hash_table_empty;
     thread.generation = 0;
     thread_set_depth(0);
 }

@@ -2,6 +2,8 @@
 #ifndef CALLPROF_THREAD_H
 #define CALLPROF_THREAD_H
 
+#include "preload/process/process.h"
+#include "preload/system/gate.h"
 #include "preload/tables/links.h"
 
 // An open call as the hooks see it. Its twin in the record says where its time goes.
@@ -15,7 +17,7 @@ struct frame {
 // The part that outlives a thread.
 struct thread_tables {
     struct record_thread *record;
-    struct hash_table *links, *paths, *edges, *functions;
+    struct hash_table *links, *link_cache, *paths, *edges, *functions;
     struct frame *frames;
     uint32_t capacity;
     struct thread_tables *next_ended;
@@ -35,7 +37,7 @@ struct thread {
     int32_t path_patience;  // unkept calls to go until path_resolve is asked again
     struct frame *frames;
     struct record_frame *open;
-    struct hash_table *links, *paths;
+    struct hash_table *link_cache, *links, *paths;
     struct record_thread *record;
 
     struct thread_tables *tables;
@@ -63,8 +65,36 @@ static inline void thread_set_depth(uint32_t depth) {
     STORE(thread.state, thread.state - thread_depth() + THREAD_SEQUENCE_STEP + depth);
 }
 
+// Tells the sampler to drop its samples.
+static ALWAYS_INLINE void thread_set_in_hook(bool in_hook) {
+    SIGNAL_FENCE();
+    STORE(thread.record->sampled.in_hook, in_hook);
+    SIGNAL_FENCE();
+}
+
+// The link that this place led to last time. Leaving the caller out of the key lets the look-up
+// start before the stack has been read, and the place nearly always implies it.
+static ALWAYS_INLINE struct link **link_cache_slot(uintptr_t pc, uintptr_t call_site) {
+    struct hash_table *cache = thread.link_cache;
+    return (struct link **)&cache->slots[hash_word(pc * 2 + call_site) & cache->mask];
+}
+
+static ALWAYS_INLINE uintptr_t link_frame_address(const struct link *link,
+                                                  const struct hook_call *call) {
+    return call->sp + ((call->fp - call->sp) & (intptr_t)link->fp_mask) + link->frame_offset;
+}
+
+static ALWAYS_INLINE bool link_fits(const struct link *link, const struct hook_call *call,
+                                    const struct frame *top) {
+    return LIKELY(link->pc == call->pc) && LIKELY(link->call_site == call->call_site) &&
+           LIKELY(link->function == call->function) && LIKELY(link->caller == top->link->site) &&
+           LIKELY(link->checked_gap == top->address - link_frame_address(link, call) + gate.epoch);
+}
+
 // Whether this thread has tables in this process.
-bool thread_is_ready(void);
+static ALWAYS_INLINE bool thread_is_ready(void) {
+    return LOAD(gate.mode) != GATE_CLOSED && thread.generation == process.generation;
+}
 
 // Gives it tables, and the process a record, unless they have them. Call it inside a guard.
 bool thread_make_ready(void);
