@@ -133,6 +133,20 @@ static void close_overwritten_frames(uint32_t base, const struct new_call *call)
     call_stack_repair_to(kept);
 }
 
+// alloca after a longjmp puts a call below the frames that are over, and overwrites none of them.
+// Its return address still lies in the code of the function that made it.
+static void close_frames_above_caller(uint32_t base, const struct new_call *call) {
+    for (uint32_t i = thread_depth(), left = SEARCH_DEPTH; i > base && left; i--, left--) {
+        const struct frame *frame = &thread.frames[i];
+        if (!called_from(frame, call) || frame->link->site->rule.start != frame->link->function) {
+            continue;
+        }
+        while (i < thread_depth() && thread.frames[i + 1].address == frame->address) i++;
+        call_stack_repair_to(i);
+        return;
+    }
+}
+
 enum relation repair_at_entry(const struct new_call *call) {
     uint32_t base = thread.coroutine ? thread.coroutine_base : 0;
     if (continues(top_frame(), call)) {
@@ -147,6 +161,7 @@ enum relation repair_at_entry(const struct new_call *call) {
     const struct frame *top = top_frame();
     if (top->address == call->address) return RELATION_DIRECT;
     if (!called_from(top, call) || top->sp != call->address) close_overwritten_frames(base, call);
+    if (!called_from(top_frame(), call)) close_frames_above_caller(base, call);
     if (thread_depth() == base && (thread.coroutine || on_signal_stack(call->address))) {
         return RELATION_OTHER_STACK;
     }
