@@ -14,8 +14,10 @@
 #include "preload/system/memory.h"
 
 struct coroutine {
-    struct range_node stack;  // first, so that a node is its coroutine
-    struct frame *frames;     // while it is suspended
+    struct range_node stack;   // first, so that a node is its coroutine
+    struct range_node **home;  // the set that it is in
+    struct range_node *inner;  // the stacks that are local arrays on this one
+    struct frame *frames;      // while it is suspended
     uint32_t count, capacity;
     bool registered;
     unsigned users;  // threads that have it as their current one
@@ -36,7 +38,12 @@ struct address_range coroutine_stack(const struct coroutine *coroutine) {
 }
 
 static struct coroutine *coroutine_at(uintptr_t frame_address) {
-    return (struct coroutine *)range_set_find(stacks, frame_address - 1, frame_address);
+    struct coroutine *innermost = NULL;
+    for (struct range_node *node = stacks;
+         (node = range_set_find(node, frame_address - 1, frame_address)); node = innermost->inner) {
+        innermost = (struct coroutine *)node;
+    }
+    return innermost;
 }
 
 static void recycle_if_unused(struct coroutine *coroutine) {
@@ -46,18 +53,27 @@ static void recycle_if_unused(struct coroutine *coroutine) {
 }
 
 static void forget(struct coroutine *coroutine) {
+    while (coroutine->inner) forget((struct coroutine *)coroutine->inner);
     STORE(changing, true);
-    range_set_remove(&stacks, &coroutine->stack);
+    range_set_remove(coroutine->home, &coroutine->stack);
     PUBLISH(changing, false);
     STORE(coroutine->registered, false);
     recycle_if_unused(coroutine);
+}
+
+// A stack inside the running coroutine's is part of it. Any other that it overlaps has been freed.
+static struct range_node **home_for(uintptr_t start, uintptr_t end) {
+    struct coroutine *running = coroutine_at((uintptr_t)__builtin_frame_address(0));
+    bool inside = running && start > running->stack.start && end <= running->stack.end;
+    return inside ? &running->inner : &stacks;
 }
 
 static void register_stack(uintptr_t start, uintptr_t end) {
     GUARD();
     LOCK();
     process_notice_fork();
-    for (struct range_node *old; (old = range_set_find(stacks, start, end));) {
+    struct range_node **home = home_for(start, end);
+    for (struct range_node *old; (old = range_set_find(*home, start, end));) {
         forget((struct coroutine *)old);
     }
     struct coroutine *coroutine = free_coroutines;
@@ -65,10 +81,11 @@ static void register_stack(uintptr_t start, uintptr_t end) {
     if (!coroutine) coroutine = memory_allocate(sizeof *coroutine);
     if (!coroutine) return;
     coroutine->stack = (struct range_node){.start = start, .end = end};
+    coroutine->home = home;
     coroutine->count = 0;
     coroutine->registered = true;
     STORE(changing, true);
-    range_set_insert(&stacks, &coroutine->stack);
+    range_set_insert(home, &coroutine->stack);
     PUBLISH(changing, false);
 }
 
