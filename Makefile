@@ -40,7 +40,7 @@ TEST_SUPPORT := $(call objects,$(wildcard tests/support/*.c))
 UNIT_OBJECTS := $(call objects,$(wildcard tests/unit/*.c))
 SYSTEM_OBJECTS := $(call objects,$(wildcard tests/system/*.c))
 
-.PHONY: all preload check check-unit check-system install uninstall clean
+.PHONY: all preload check check-unit check-system check-aarch64 install uninstall clean
 .DELETE_ON_ERROR:
 
 all: preload $(BUILD)/callprof
@@ -78,6 +78,11 @@ check-unit: $(BUILD)/unit-tests $(BUILD)/callprof
 	$(BUILD)/unit-tests
 check-system: $(BUILD)/system-tests all
 	$(BUILD)/system-tests
+# The scenarios under qemu-user, with a cross-built library and this machine's command.
+check-aarch64: $(BUILD)/system-tests all
+	$(MAKE) CC=aarch64-linux-gnu-gcc BUILD=$(BUILD)/aarch64 preload
+	LIBCALLPROF_AARCH64="$(abspath $(BUILD))/aarch64/libcallprof.so" CK_RUN_SUITE=scenarios \
+		$(BUILD)/system-tests
 
 install: all
 	install -D -m 755 $(BUILD)/callprof "$(DESTDIR)$(PREFIX)/bin/callprof"

@@ -36,7 +36,7 @@ TCase *suite_register(const char *name) {
 
 void skip_test(const char *missing_tool) {
     ck_assert_msg(!g_getenv("CI"), "CI must run this test, but %s is missing", missing_tool);
-    fprintf(stderr, "SKIPPED %s: %s is not installed\n", tcase_name(), missing_tool);
+    fprintf(stderr, "SKIPPED %s: for want of %s\n", tcase_name(), missing_tool);
     atomic_fetch_add(skipped, 1);
     _exit(EXIT_SUCCESS);
 }

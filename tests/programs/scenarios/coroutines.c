@@ -1,0 +1,176 @@
+// ucontext coroutines. A body's caller is whatever the thread's own stack had on top.
+#include <pthread.h>
+#include <sys/mman.h>
+#include <ucontext.h>
+
+#include "tests/programs/scenarios/scenario.h"
+
+enum { STACK_SIZE = 64 * 1024, ROUNDS = 10 };
+static ucontext_t home, first, second;
+
+NO_HOOKS static void *new_stack(void) {
+    return mmap(NULL, STACK_SIZE, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+}
+
+NO_HOOKS static void prepare(ucontext_t *context, void (*body)(void), void *stack,
+                             ucontext_t *afterwards) {
+    getcontext(context);
+    context->uc_stack = (stack_t){.ss_sp = stack, .ss_size = STACK_SIZE};
+    context->uc_link = afterwards;
+    makecontext(context, body, 0);
+}
+
+OWN_FRAME static void transfer(ucontext_t *from, ucontext_t *to) {
+    swapcontext(from, to);
+}
+
+static void generate(void) {
+    for (int i = 0; i < ROUNDS; i++) {
+        leaf();
+        transfer(&first, &home);
+    }
+}
+
+NO_HOOKS static void drain_generator(void *stack) {
+    prepare(&first, generate, stack, &home);
+    for (int i = 0; i <= ROUNDS; i++) transfer(&home, &first);
+    leaf();
+}
+
+SCENARIO(a_coroutine_keeps_its_callers_until_it_finishes) {
+    drain_generator(new_stack());
+    expect("transfer>generate=1 generate>leaf=10 @>leaf=1 generate>transfer=10 @>transfer=11");
+    expect("repairs=0");
+}
+
+SCENARIO(a_coroutine_stack_can_be_a_local_array) {
+    char stack[STACK_SIZE];
+    drain_generator(stack);
+    expect("transfer>generate=1 generate>leaf=10 @>leaf=1 generate>transfer=10 @>transfer=11");
+}
+
+static void ping(void) {
+    for (int i = 0; i < ROUNDS; i++) {
+        leaf();
+        transfer(&first, &second);
+    }
+}
+
+static void pong(void) {
+    for (;;) {
+        leaf();
+        transfer(&second, &first);
+    }
+}
+
+SCENARIO(coroutines_can_switch_directly_to_each_other) {
+    prepare(&first, ping, new_stack(), &home);
+    prepare(&second, pong, new_stack(), &home);
+    swapcontext(&home, &first);
+    leaf();
+    expect("@>ping=1 @>pong=1 ping>leaf=10 pong>leaf=10 @>leaf=1 ping>transfer=10");
+    expect("pong>transfer=10 repairs=0");
+}
+
+static void nest(void) {
+    char stack[STACK_SIZE];
+    prepare(&second, pong, stack, NULL);
+    for (int i = 0; i < ROUNDS; i++) {
+        transfer(&first, &second);
+        leaf();
+    }
+}
+
+SCENARIO(a_coroutine_can_run_another_on_part_of_its_own_stack) {
+    static char stack[4 * STACK_SIZE];
+    getcontext(&first);
+    first.uc_stack = (stack_t){.ss_sp = stack, .ss_size = sizeof stack};
+    first.uc_link = &home;
+    makecontext(&first, nest, 0);
+    swapcontext(&home, &first);
+    leaf();
+    expect("@>nest=1 @>pong=1 nest>leaf=10 pong>leaf=10 @>leaf=1");
+}
+
+SCENARIO(the_stack_of_a_suspended_coroutine_can_be_freed) {
+    for (int i = 0; i < ROUNDS; i++) {
+        char *stack = new_stack();
+        prepare(&first, generate, stack, &home);
+        swapcontext(&home, &first);
+        REQUIRE(mprotect(stack, STACK_SIZE, PROT_NONE) == 0);
+        leaf();
+    }
+    expect("@>generate=10 generate>leaf=10 @>leaf=10");
+}
+
+SCENARIO(the_stack_of_a_suspended_coroutine_can_be_reused) {
+    char *stack = new_stack();
+    for (int i = 0; i < ROUNDS; i++) {
+        prepare(&first, generate, stack, &home);
+        swapcontext(&home, &first);
+    }
+    expect("@>generate=10 generate>leaf=10");
+}
+
+OWN_FRAME static void abandon_local_coroutine(void) {
+    char stack[STACK_SIZE];
+    prepare(&first, generate, stack, &home);
+    swapcontext(&home, &first);
+}
+
+OWN_FRAME static void descend(int depth) {
+    char room[1000];
+    use(room);
+    if (depth > 1) descend(depth - 1);
+}
+
+SCENARIO(the_thread_can_grow_into_an_abandoned_local_stack) {
+    for (int i = 0; i < 3; i++) {
+        abandon_local_coroutine();
+        descend(100);
+    }
+    expect("abandon_local_coroutine>generate=3 @>descend=3 descend>descend=297");
+}
+
+static void *resume_once(void *unused) {
+    transfer(&home, &first);
+    return unused;
+}
+
+SCENARIO(a_coroutine_can_move_between_threads) {
+    prepare(&first, generate, new_stack(), &home);
+    for (int i = 0; i <= ROUNDS; i++) {
+        pthread_t thread;
+        pthread_create(&thread, NULL, resume_once, NULL);
+        pthread_join(thread, NULL);
+    }
+    expect("transfer>generate=1 generate>leaf=10 generate>transfer=10 resume_once>transfer=11");
+}
+
+static void add_many(int a, int b, int c, int d, int e, int f, int g, int h, int i, int j) {
+    REQUIRE(a + 2 * b + c + d + e + f + g + h + i + 3 * j == 77);
+}
+
+SCENARIO(makecontext_passes_all_its_arguments) {
+    prepare(&first, generate, new_stack(), &home);
+    makecontext(&first, (void (*)(void))add_many, 10, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10);
+    swapcontext(&home, &first);
+    expect("@>add_many=1");
+}
+
+static ucontext_t crowd[2000];
+static size_t turn;
+
+static void take_turns(void) {
+    for (;;) {
+        transfer(&crowd[turn], &home);
+        leaf();
+    }
+}
+
+SCENARIO(coroutines_have_no_small_cap) {
+    size_t count = sizeof crowd / sizeof *crowd;
+    for (size_t i = 0; i < count; i++) prepare(&crowd[i], take_turns, new_stack(), NULL);
+    for (size_t i = 0; i < 3 * count; i++) swapcontext(&home, &crowd[turn = i % count]);
+    expect("@>take_turns=2000 take_turns>leaf=4000 take_turns>transfer=6000 repairs=0");
+}

@@ -1,0 +1,194 @@
+// Signal handlers, which can interrupt a hook at any instruction.
+#include <pthread.h>
+#include <setjmp.h>
+#include <signal.h>
+#include <sys/mman.h>
+#include <sys/time.h>
+#include <ucontext.h>
+
+#include "tests/programs/scenarios/scenario.h"
+
+enum { STACK_SIZE = 256 * 1024, TICKS = 200 };
+#define AUTODISARM (1U << 31)
+
+static volatile long handled, worked;
+static sigjmp_buf landing;
+
+OWN_FRAME static void in_handler(void) {
+    handled++;
+}
+
+static void handler(int number) {
+    (void)number;
+    in_handler();
+}
+
+static void jumping_handler(int number) {
+    in_handler();
+    siglongjmp(landing, number);
+}
+
+OWN_FRAME static void work(void) {
+    leaf();
+    worked++;
+}
+
+NO_HOOKS static void handle(int number, void (*function)(int)) {
+    struct sigaction action = {.sa_handler = function, .sa_flags = SA_ONSTACK};
+    REQUIRE(sigaction(number, &action, NULL) == 0);
+}
+
+NO_HOOKS static void use_signal_stack(void *memory, unsigned flags) {
+    stack_t stack = {.ss_sp = memory, .ss_size = STACK_SIZE, .ss_flags = (int)flags};
+    REQUIRE(sigaltstack(&stack, NULL) == 0);
+}
+
+NO_HOOKS static void set_timer(long microseconds) {
+    setitimer(ITIMER_REAL, &(struct itimerval){{0, microseconds}, {0, microseconds}}, NULL);
+}
+
+NO_HOOKS static void work_under_timer(void) {
+    handle(SIGALRM, handler);
+    set_timer(200);
+    while (handled < TICKS) work();
+    set_timer(0);
+    expect("@>work=%ld work>leaf=%ld *>handler=%ld handler>in_handler=%ld repairs=0", worked,
+           worked, handled, handled);
+}
+
+SCENARIO(handlers_that_interrupt_hooks_lose_no_call) {
+    work_under_timer();
+}
+
+SCENARIO(a_signal_stack_can_lie_below_the_threads_own) {
+    use_signal_stack(malloc(STACK_SIZE), 0);
+    work_under_timer();
+}
+
+SCENARIO(a_signal_stack_can_lie_above_open_frames) {
+    char stack[STACK_SIZE];
+    use_signal_stack(stack, 0);
+    work_under_timer();
+}
+
+// qemu-user has no SS_AUTODISARM.
+NATIVE_SCENARIO(a_signal_stack_can_disarm_itself) {
+    char stack[STACK_SIZE];
+    use_signal_stack(stack, AUTODISARM);
+    work_under_timer();
+}
+
+OWN_FRAME static void raise_signal(void) {
+    raise(SIGUSR1);
+    leaf();
+}
+
+NO_HOOKS static void jump_out_of_handlers(void) {
+    handle(SIGUSR1, jumping_handler);
+    for (volatile int i = 0; i < 10; i++) {
+        if (!sigsetjmp(landing, 1)) raise_signal();
+        work();
+    }
+    expect("@>raise_signal=10 raise_signal>jumping_handler=10 @>work=10 work>leaf=10 repairs=20");
+}
+
+SCENARIO(siglongjmp_out_of_a_handler_is_repaired) {
+    jump_out_of_handlers();
+}
+
+SCENARIO(siglongjmp_off_a_signal_stack_is_repaired) {
+    char stack[STACK_SIZE];
+    use_signal_stack(stack, 0);
+    jump_out_of_handlers();
+}
+
+// A call that was begun and then abandoned may or may not have reached its hook.
+SCENARIO(handlers_that_never_return_into_a_hook_do_no_harm) {
+    handle(SIGALRM, jumping_handler);
+    if (!sigsetjmp(landing, 1)) set_timer(200);
+    while (handled < TICKS) work();
+    set_timer(0);
+    expect("@>work=%ld..%ld work>leaf=%ld..%ld jumping_handler>in_handler=%ld", worked,
+           worked + handled, worked, worked + handled, handled);
+}
+
+static volatile long depth;
+
+OWN_FRAME static void run_away(void) {
+    depth++;
+    if (depth > 0) run_away();
+    depth--;
+}
+
+SCENARIO(a_program_can_handle_its_own_stack_overflow) {
+    use_signal_stack(malloc(STACK_SIZE), 0);
+    handle(SIGSEGV, jumping_handler);
+    for (volatile int i = 0; i < 2; i++) {
+        if (!sigsetjmp(landing, 1)) run_away();
+        work();
+    }
+    expect("@>run_away=2 run_away>run_away=%ld..%ld run_away>jumping_handler=2 @>work=2", depth - 2,
+           depth);
+}
+
+SCENARIO(runaway_recursion_leaves_a_profile) {
+    expect("status=139 @>run_away=1 run_away>run_away=50000..1000000000");
+    run_away();
+}
+
+#ifdef __x86_64__
+enum { TRAP_FLAG = 0x100 };
+static volatile long steps_left;
+
+// With the trap flag, the processor raises SIGTRAP after every instruction.
+NO_HOOKS OWN_FRAME static void set_stepping(bool on) {
+    unsigned long flags = __builtin_ia32_readeflags_u64();
+    __builtin_ia32_writeeflags_u64(on ? flags | TRAP_FLAG : flags & ~TRAP_FLAG);
+}
+
+static void (*at_chosen_step)(int);
+
+NO_HOOKS static void count_step(int number, siginfo_t *details, void *context) {
+    (void)details;
+    if (--steps_left != 0) return;
+    ((ucontext_t *)context)->uc_mcontext.gregs[REG_EFL] &= ~TRAP_FLAG;
+    at_chosen_step(number);
+}
+
+OWN_FRAME static void step_through(void) {
+    worked++;
+}
+
+// Interrupts one call of step_through at its first instruction, the next at its second, and so on.
+// The steps stay out of the slow paths, which a real signal cannot enter.
+NO_HOOKS static long interrupt_each_instruction(void (*function)(int)) {
+    at_chosen_step = function;
+    sigaction(SIGTRAP, &(struct sigaction){.sa_sigaction = count_step, .sa_flags = SA_SIGINFO},
+              NULL);
+    volatile long calls = 0;
+    for (volatile long step = 1; steps_left <= 0; step++) {
+        for (volatile int stepping = 0; stepping <= 1; stepping++) {
+            steps_left = step;
+            calls++;
+            if (sigsetjmp(landing, 1)) continue;
+            set_stepping(stepping);
+            step_through();
+            set_stepping(false);
+        }
+    }
+    REQUIRE(handled > 50);
+    return calls;
+}
+
+// This and the next need x86-64's trap flag.
+NATIVE_SCENARIO(a_handler_can_run_between_any_two_instructions) {
+    long calls = interrupt_each_instruction(handler);
+    expect("@>step_through=%ld *>handler=%ld handler>in_handler=%ld repairs=0", calls, handled,
+           handled);
+}
+
+NATIVE_SCENARIO(a_handler_can_jump_away_from_any_instruction) {
+    long calls = interrupt_each_instruction(jumping_handler);
+    expect("@>step_through=%ld..%ld jumping_handler>in_handler=%ld", worked, calls, handled);
+}
+#endif

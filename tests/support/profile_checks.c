@@ -1,0 +1,123 @@
+// Checks a profile folder, through SQL and the CSV files rather than the product's own reader.
+#include "tests/support/profile_checks.h"
+
+#include <check.h>
+#include <inttypes.h>
+#include <sqlite3.h>
+#include <stdbool.h>
+
+#include "tests/support/csv_table.h"
+#include "tests/support/shell.h"
+
+static int append_row(void *context, int count, char **cells, char **names) {
+    (void)names;
+    GString *text = context;
+    if (text->len) g_string_append_c(text, '\n');
+    for (int i = 0; i < count; i++) {
+        g_string_append_printf(text, "%s%s", i ? "|" : "", cells[i] ? cells[i] : "");
+    }
+    return 0;
+}
+
+const char *query_text(const char *folder, const char *sql) {
+    g_autofree char *path = g_build_filename(folder, "profile.db", NULL);
+    sqlite3 *database = NULL;
+    GString *text = g_string_new("");
+    bool done = sqlite3_open_v2(path, &database, SQLITE_OPEN_READONLY, NULL) == SQLITE_OK &&
+                sqlite3_exec(database, sql, append_row, text, NULL) == SQLITE_OK;
+    ck_assert_msg(done, "%s: %s: %s", path, sql, sqlite3_errmsg(database));
+    sqlite3_close(database);
+    return keep(g_string_free(text, FALSE));
+}
+
+uint64_t query_number(const char *folder, const char *sql) {
+    return g_ascii_strtoull(query_text(folder, sql), NULL, 10);
+}
+
+static uint64_t edge_calls(struct csv_table callers, const char *caller, const char *callee) {
+    uint64_t calls = 0;
+    for (int row = 0; row < callers.rows; row++) {
+        if (!g_str_equal(csv_cell(callers, row, "callee"), callee)) continue;
+        if (g_str_equal(caller, "*") || g_str_equal(csv_cell(callers, row, "caller"), caller)) {
+            calls += csv_count(callers, row, "ncalls");
+        }
+    }
+    return calls;
+}
+
+static uint64_t measure(const char *folder, struct csv_table callers, const char *subject) {
+    static const char *const queries[][2] = {
+        {"repairs", "SELECT repairs FROM run"},
+        {"lost", "SELECT lost_calls FROM run"},
+        {"warnings", "SELECT count(*) FROM warnings"},
+        {"processes", "SELECT count(*) FROM processes"},
+        {"threads", "SELECT count(*) FROM threads"},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(queries); i++) {
+        if (g_str_equal(subject, queries[i][0])) return query_number(folder, queries[i][1]);
+    }
+    g_auto(GStrv) ends = g_strsplit(subject, ">", 2);
+    ck_assert_msg(g_strv_length(ends) == 2, "'%s' is no subject", subject);
+    return edge_calls(callers, ends[0], ends[1]);
+}
+
+static const char *describe_edges(struct csv_table callers) {
+    GString *text = g_string_new("");
+    for (int row = 0; row < callers.rows; row++) {
+        g_string_append_printf(text, " %s>%s=%s", csv_cell(callers, row, "caller"),
+                               csv_cell(callers, row, "callee"), csv_cell(callers, row, "ncalls"));
+    }
+    return keep(g_string_free(text, FALSE));
+}
+
+static void assert_no_other_callers(struct csv_table callers, const char *expectations) {
+    g_autofree char *words = g_strdelimit(g_strconcat(" ", expectations, NULL), "\n", ' ');
+    for (int row = 0; row < callers.rows; row++) {
+        const char *callee = csv_cell(callers, row, "callee");
+        g_autofree char *named = g_strdup_printf(">%s=", callee);
+        g_autofree char *any = g_strdup_printf("*>%s=", callee);
+        g_autofree char *edge =
+            g_strdup_printf(" %s>%s=", csv_cell(callers, row, "caller"), callee);
+        if (strstr(words, named) && !strstr(words, any) && !strstr(words, edge)) {
+            ck_abort_msg("%s is unexpected in:%.1500s", edge, describe_edges(callers));
+        }
+    }
+}
+
+void assert_profile(const char *folder, const char *expectations) {
+    struct csv_table callers = csv_table_read(keep(g_build_filename(folder, "callers.csv", NULL)));
+    g_auto(GStrv) words = g_strsplit_set(expectations, " \n", -1);
+    for (char **word = words; *word; word++) {
+        if (!**word) continue;
+        char *range = strrchr(*word, '=');
+        ck_assert_msg(range, "'%s' is no expectation", *word);
+        *range++ = '\0';
+        char *rest = NULL;
+        uint64_t low = g_ascii_strtoull(range, &rest, 10);
+        uint64_t high = *rest ? g_ascii_strtoull(rest + strlen(".."), NULL, 10) : low;
+        uint64_t found = measure(folder, callers, *word);
+        if (found >= low && found <= high) continue;
+        ck_abort_msg("%s is %" PRIu64 ", not %s, in:%.1500s %.500s", *word, found, range,
+                     describe_edges(callers), query_text(folder, "SELECT message FROM warnings"));
+    }
+    assert_no_other_callers(callers, expectations);
+}
+
+static void assert_none(const char *folder, const char *sql) {
+    const char *rows = query_text(folder, sql);
+    ck_assert_msg(!*rows, "%s: %s gives %.500s", folder, sql, rows);
+}
+
+void assert_totals_agree(const char *folder) {
+    assert_none(folder, "SELECT * FROM function_totals WHERE ccalls > ncalls OR tottime > cumtime");
+    assert_none(folder,
+                "SELECT * FROM (SELECT sum(ncalls) n, sum(tottime_ns) t FROM edges) e,"
+                " (SELECT sum(ncalls) n, sum(tottime_ns) t FROM paths) p,"
+                " (SELECT sum(ncalls) n FROM function_totals) f"
+                " WHERE e.n != p.n OR e.t != p.t OR e.n != f.n");
+    // A hook that is cut short can leave one call's time on only one side.
+    assert_none(folder,
+                "SELECT * FROM (SELECT sum(tottime_ns) self FROM edges),"
+                " (SELECT sum(cumtime_ns) outermost FROM edges WHERE caller = 0)"
+                " WHERE abs(self - outermost) > 1000 + outermost / 20");
+}

@@ -1,0 +1,36 @@
+// Builds and runs test programs.
+#include "tests/support/variant.h"
+
+#define CROSS_GCC "aarch64-linux-gnu-gcc", "aarch64-linux-gnu-g++"
+#define CROSS_CLANG "clang --target=aarch64-linux-gnu", "clang++ --target=aarch64-linux-gnu"
+#define EMULATOR "qemu-aarch64 -L /usr/aarch64-linux-gnu -E LD_PRELOAD=\"$LIBCALLPROF_AARCH64\" "
+
+// Every scenario runs once for each row.
+const struct variant variants[] = {
+    [GCC_O0] = {"gcc", "g++", "-O0", "", false},
+    [GCC_O2] = {"gcc", "g++", "-O2", "", false},
+    [CLANG_O0] = {"clang", "clang++", "-O0", "", false},
+    [CLANG_O2] = {"clang", "clang++", "-O2", "", false},
+    {"gcc", "g++", "-O2 -fno-pie -no-pie", "--clock monotonic", false},
+    {CROSS_GCC, "-O0", "", true},
+    {CROSS_GCC, "-O2 -mbranch-protection=standard", "", true},
+    {CROSS_CLANG, "-O0 -mbranch-protection=standard", "", true},
+    {CROSS_CLANG, "-O2", "", true},
+};
+const int variant_count = G_N_ELEMENTS(variants);
+
+void variant_build(int variant, const char *source, const char *flags, const char *output) {
+    const struct variant *row = &variants[variant];
+    g_autofree char *command = g_strdup_printf(
+        "%s -g -finstrument-functions -pthread -D_GNU_SOURCE -I\"$SOURCE\" %s \"$PROGRAMS/%s\" %s",
+        g_str_has_suffix(source, ".cpp") ? row->cxx : row->c, row->flags, source, flags);
+    g_autofree char *key = g_compute_checksum_for_string(G_CHECKSUM_SHA1, command, -1);
+    // The folder above a test's own lasts for the whole run.
+    shell_ok("{ test -e ../%s || %s -o ../%s; } && cp ../%s '%s'", key, command, key, key, output);
+}
+
+struct outcome variant_run(int variant, const char *command) {
+    const struct variant *row = &variants[variant];
+    return shell("ulimit -c 0; callprof run -q -o prof %s -- %s%s", row->options,
+                 row->emulated ? EMULATOR : "", command);
+}

@@ -1,0 +1,193 @@
+// Compares the hooks' numbers with cProfile's, exactly, under a fake clock.
+#include "tests/support/csv_table.h"
+#include "tests/support/profile_checks.h"
+#include "tests/support/suite.h"
+#include "tests/support/variant.h"
+
+// Scripts are in the language of tests/programs/accounting/scripted.c.
+static void build_scripted(int variant) {
+    variant_build(GCC_O2, "accounting/fake_clock.c",
+                  "-shared -fPIC -Wl,-soname,libfake.so"
+                  " -Wl,--version-script=\"$PROGRAMS/accounting/fake_clock.map\"",
+                  "libfake.so");
+    variant_build(variant, "accounting/scripted.c", "-L. -lfake -Wl,-rpath,'$ORIGIN'", "app");
+}
+
+// With a bare preload, as the launcher would end open calls by the real clock.
+static void run_script(const char *script) {
+    write_file("script", script);
+    shell_ok(
+        "rm -rf prof; CALLPROF_CLOCK=monotonic LD_PRELOAD=\"$LIBCALLPROF\" ./app < script;"
+        " callprof report callprof-app-* && mv callprof-app-* prof");
+}
+
+struct numbers {
+    uint64_t ncalls, ccalls, tottime, cumtime;
+};
+
+static void assert_row(struct csv_table table, int row, struct numbers expected) {
+    ck_assert_uint_eq(csv_count(table, row, "ncalls"), expected.ncalls);
+    ck_assert_uint_eq(csv_count(table, row, "ccalls"), expected.ccalls);
+    ck_assert_uint_eq(csv_nanoseconds(table, row, "tottime"), expected.tottime);
+    ck_assert_uint_eq(csv_nanoseconds(table, row, "cumtime"), expected.cumtime);
+}
+
+static void assert_function(const char *func, struct numbers expected) {
+    struct csv_table table = csv_table_read("prof/profile.csv");
+    assert_row(table, csv_function_row(table, func), expected);
+}
+
+static void assert_edge(const char *caller, const char *callee, struct numbers expected) {
+    struct csv_table table = csv_table_read("prof/callers.csv");
+    assert_row(table, csv_edge_row(table, caller, callee), expected);
+}
+
+// These are the numbers that Python's cProfile gives for the same calls.
+START_TEST(direct_and_mutual_recursion_get_cprofiles_numbers) {
+    build_scripted(_i);
+    run_script("1 f10 f10 f10 c5)))) a100 b1000 a100 b1000)))) )");
+    assert_function("main", (struct numbers){1, 1, 1, 2236});
+    assert_function("f", (struct numbers){3, 1, 30, 35});
+    assert_function("c", (struct numbers){1, 1, 5, 5});
+    assert_function("a", (struct numbers){2, 1, 200, 2200});
+    assert_function("b", (struct numbers){2, 1, 2000, 2100});
+    assert_edge("main", "f", (struct numbers){1, 1, 10, 35});
+    assert_edge("f", "f", (struct numbers){2, 1, 20, 25});
+    assert_edge("f", "c", (struct numbers){1, 1, 5, 5});
+    assert_edge("main", "a", (struct numbers){1, 1, 100, 2200});
+    assert_edge("a", "b", (struct numbers){2, 1, 2000, 2100});
+    assert_edge("b", "a", (struct numbers){1, 1, 100, 1100});
+}
+
+START_TEST(times_do_not_stop_at_32_bits) {
+    build_scripted(GCC_O2);
+    run_script("a5000000000) a5000000001) )");
+    assert_function("a", (struct numbers){2, 2, 10000000001, 10000000001});
+}
+
+START_TEST(calls_open_at_exit_are_timed_up_to_it) {
+    build_scripted(GCC_O2);
+    run_script("1 a10 b100 a1000 !");
+    assert_function("main", (struct numbers){1, 1, 1, 1111});
+    assert_function("a", (struct numbers){2, 1, 1010, 1110});
+}
+
+START_TEST(an_unobserved_death_times_open_calls_up_to_the_last_hook) {
+    build_scripted(GCC_O2);
+    run_script("1 a10 b100) 1000 K");
+    assert_function("a", (struct numbers){1, 1, 10, 110});
+    assert_contains(query_text("prof", "SELECT message FROM warnings"), "ended unobserved");
+}
+
+START_TEST(time_between_a_jump_and_the_next_hook_goes_to_the_skipped_call) {
+    build_scripted(GCC_O2);
+    run_script("a1 b10 ^1 100 c1000)) )");
+    assert_function("a", (struct numbers){1, 1, 1, 1111});
+    assert_function("b", (struct numbers){1, 1, 110, 110});
+}
+
+// The model: cProfile's accounting, with a count of open calls for each function and each edge.
+
+enum { FUNCTIONS = 7, MAIN = 6, DEPTH_LIMIT = 40, STEPS = 3000, SEEDS_PER_VARIANT = 10 };
+static const char *const names[FUNCTIONS] = {"a", "b", "c", "d", "e", "f", "main"};
+
+struct account {
+    struct numbers numbers;
+    int open;
+};
+
+struct model {
+    struct account functions[FUNCTIONS], edges[FUNCTIONS][FUNCTIONS];
+    struct {
+        int function;
+        uint64_t start, in_callees;
+    } stack[DEPTH_LIMIT + 1];
+    int depth;
+    uint64_t now;
+};
+
+static void model_enter(struct model *model, int function) {
+    model->edges[model->stack[model->depth].function][function].open++;
+    model->functions[function].open++;
+    model->depth++;
+    model->stack[model->depth].function = function;
+    model->stack[model->depth].start = model->now;
+    model->stack[model->depth].in_callees = 0;
+}
+
+static void charge(struct account *account, uint64_t elapsed, uint64_t in_callees) {
+    account->numbers.ncalls++;
+    account->numbers.tottime += elapsed - in_callees;
+    if (--account->open > 0) return;
+    account->numbers.ccalls++;
+    account->numbers.cumtime += elapsed;
+}
+
+static void model_leave(struct model *model) {
+    int function = model->stack[model->depth].function;
+    uint64_t elapsed = model->now - model->stack[model->depth].start;
+    uint64_t in_callees = model->stack[model->depth].in_callees;
+    model->depth--;
+    model->stack[model->depth].in_callees += elapsed;
+    charge(&model->functions[function], elapsed, in_callees);
+    charge(&model->edges[model->stack[model->depth].function][function], elapsed, in_callees);
+}
+
+// Plays random steps on the model, and returns them as a script.
+static const char *play_randomly(struct model *model, guint32 seed) {
+    g_autoptr(GRand) random = g_rand_new_with_seed(seed);
+    GString *script = g_string_new("");
+    bool after_jump = false;
+    for (int step = 0; step < STEPS || after_jump; step++) {
+        int choice = g_rand_int_range(random, 0, 100);
+        if (choice < 40 && model->depth < DEPTH_LIMIT) {
+            int function = g_rand_int_range(random, 0, MAIN);
+            g_string_append(script, names[function]);
+            model_enter(model, function);
+            after_jump = false;
+        } else if (choice < 70 && model->depth > 0) {
+            g_string_append_c(script, ')');
+            model_leave(model);
+            after_jump = false;
+        } else if (choice < 73 && model->depth > 0) {
+            int target = g_rand_int_range(random, 0, model->depth);
+            g_string_append_printf(script, "^%d ", target);
+            while (model->depth > target) model_leave(model);
+            after_jump = true;
+        } else if (!after_jump) {
+            int spent = g_rand_int_range(random, 1, 1000);
+            g_string_append_printf(script, "%d ", spent);
+            model->now += spent;
+        }
+    }
+    while (model->depth > 0) model_leave(model);
+    return keep(g_string_free(g_string_append_c(script, '!'), FALSE));
+}
+
+START_TEST(random_calls_and_jumps_agree_with_a_model_of_cprofile) {
+    build_scripted(_i % PLAIN_VARIANTS);
+    struct model model = {.stack[0].function = MAIN};
+    run_script(play_randomly(&model, _i));
+    int edge_count = 1;  // the one that leads to main
+    for (int callee = 0; callee < MAIN; callee++) {
+        assert_function(names[callee], model.functions[callee].numbers);
+        for (int caller = 0; caller < FUNCTIONS; caller++) {
+            if (!model.edges[caller][callee].numbers.ncalls) continue;
+            assert_edge(names[caller], names[callee], model.edges[caller][callee].numbers);
+            edge_count++;
+        }
+    }
+    ck_assert_int_eq(csv_table_read("prof/callers.csv").rows, edge_count);
+    assert_totals_agree("prof");
+}
+
+SUITE(accounting) {
+    tcase_add_loop_test(tests, direct_and_mutual_recursion_get_cprofiles_numbers, 0,
+                        PLAIN_VARIANTS);
+    tcase_add_test(tests, times_do_not_stop_at_32_bits);
+    tcase_add_test(tests, calls_open_at_exit_are_timed_up_to_it);
+    tcase_add_test(tests, an_unobserved_death_times_open_calls_up_to_the_last_hook);
+    tcase_add_test(tests, time_between_a_jump_and_the_next_hook_goes_to_the_skipped_call);
+    tcase_add_loop_test(tests, random_calls_and_jumps_agree_with_a_model_of_cprofile, 0,
+                        PLAIN_VARIANTS * SEEDS_PER_VARIANT);
+}
