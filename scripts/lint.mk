@@ -34,7 +34,7 @@ $(WARNING_TARGETS): warnings/%:
 	$(MAKE) CC=$* BUILD=$(BUILD)/$@ WERROR=-Werror all $(BUILD)/$@/unit-tests $(BUILD)/$@/system-tests
 
 # Programs that are profiled get only the flags that any user's program would have.
-PROFILED_FLAGS := -fopenmp -Ipreload/include -isystem /usr/share/duktape
+PROFILED_FLAGS := -fopenmp -I. -Ipreload/include -isystem /usr/share/duktape
 tidy_flags = $(if $(filter tests/programs/% scripts/%,$(1)), \
 	$(PROFILED_FLAGS) $(if $(filter %.cpp,$(1)),-std=gnu++20,-D_GNU_SOURCE=),$(TEST_FLAGS))
 
