@@ -5,6 +5,7 @@
 #include "preload/process/process.h"
 #include "preload/stack/call_stack.h"
 #include "preload/tables/paths.h"
+#include "preload/throttle/throttle.h"
 
 static ALWAYS_INLINE bool try_push(uint64_t state, struct frame frame) {
     struct record_path_tally *path = path_find(frame.link, thread.open[(uint32_t)state].path);
@@ -34,28 +35,46 @@ static ALWAYS_INLINE bool try_enter(const struct hook_call *call) {
     return false;
 }
 
-void enter_generally(uintptr_t function, uintptr_t call_site, uintptr_t pc, uintptr_t sp,
-                     uintptr_t fp) {
-    if (!LOAD(process.constructed)) return;
-    bool ready = thread_is_ready();
-    if (ready) thread_set_in_hook(true);
-    if (!ready || !try_enter(&(struct hook_call){function, call_site, pc, sp, fp})) {
-        enter_slowly(function, call_site, pc, sp, fp);
-    }
+static ALWAYS_INLINE bool try_leave(const struct hook_call *call) {
+    uint64_t state = LOAD(thread.state);
+    if (!call_stack_top_is(state, call)) return false;
+    struct thread_function *callee = thread.frames[(uint32_t)state].link->callee;
+    uint64_t start = thread.open[(uint32_t)state].start_ticks;
+    uint64_t now = clock_ticks(thread.record);
+    if (!call_stack_pop(state, now)) return false;
+    if (settings.throttle) throttle_note_call(callee, now - start);
+    return true;
+}
+
+// False when the thread has no tables yet, which is for the slow path to see to.
+static ALWAYS_INLINE bool begin_hook(void) {
+    if (!thread_is_ready()) return false;
+    thread_set_in_hook(true);
+    if (settings.throttle) throttle_close_retired_frames();
+    return true;
+}
+
+static ALWAYS_INLINE void end_hook(void) {
     if (thread_is_ready()) thread_set_in_hook(false);
 }
 
-static ALWAYS_INLINE bool try_leave(const struct hook_call *call) {
-    uint64_t state = LOAD(thread.state);
-    return call_stack_top_is(state, call) && call_stack_pop(state, clock_ticks(thread.record));
+void enter_generally(uintptr_t function, uintptr_t call_site, uintptr_t pc, uintptr_t sp,
+                     uintptr_t fp) {
+    if (!LOAD(process.constructed)) return;
+    struct hook_call call = {function, call_site, pc, sp, fp};
+    bool done =
+        begin_hook() && ((settings_retire() && throttle_skips_entry(&call)) || try_enter(&call));
+    if (!done) enter_slowly(function, call_site, pc, sp, fp);
+    end_hook();
 }
 
 void leave_generally(uintptr_t function, uintptr_t call_site, uintptr_t pc, uintptr_t sp) {
     if (!LOAD(process.constructed)) return;
-    bool ready = thread_is_ready();
-    if (ready) thread_set_in_hook(true);
-    if (!ready || !try_leave(&(struct hook_call){function, call_site, pc, sp, 0})) {
-        leave_slowly(function, call_site, pc, sp);
-    }
-    if (thread_is_ready()) thread_set_in_hook(false);
+    struct hook_call call = {function, call_site, pc, sp, 0};
+    bool done =
+        begin_hook() && (try_leave(&call) || (settings_retire() && throttle_skips_exit(&call)));
+    if (!done) leave_slowly(function, call_site, pc, sp);
+    // The caller may have been retired meanwhile, and be about to return with no hook.
+    if (settings.throttle && thread_is_ready()) throttle_close_retired_frames();
+    end_hook();
 }

@@ -6,8 +6,8 @@
 
 struct link;
 
-void __cyg_profile_func_enter(void *function, void *call_site);
-void __cyg_profile_func_exit(void *function, void *call_site);
+typedef void hook_function(void *function, void *call_site);
+hook_function __cyg_profile_func_enter, __cyg_profile_func_exit;
 
 // These take a hook_call's fields one by one, in registers, so that the fast path can jump to them.
 void enter_generally(uintptr_t function, uintptr_t call_site, uintptr_t pc, uintptr_t sp,

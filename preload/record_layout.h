@@ -1,5 +1,5 @@
-// The layout of the record, the mapped file in which a process keeps its tables, and of the board,
-// which all processes under one `callprof run` share with it. Private to one build of callprof.
+// The layout of the record, the mapped file in which a process keeps its tables. It is private to
+// one build of callprof.
 //
 // Pointers are addresses in the profiled process; a reader translates them through the header's
 // chunks. The process can die at any instruction, so a thing is linked in only once it is whole.
@@ -14,9 +14,6 @@
 #define RECORD_VERSION 1
 #define RECORD_SUFFIX ".record"
 
-// How `callprof run` tells the processes where to find it.
-#define BOARD_VARIABLE "CALLPROF_BOARD"
-#define RECORDS_VARIABLE "CALLPROF_RECORDS"
 // Where Open MPI, PMIx, MPICH and Slurm put a process's rank, the most specific first.
 #define RANK_VARIABLES "OMPI_COMM_WORLD_RANK", "PMIX_RANK", "PMI_RANK", "SLURM_PROCID"
 
@@ -153,11 +150,11 @@ struct record_thread {
     uint64_t last_ticks;          // when a call last ended
     struct record_frame *frames;  // the open calls are 1 to depth; frame 0 stands for their caller
     uint32_t depth;
-    uint32_t state;
+    uint32_t shared;  // more than one thread has used these tables
     uint64_t repairs;
     struct record_tally root;
+    uint32_t state;  // past the cache line that the hooks write
     int32_t tid;
-    uint32_t shared;  // more than one thread has used these tables
     char name[16];
     struct record_list edges;  // struct record_thread_edge
     struct record_list paths;  // struct record_path
@@ -221,13 +218,6 @@ struct record_header {
     uint32_t command_size;
     char command[2048];  // the words, each ended by a NUL
     struct record_chunk chunks[RECORD_CHUNK_LIMIT];
-};
-
-struct board {
-    uint32_t version;
-    uint32_t processes;             // that loaded the library
-    uint32_t unrecorded_processes;  // that made calls and could not leave a record
-    int32_t unrecorded_error;
 };
 
 #endif

@@ -46,6 +46,7 @@ static bool enter_guarded(const struct hook_call *call) {
     uint64_t epoch = modules_epoch();
     const struct site *site = site_resolve(call->pc, call->function);
     if (!site) return false;
+    if (LOAD(site->function->retired)) return true;
     struct new_call new_call = describe(site, call);
     enum relation relation = repair_at_entry(&new_call);
     if (!call_stack_reserve()) return false;

@@ -16,6 +16,7 @@ void board_join(void) {
     KERNEL(close, descriptor);
     if (address < 0 || ((struct board *)address)->version != RECORD_VERSION) return;
     board = (struct board *)address;
+    settings.only = board->only;
     COUNT(board->processes);
 }
 

@@ -1,6 +1,7 @@
 // The clocks.
 #include "preload/process/clock.h"
 
+#include "preload/process/process.h"
 #include "preload/system/kernel.h"
 #include "preload/system/libc.h"
 #include "preload/system/moment.h"
@@ -56,4 +57,16 @@ uint64_t clock_raw_ticks(const struct record_thread *owner) {
     default:
         return clock_sampled(owner);
     }
+}
+
+uint64_t clock_ticks_to_ns(uint64_t ticks) {
+    if (settings.clock != RECORD_CLOCK_COUNTER) return ticks;
+    struct record_moment now = clock_moment();
+    double ns_per_tick =
+        (double)(now.ns - process.start.ns) / (double)(now.counter - process.start.counter);
+    return (uint64_t)((double)ticks * ns_per_tick);
+}
+
+void clock_leave_out_since(struct record_thread *owner, uint64_t ticks) {
+    if (!clock_is_stopped(owner)) STORE(owner->pause, clock_raw_ticks(owner) - ticks);
 }

@@ -54,6 +54,7 @@ static void after_fork(void) {
     gate.mode = GATE_CLOSED;
     gate.unloading = 0;
     gate.lock = 0;
+    gate.patching = false;
     forked_unseen = false;
     forget_parent();
 }
@@ -84,7 +85,7 @@ static void describe_process(void) {
 }
 
 static enum gate_mode fastest_mode(void) {
-    if (settings.throttle || settings.only || forked_unseen) return GATE_GENERAL;
+    if (settings.throttle || (board && board->has_marks) || forked_unseen) return GATE_GENERAL;
     if (settings.clock == RECORD_CLOCK_COUNTER) return GATE_COUNTER;
     return settings.clock == RECORD_CLOCK_SAMPLED ? GATE_SAMPLED : GATE_GENERAL;
 }

@@ -1,6 +1,7 @@
 // Reads the settings from the environment. This runs before libc's constructor, so no getenv.
 #include "preload/process/settings.h"
 
+#include "preload/board_layout.h"
 #include "preload/system/kernel.h"
 #include "preload/system/text.h"
 

@@ -31,4 +31,9 @@ static inline bool settings_under_run(void) {
     return settings.board_path[0] != '\0';
 }
 
+// Whether any function can be retired.
+static inline bool settings_retire(void) {
+    return settings.throttle || settings.only;
+}
+
 #endif

@@ -3,6 +3,7 @@
 #ifndef CALLPROF_GATE_H
 #define CALLPROF_GATE_H
 
+#include <stdbool.h>
 #include <stdint.h>
 
 enum gate_mode {
@@ -20,6 +21,7 @@ struct gate {
     // Mixed into all that is cached about an address, so that a new value makes it all stale.
     uint64_t epoch;
     _Alignas(128) uint32_t lock;  // apart, as the slow paths write it
+    bool patching;
 };
 
 extern struct gate gate __attribute__((visibility("hidden")));

@@ -83,7 +83,7 @@ static struct record_thread_edge *resolve_tallies(uint32_t caller, uint32_t call
     return entry;
 }
 
-static struct thread_function *resolve_callee(const struct function *function) {
+static struct thread_function *resolve_callee(struct function *function) {
     struct thread_tables *tables = thread.tables;
     struct thread_function *callee;
     HASH_TABLE_SEARCH(callee, tables->functions, hash_word(function->id)) {

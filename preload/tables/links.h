@@ -13,7 +13,8 @@ struct hook_call {
 
 struct thread_function {
     uint32_t outermost;  // the depth at which it was last opened other than recursively
-    const struct function *function;
+    struct function *function;
+    uint64_t recent_calls, recent_ticks;  // since --throttle last judged it
 };
 
 struct link {

@@ -2,9 +2,12 @@
 #include "preload/tables/sites.h"
 
 #include "preload/process/record.h"
+#include "preload/process/settings.h"
 #include "preload/system/guard.h"
 #include "preload/system/hash_table.h"
 #include "preload/system/memory.h"
+#include "preload/tables/thread.h"
+#include "preload/throttle/marks.h"
 
 static struct hash_table *functions = &hash_table_empty;
 static struct hash_table *sites = &hash_table_empty;
@@ -18,7 +21,7 @@ static uint32_t site_hash(const void *site) {
 }
 
 static struct function *resolve_function(uintptr_t address) {
-    const struct module *module = module_at(address);
+    struct module *module = module_at(address);
     if (!module) return NULL;
     struct function *function;
     HASH_TABLE_SEARCH(function, functions, hash_word(address)) {
@@ -33,9 +36,23 @@ static struct function *resolve_function(uintptr_t address) {
     function->address = address;
     function->module = module;
     function->record = entry;
+    // Calibration's function is the library's own, and is timed whatever the options say.
+    if (thread.record->state != RECORD_THREAD_UNUSED) {
+        function->mark = mark_find(module, entry->offset);
+        function->retired = settings.only && !function->mark;
+    }
     function->id = record_list_commit(&record->functions);
     hash_table_insert(functions, function_hash(function), function);
     return function;
+}
+
+struct function *function_find(uintptr_t address, uint64_t epoch) {
+    const struct hash_table *table = ACQUIRE(functions);
+    struct function *function;
+    HASH_TABLE_SEARCH(function, table, hash_word(address)) {
+        if (function->address == address && LOAD(function->epoch) == epoch) break;
+    }
+    return epoch ? function : NULL;
 }
 
 struct site *site_find(uintptr_t pc, uintptr_t function, uint64_t epoch) {
@@ -52,12 +69,16 @@ struct site *site_find(uintptr_t pc, uintptr_t function, uint64_t epoch) {
 static struct site *find_or_add_site(uintptr_t pc, struct function *function,
                                      const struct module *module) {
     struct site *site;
+    bool shared = false;
     HASH_TABLE_SEARCH(site, sites, hash_word(pc)) {
-        if (site->pc == pc && site->function == function && site->module == module) return site;
+        if (site->pc != pc || site->module != module) continue;
+        if (site->function == function) return site;
+        shared = site->shared = true;
     }
     site = hash_table_reserve(&sites, site_hash) ? memory_allocate(sizeof *site) : NULL;
     if (!site) return NULL;
     site->pc = pc;
+    site->shared = shared;
     site->function = function;
     site->module = module;
     module->record->has_hooks = true;
@@ -74,7 +95,9 @@ struct site *site_resolve(uintptr_t pc, uintptr_t function_address) {
     struct function *function = resolve_function(function_address);
     const struct module *module = function ? module_at(pc) : NULL;
     site = module ? find_or_add_site(pc, function, module) : NULL;
-    if (site) STORE(site->epoch, epoch);
+    if (!site) return NULL;
+    PUBLISH(function->epoch, epoch);
+    PUBLISH(site->epoch, epoch);
     return site;
 }
 

@@ -8,7 +8,10 @@
 struct function {
     uintptr_t address;
     const struct module *module;
+    uint64_t epoch;  // when it was last seen at this address
     uint32_t id;
+    bool retired;                   // see throttle.h
+    const struct board_mark *mark;  // NULL unless an option names it
     struct record_function *record;
 };
 
@@ -19,9 +22,13 @@ struct site {
     const struct module *module;  // of pc, which need not be the function's
     uint64_t epoch;               // when both were last seen at these addresses
     struct frame_rule rule;
+    uint32_t skips;  // calls through it since its function was retired
+    bool shared;     // the compiler merged it with another function's
+    bool settled;    // patched out, or never to be
 };
 
-// NULL unless the site is known in this epoch. Takes no lock.
+// NULL unless it is known in this epoch. These two take no lock.
+struct function *function_find(uintptr_t address, uint64_t epoch);
 struct site *site_find(uintptr_t pc, uintptr_t function, uint64_t epoch);
 
 // Finds or adds the site; NULL when memory ran out. Call it inside a guard.

@@ -23,19 +23,22 @@ static const struct usage usage = {
         "FUNC is a function's name, its tail after a ::, or its whole signature.",
     .examples =
         "  callprof run -o prof -- ./app input.txt\n"
+        "  callprof run -o prof --throttle -- ./app\n"
+        "  callprof run -o prof --only parse --only lexer::get -- ./app\n"
         "  callprof run -o prof -- ctest\n",
     .takes_command = true,
 };
 
 // The command line as it was typed; what was not given is NULL.
 struct arguments {
-    GStrv command;
+    GStrv command, only;
     char *folder, *clock, *linger;
     gboolean quiet, throttle, decimal_comma;
 };
 
 static void arguments_clear(struct arguments *arguments) {
     g_strfreev(arguments->command);
+    g_strfreev(arguments->only);
     g_free(arguments->folder);
     g_free(arguments->clock);
     g_free(arguments->linger);
@@ -51,6 +54,10 @@ static void parse_arguments(struct arguments *given, int argc, char **argv) {
         {"quiet", 'q', 0, G_OPTION_ARG_NONE, &given->quiet, "Show only warnings and errors", NULL},
         {"clock", 0, 0, G_OPTION_ARG_STRING, &given->clock, "wall (default), cpu or sampled",
          "CLOCK"},
+        {"throttle", 0, 0, G_OPTION_ARG_NONE, &given->throttle,
+         "Stop timing functions that prove hot and short", NULL},
+        {"only", 0, 0, G_OPTION_ARG_STRING_ARRAY, &given->only,
+         "Record FUNC alone; can be repeated", "FUNC"},
         {"linger", 0, 0, G_OPTION_ARG_STRING, &given->linger,
          "Wait this long for what COMMAND leaves running (default: " DEFAULT_LINGER ")", "TIME"},
         {"decimal-comma", 0, 0, G_OPTION_ARG_NONE, &given->decimal_comma,
@@ -115,6 +122,7 @@ static int profile_command(const struct arguments *given, const struct launch_op
     // From here a closed pipe or a file size limit is an error to report, and not our end.
     signal(SIGPIPE, SIG_IGN);
     signal(SIGXFSZ, SIG_IGN);
+    if (read && options->selection) selection_warn(options->selection, launch.profile);
     if (!launch.child.started) {
         message("%s", error->message);
     } else if (read && launch.profile->processes->len == 0) {
@@ -138,7 +146,10 @@ int command_run(int argc, char **argv) {
     g_autoptr(GError) error = NULL;
     g_autofree char *folder = choose_folder(&given);
     g_autoptr(Symbolizer) symbolizer = symbolizer_from_environment();
+    g_autoptr(Selection) selection =
+        selection_new(symbolizer, (struct function_options){.only = given.only});
     struct launch_options options = {
+        .selection = selection,
         .command = given.command,
         .folder = folder,
         .throttle = given.throttle,

@@ -4,9 +4,14 @@
 #include <poll.h>
 
 #include "report/formats/terminal.h"
+#include "report/launch/sampler.h"
 #include "report/launch/watcher.h"
 #include "report/record/ending.h"
 #include "report/record/reader.h"
+
+// A process that has changed its root folder cannot wake the launcher to ask for marks.
+enum { REQUEST_POLL_NS = 20 * 1000 * 1000 };
+enum { FEW_SAMPLES = 100 };
 
 static char **prepend(char **environment, const char *name, const char *value) {
     const char *old = g_environ_getenv(environment, name);
@@ -38,16 +43,27 @@ static uint64_t patience_ns(const struct child *child, const struct launch_optio
     return child->has_descendants && waited < options->linger_ns ? options->linger_ns - waited : 0;
 }
 
-static void supervise(struct child *child, struct watcher *watcher,
+static void await_events(struct child *child, struct watcher *watcher, uint64_t wait_ns) {
+    struct pollfd sources[] = {{watcher->events, POLLIN, 0}, {child->signals, POLLIN, 0}};
+    struct timespec timeout = {(time_t)(wait_ns / 1000000000), (long)(wait_ns % 1000000000)};
+    ppoll(sources, G_N_ELEMENTS(sources), wait_ns == UINT64_MAX ? NULL : &timeout, NULL);
+    if (sources[0].revents) watcher_handle_events(watcher);
+    if (sources[1].revents) child_handle_signals(child);
+}
+
+static void supervise(struct launch *launch, struct watcher *watcher,
                       const struct launch_options *options) {
-    for (uint64_t wait_ns; (wait_ns = patience_ns(child, options));) {
-        struct pollfd sources[] = {{watcher->events, POLLIN, 0}, {child->signals, POLLIN, 0}};
-        struct timespec timeout = {(time_t)(wait_ns / 1000000000), (long)(wait_ns % 1000000000)};
-        ppoll(sources, G_N_ELEMENTS(sources), wait_ns == UINT64_MAX ? NULL : &timeout, NULL);
-        if (sources[0].revents) watcher_handle_events(watcher);
-        if (sources[1].revents) child_handle_signals(child);
+    struct sampler *sampler = g_str_equal(options->clock, "sampled") ? sampler_new() : NULL;
+    for (uint64_t wait_ns; (wait_ns = patience_ns(&launch->child, options));) {
+        if (options->selection) wait_ns = MIN(wait_ns, REQUEST_POLL_NS);
+        if (sampler && g_hash_table_size(watcher->running)) wait_ns = SAMPLE_INTERVAL_NS;
+        await_events(&launch->child, watcher, wait_ns);
+        if (options->selection) selection_answer(options->selection, launch->workspace->board);
+        if (sampler) sampler_sample(sampler, watcher->running);
     }
     watcher_handle_events(watcher);
+    g_clear_pointer(&sampler, sampler_free);
+    launch->workspace->board->closed = true;
 }
 
 static void describe_run(struct launch *launch, const struct launch_options *options) {
@@ -68,6 +84,15 @@ static void describe_run(struct launch *launch, const struct launch_options *opt
                      "The calls of %u process(es) are lost, for want of a record file: %s.",
                      board->unrecorded_processes, g_strerror(board->unrecorded_error));
     }
+    if (board->unanswered) {
+        profile_warn(profile,
+                     "The options that name functions could not be applied to every module.");
+    }
+    if (g_str_equal(options->clock, "sampled") && profile->run.samples < FEW_SAMPLES) {
+        profile_warn(
+            profile,
+            "So few samples make the times rough; the default clock suits a run this short.");
+    }
     if (child->has_descendants) {
         profile_warn(profile,
                      "The command left processes running, whose later calls are missing; "
@@ -87,14 +112,17 @@ static bool read_records(struct launch *launch, const GPtrArray *records,
 }
 
 bool launch_run(struct launch *launch, const struct launch_options *options, GError **error) {
-    launch->workspace = workspace_new(options->folder, sizeof(struct board), error);
+    size_t board_size =
+        options->selection ? sizeof(struct board) : offsetof(struct board, requests);
+    launch->workspace = workspace_new(options->folder, board_size, error);
     if (!launch->workspace) return false;
+    if (options->selection) selection_post(options->selection, launch->workspace->board);
     g_auto(GStrv) environment = make_environment(launch->workspace, options);
     g_autoptr(GPtrArray) records = NULL;
     struct watcher watcher;
     watcher_start(&watcher, launch->workspace);
     if (child_start(&launch->child, options->command, environment, error)) {
-        supervise(&launch->child, &watcher, options);
+        supervise(launch, &watcher, options);
         records = workspace_records(launch->workspace);
         watcher_note_endings(&watcher, &launch->child, records);
     }

@@ -3,6 +3,7 @@
 #define CALLPROF_LAUNCH_H
 
 #include "report/launch/child.h"
+#include "report/launch/selection.h"
 #include "report/launch/workspace.h"
 #include "report/model/profile.h"
 #include "symbolizer/symbolizer.h"
@@ -12,7 +13,8 @@ struct launch_options {
     const char *folder;  // exists; holds the records until they have been read
     const char *clock;   // "wall", "cpu", "sampled" or "monotonic"
     bool throttle;
-    uint64_t linger_ns;  // how long to wait for descendants once the command has ended
+    struct selection *selection;  // NULL when no option names a function
+    uint64_t linger_ns;           // how long to wait for descendants once the command has ended
     struct symbolizer *symbolizer;
 };
 

@@ -12,9 +12,10 @@ void watcher_start(struct watcher *watcher, const struct workspace *workspace) {
     watcher->running = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     watcher->ends = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
     watcher->events = inotify_init1(IN_CLOEXEC | IN_NONBLOCK);
+    // IN_ATTRIB only ends the wait: a process touches the board when it has posted a request.
     for (size_t i = 0; i < G_N_ELEMENTS(watcher->watches); i++) {
         watcher->watches[i] = inotify_add_watch(watcher->events, workspace->record_folders[i],
-                                                IN_CREATE | IN_CLOSE_WRITE);
+                                                IN_CREATE | IN_CLOSE_WRITE | IN_ATTRIB);
     }
 }
 
@@ -24,7 +25,7 @@ static void handle_event(struct watcher *watcher, const struct inotify_event *ev
     g_autofree char *path = g_build_filename(folder, event->name, NULL);
     if (event->mask & IN_CREATE) {
         g_hash_table_add(watcher->running, g_steal_pointer(&path));
-    } else if (g_hash_table_remove(watcher->running, path)) {
+    } else if (event->mask & IN_CLOSE_WRITE && g_hash_table_remove(watcher->running, path)) {
         struct record_moment now = record_moment_now();
         g_hash_table_insert(watcher->ends, g_steal_pointer(&path), g_memdup2(&now, sizeof now));
     }

@@ -1,7 +1,7 @@
 // Reads a record into the profile model.
 #include "report/record/reader.h"
 
-#include <inttypes.h>
+#include <errno.h>
 
 #include "report/formats/terminal.h"
 #include "report/model/error.h"
@@ -81,6 +81,13 @@ static void add_warnings(const struct reading *reading) {
         profile_warn(reading->profile,
                      "A process ended unobserved, so the calls that were open in it are timed only "
                      "up to its last hook. `callprof run` sees every ending.");
+    }
+    if (header->patch_error) {
+        profile_warn(reading->profile,
+                     "Some hook calls could not be patched out (%s), so the hooks skipped them, "
+                     "which is slower.",
+                     header->patch_error == ENOEXEC ? "an unfamiliar call instruction"
+                                                    : g_strerror(header->patch_error));
     }
     catalog_warn(reading->catalog);
 }

@@ -1,0 +1,79 @@
+// Hook calls on x86-64. Each change is to one opcode byte, and keeps the instruction's length.
+#ifndef CALLPROF_INSTRUCTIONS_X86_64_H
+#define CALLPROF_INSTRUCTIONS_X86_64_H
+
+enum {
+    CALL_RELATIVE = 0xe8,
+    JUMP_RELATIVE = 0xe9,
+    INDIRECT = 0xff,  // followed by one of the next two, with -fno-plt and in a PLT
+    CALL_SLOT = 0x15,
+    JUMP_SLOT = 0x25,
+    TEST_IMMEDIATE = 0xa9,  // these two change only the flags, as any call may
+    TEST_MEMORY = 0x85,
+    RETURN = 0xc3,
+    RELATIVE_SIZE = 5,
+    SLOT_SIZE = 6,
+};
+
+// The address named by the four bytes that end an instruction.
+static inline uintptr_t named_address(uintptr_t instruction_end, const uint8_t *copy_end) {
+    int32_t distance;
+    memcpy(&distance, copy_end - sizeof distance, sizeof distance);
+    return instruction_end + distance;
+}
+
+static inline bool leads_to(uintptr_t target, uintptr_t hook) {
+    uint8_t stub[16];
+    if (target == hook) return true;
+    if (!read_safely(target, stub, sizeof stub)) return false;
+    size_t at = memcmp(stub, "\xf3\x0f\x1e\xfa", 4) == 0 ? 4 : 0;  // endbr64
+    if (stub[at] == 0xf2) {
+        at += 1;  // the bnd prefix
+    } else if (memcmp(stub + at, "\x41\xbb", 2) == 0) {
+        at += 6;  // mold's mov $index, %r11d
+    }
+    return stub[at] == INDIRECT && stub[at + 1] == JUMP_SLOT &&
+           slot_holds(named_address(target + at + SLOT_SIZE, stub + at + SLOT_SIZE), hook);
+}
+
+static inline bool instruction_calls(uintptr_t pc, uintptr_t hook, struct code_change *change) {
+    uint8_t code[8];
+    if (!read_safely(pc - sizeof code, code, sizeof code)) return false;
+    const uint8_t *end = code + sizeof code;
+    if (end[-RELATIVE_SIZE] == CALL_RELATIVE) {
+        *change = (struct code_change){pc - RELATIVE_SIZE, TEST_IMMEDIATE};
+        return leads_to(named_address(pc, end), hook);
+    }
+    *change = (struct code_change){pc - SLOT_SIZE, TEST_MEMORY};
+    return end[-SLOT_SIZE] == INDIRECT && end[-SLOT_SIZE + 1] == CALL_SLOT &&
+           slot_holds(named_address(pc, end), hook);
+}
+
+static inline bool instruction_is_patched(uintptr_t pc) {
+    uint8_t code[SLOT_SIZE];
+    return read_safely(pc - sizeof code, code, sizeof code) &&
+           (code[1] == TEST_IMMEDIATE || (code[0] == TEST_MEMORY && code[1] == CALL_SLOT));
+}
+
+// No return address vouches for where this instruction starts. The proof is that it names, to the
+// byte, the hook's own stub or slot, which other bytes do by chance once in about 2^40.
+static inline bool instruction_jumps(uintptr_t address, uintptr_t end,
+                                     const struct record_module *module, uintptr_t hook,
+                                     struct code_change *change) {
+    const uint8_t *code = (const uint8_t *)address;
+    bool relative = code[0] == JUMP_RELATIVE;
+    size_t size = relative ? RELATIVE_SIZE : SLOT_SIZE;
+    if (address + size > end || !(relative || (code[0] == INDIRECT && code[1] == JUMP_SLOT))) {
+        return false;
+    }
+    uintptr_t target = named_address(address + size, code + size);
+    if (target < module->start || target >= module->end) return false;
+    *change = (struct code_change){address, RETURN};
+    return relative ? leads_to(target, hook) : slot_holds(target, hook);
+}
+
+static inline void instruction_store(struct code_change change) {
+    STORE(*(uint8_t *)change.address, (uint8_t)change.value);
+}
+
+#endif

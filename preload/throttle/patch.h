@@ -1,0 +1,15 @@
+// Takes hook calls out of the running program. Nothing is ever put back, and no list is kept, so
+// the code may be unloaded at any later time. Call these inside a guard.
+#ifndef CALLPROF_PATCH_H
+#define CALLPROF_PATCH_H
+
+#include "preload/tables/sites.h"
+
+// Returns 0; -EBUSY while another thread is patching; -ENOEXEC when the instruction cannot be shown
+// to call `hook`; or minus the reason why the system refused.
+long patch_out_call(const struct site *site, uintptr_t hook);
+
+// If `entry` is its function's own entry site, makes the function's jumps to `hook` into returns.
+void patch_out_jumps(const struct site *entry, uintptr_t hook);
+
+#endif

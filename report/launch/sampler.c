@@ -1,0 +1,119 @@
+// Drives the sampled clock.
+#include "report/launch/sampler.h"
+
+#include <sys/prctl.h>
+
+#include "preload/system/processor.h"
+#include "report/record/record_file.h"
+
+struct sampled_thread {
+    struct record_thread *record;  // in the mapping
+    uint64_t ns;                   // its clock, which nobody else writes
+};
+
+struct target {
+    struct record_file *file;
+    GArray *threads;  // struct sampled_thread
+    uint64_t sampled_at_ns;
+    struct target *outgrown;  // the earlier, smaller mapping of the same record
+};
+
+struct sampler {
+    GHashTable *targets;  // by path
+};
+
+static void target_free(void *data) {
+    struct target *target = data;
+    if (target->outgrown) target_free(target->outgrown);
+    record_file_close(target->file);
+    g_array_unref(target->threads);
+    g_free(target);
+}
+
+struct sampler *sampler_new(void) {
+    struct sampler *sampler = g_new0(struct sampler, 1);
+    sampler->targets = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, target_free);
+    return sampler;
+}
+
+void sampler_free(struct sampler *sampler) {
+    prctl(PR_SET_TIMERSLACK, 0);
+    g_hash_table_unref(sampler->targets);
+    g_free(sampler);
+}
+
+// NULL while the process is still writing the header. A running process's record is never closed
+// here after being opened for writing, since the watcher would take that for its end.
+static struct target *target_for(struct sampler *sampler, const char *path) {
+    struct target *target = g_hash_table_lookup(sampler->targets, path);
+    if (target && !record_file_is_outgrown(target->file)) return target;
+    struct record_file *file = record_is_blank(path) ? NULL : record_file_open(path, true, NULL);
+    if (!file) return target;
+    struct target *outgrown = target;
+    g_autofree char *old_key = NULL;
+    g_hash_table_steal_extended(sampler->targets, path, (void **)&old_key, NULL);
+    // By default the kernel would double each sleep. Set this late, since a child inherits it.
+    prctl(PR_SET_TIMERSLACK, 1);
+    target = g_new0(struct target, 1);
+    target->file = file;
+    target->outgrown = outgrown;
+    target->threads = g_array_new(FALSE, FALSE, sizeof(struct sampled_thread));
+    g_hash_table_insert(sampler->targets, g_strdup(path), target);
+    return target;
+}
+
+// The time since the last sample goes to whatever the thread is doing now, unless that is a hook.
+// The swap must be the first touch of the word's cache line: a thread stalls while the line is
+// away, and it stalls inside a hook.
+static void sample_thread(struct record_header *header, struct sampled_thread *thread,
+                          uint64_t elapsed_ns) {
+    if (LOAD(thread->record->state) != RECORD_THREAD_RUNNING) return;
+    uint64_t expected = thread->ns << CHAR_BIT;
+    uint64_t advanced = (thread->ns + elapsed_ns) << CHAR_BIT;
+    if (__atomic_compare_exchange_n(&thread->record->sampled.word, &expected, advanced, false,
+                                    __ATOMIC_RELAXED, __ATOMIC_RELAXED)) {
+        thread->ns += elapsed_ns;
+        header->samples++;
+    } else {
+        header->dropped_samples++;
+    }
+}
+
+static void add_thread(void *item, uint64_t address, void *context) {
+    (void)address;
+    struct record_thread *record = item;
+    struct sampled_thread thread = {record, LOAD(record->sampled.word) >> CHAR_BIT};
+    g_array_append_val((GArray *)context, thread);
+}
+
+static void sample_process(struct target *target) {
+    struct record_header *header = target->file->header;
+    if (LOAD(header->ending) != RECORD_NOT_ENDED) return;
+    uint64_t now = record_moment_now().ns;
+    for (guint i = 0; i < target->threads->len; i++) {
+        sample_thread(header, &g_array_index(target->threads, struct sampled_thread, i),
+                      now - target->sampled_at_ns);
+    }
+    target->sampled_at_ns = now;
+    // After the samples, so that a new thread is given no time from before it began.
+    if (LOAD(header->threads.count) == target->threads->len) return;
+    g_array_set_size(target->threads, 0);
+    target->file->bytes_to_copy = target->file->size;
+    record_file_visit(target->file, &header->threads, sizeof(struct record_thread), add_thread,
+                      target->threads);
+}
+
+static gboolean has_ended(void *path, void *target, void *running) {
+    (void)target;
+    return !g_hash_table_contains(running, path);
+}
+
+void sampler_sample(struct sampler *sampler, GHashTable *running) {
+    g_hash_table_foreach_remove(sampler->targets, has_ended, running);
+    GHashTableIter paths;
+    g_hash_table_iter_init(&paths, running);
+    for (void *path; g_hash_table_iter_next(&paths, &path, NULL);) {
+        struct target *target = target_for(sampler, path);
+        if (target) sample_process(target);
+    }
+}

@@ -1,0 +1,164 @@
+// Matches the options' FUNCs against the modules that processes post on the board.
+#include "report/launch/selection.h"
+
+#include <linux/futex.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+#include "preload/system/processor.h"
+#include "report/model/match.h"
+#include "report/record/catalog.h"
+
+enum purpose { PURPOSE_ONLY, PURPOSE_SECTION, PURPOSE_TIMER };
+
+struct pattern {
+    const char *func;
+    enum purpose purpose;
+    uint32_t label;  // the place of `func` in the current board's text
+    bool matched;
+};
+
+struct match {
+    uint64_t offset;
+    guint pattern;
+};
+
+struct selection {
+    struct symbolizer *symbolizer;
+    bool only;
+    GArray *patterns;     // struct pattern
+    GHashTable *matches;  // by symbolizer module: an array of struct match, sorted by offset
+    GArray *new_matches;  // the one being filled
+    GPtrArray *names;     // of every function seen, for suggestions
+    uint32_t mark_count;  // on the current board
+};
+
+static void add_patterns(GArray *patterns, char **funcs, enum purpose purpose) {
+    for (; funcs && *funcs; funcs++) {
+        struct pattern pattern = {.func = *funcs, .purpose = purpose};
+        g_array_append_val(patterns, pattern);
+    }
+}
+
+struct selection *selection_new(struct symbolizer *symbolizer, struct function_options options) {
+    g_autoptr(GArray) patterns = g_array_new(FALSE, FALSE, sizeof(struct pattern));
+    add_patterns(patterns, options.only, PURPOSE_ONLY);
+    bool only = patterns->len > 0;
+    add_patterns(patterns, options.sections, PURPOSE_SECTION);
+    add_patterns(patterns, options.timers, PURPOSE_TIMER);
+    if (patterns->len == 0) return NULL;
+    struct selection *selection = g_new0(struct selection, 1);
+    selection->symbolizer = symbolizer;
+    selection->only = only;
+    selection->patterns = g_steal_pointer(&patterns);
+    selection->matches = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_array_unref);
+    selection->names = g_ptr_array_new();
+    return selection;
+}
+
+void selection_free(struct selection *selection) {
+    g_array_unref(selection->patterns);
+    g_hash_table_unref(selection->matches);
+    g_ptr_array_unref(selection->names);
+    g_free(selection);
+}
+
+static struct pattern *pattern_at(const struct selection *selection, guint index) {
+    return &g_array_index(selection->patterns, struct pattern, index);
+}
+
+void selection_post(struct selection *selection, struct board *board) {
+    board->has_marks = true;
+    board->only = selection->only;
+    selection->mark_count = 0;
+    for (guint i = 0; i < selection->patterns->len; i++) {
+        struct pattern *pattern = pattern_at(selection, i);
+        pattern->label = board_add_text(board, pattern->func, strlen(pattern->func) + 1);
+    }
+}
+
+static void match_function(uint64_t offset, const char *func, const char *signature,
+                           void *context) {
+    struct selection *selection = context;
+    g_ptr_array_add(selection->names, (void *)func);
+    for (guint i = 0; i < selection->patterns->len; i++) {
+        struct pattern *pattern = pattern_at(selection, i);
+        if (!func_matches(pattern->func, func, signature)) continue;
+        pattern->matched = true;
+        struct match match = {offset, i};
+        g_array_append_val(selection->new_matches, match);
+    }
+}
+
+static int compare_offsets(const void *left, const void *right) {
+    uint64_t one = ((const struct match *)left)->offset;
+    uint64_t other = ((const struct match *)right)->offset;
+    return (one > other) - (one < other);
+}
+
+static const GArray *matches_in(struct selection *selection, const struct board *board,
+                                const struct board_request *request) {
+    size_t place = MIN(request->path, BOARD_TEXT_SIZE);
+    g_autofree char *path =
+        g_strndup(board->text + place, MIN(BOARD_TEXT_SIZE - place, RECORD_PATH_SIZE));
+    struct module_identity identity = catalog_identity(path, &request->identity);
+    struct symbolizer_module *module = symbolizer_open(selection->symbolizer, &identity);
+    GArray *matches = g_hash_table_lookup(selection->matches, module);
+    if (matches) return matches;
+    matches = selection->new_matches = g_array_new(FALSE, FALSE, sizeof(struct match));
+    symbolizer_each_function(module, match_function, selection);
+    g_array_sort(matches, compare_offsets);
+    g_hash_table_insert(selection->matches, module, matches);
+    return matches;
+}
+
+static void write_marks(struct selection *selection, struct board *board, const GArray *matches) {
+    struct board_mark *mark = NULL;
+    for (guint i = 0; i < matches->len; i++) {
+        const struct match *match = &g_array_index(matches, struct match, i);
+        if (!mark || mark->offset != match->offset) {
+            if (selection->mark_count == BOARD_MARK_LIMIT) {
+                COUNT(board->unanswered);
+                return;
+            }
+            mark = &board->marks[selection->mark_count++];
+            mark->offset = match->offset;
+        }
+        const struct pattern *pattern = pattern_at(selection, match->pattern);
+        if (pattern->purpose == PURPOSE_SECTION) mark->section_label = pattern->label;
+        if (pattern->purpose == PURPOSE_TIMER) mark->timer_label = pattern->label;
+    }
+}
+
+void selection_answer(struct selection *selection, struct board *board) {
+    uint32_t count = ACQUIRE(board->request_count);
+    for (uint32_t i = 0; i < MIN(count, BOARD_REQUEST_LIMIT); i++) {
+        struct board_request *request = &board->requests[i];
+        if (ACQUIRE(request->state) != BOARD_REQUEST_ASKED) continue;
+        request->first_mark = selection->mark_count;
+        write_marks(selection, board, matches_in(selection, board, request));
+        request->mark_count = selection->mark_count - request->first_mark;
+        PUBLISH(request->state, BOARD_REQUEST_ANSWERED);
+        syscall(SYS_futex, &request->state, FUTEX_WAKE, INT_MAX);
+    }
+}
+
+char *selection_explain_miss(const struct selection *selection, const char *func) {
+    for (guint i = 0; i < selection->patterns->len; i++) {
+        if (pattern_at(selection, i)->func == func && pattern_at(selection, i)->matched)
+            return NULL;
+    }
+    g_autofree char *near =
+        near_names(func, (const char *const *)selection->names->pdata, selection->names->len);
+    if (near) return g_strdup_printf("'%s' matched no function; did you mean %s?", func, near);
+    return g_strdup_printf("'%s' matched no function in the instrumented code that ran.", func);
+}
+
+void selection_warn(const struct selection *selection, struct profile *profile) {
+    static const char *const options[] = {"--only", "--section", "--timer"};
+    for (guint i = 0; i < selection->patterns->len; i++) {
+        const struct pattern *pattern = pattern_at(selection, i);
+        g_autofree char *miss = selection_explain_miss(selection, pattern->func);
+        if (miss) profile_warn(profile, "%s %s", options[pattern->purpose], miss);
+    }
+}
