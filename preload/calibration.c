@@ -44,6 +44,9 @@ void calibrate_overhead(void) {
         guard_depth = guards;
         thread_set_aside();
         calibrated = true;
+        // If memory ran out meanwhile, the calls that it cost were not the program's.
+        thread.calls_to_skip = 0;
+        STORE(record->lost_calls, 0);
     }
     record->inner_overhead_ticks = inner_ticks;
     record->outer_overhead_ticks = outer_ticks;
