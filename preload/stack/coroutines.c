@@ -145,7 +145,7 @@ void coroutines_follow(uintptr_t address) {
     if (thread.coroutine) suspend(thread.coroutine);
     // Nothing announces that a stack was freed, or was a local array of a function that returned.
     // It shows when the thread's own stack is found there; its thread-local data is at the top.
-    coroutines_note_in_use(thread.frames[thread_depth()].address);
+    coroutines_note_in_use(thread.frames[thread_depth()].sp);
     coroutines_note_in_use((uintptr_t)&thread);
     struct coroutine *found = coroutine_at(address);
     if (found) resume(found);

@@ -23,8 +23,10 @@ static bool in_range(struct address_range range, uintptr_t frame_address) {
     return frame_address > range.start && frame_address <= range.end;
 }
 
+// The kernel's own frame lies at the end of this stack. A call whose frame address is there has the
+// stack as its topmost local array.
 static bool on_signal_stack(uintptr_t address) {
-    return in_range(thread.signal_stack, address);
+    return in_range(thread.signal_stack, address) && address != thread.signal_stack.end;
 }
 
 static bool called_from(const struct frame *frame, const struct new_call *call) {
