@@ -31,6 +31,7 @@ struct board_request {
 struct board {
     uint32_t version;
     uint32_t processes;             // that loaded the library
+    uint32_t records;               // files that they made
     uint32_t unrecorded_processes;  // that made calls and could not leave a record
     int32_t unrecorded_error;
 

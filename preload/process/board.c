@@ -20,6 +20,10 @@ void board_join(void) {
     COUNT(board->processes);
 }
 
+void board_count_record(void) {
+    if (board) COUNT(board->records);
+}
+
 void board_report_unrecorded(long error) {
     if (!board) return;
     STORE(board->unrecorded_error, (int32_t)-error);
@@ -28,4 +32,5 @@ void board_report_unrecorded(long error) {
 
 void board_report_recorded(void) {
     if (board) __atomic_fetch_sub(&board->unrecorded_processes, 1, __ATOMIC_RELAXED);
+    board_count_record();
 }

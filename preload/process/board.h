@@ -9,6 +9,9 @@ extern struct board *board;
 
 void board_join(void);
 
+// Says that this process has a record file, so that the launcher misses one that gets deleted.
+void board_count_record(void);
+
 // Says that this process has calls and no record file, because of `error`; and takes that back.
 void board_report_unrecorded(long error);
 void board_report_recorded(void);

@@ -100,6 +100,7 @@ bool process_start_recording(void) {
     if (process.error) return false;
     memory_restart(&record->shortages);
     describe_process();
+    if (record_place.file[0]) board_count_record();
     PUBLISH(gate.mode, fastest_mode());
     calibrate_overhead();
     record->latest = clock_moment();

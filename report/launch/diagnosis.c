@@ -28,6 +28,11 @@ char *diagnose_empty_run(const char *program, const struct board *board) {
         return g_strdup_printf("the calls are lost, as no record could be written: %s",
                                g_strerror(board->unrecorded_error));
     }
+    if (board->records) {
+        return g_strdup(
+            "the records were deleted during the run; choose a folder that the command leaves "
+            "alone");
+    }
     g_autofree char *path = g_find_program_in_path(program);
     struct inspection binary;
     if (path && inspect_binary(path, &binary, NULL)) {

@@ -93,6 +93,12 @@ static void describe_run(struct launch *launch, const struct launch_options *opt
             profile,
             "So few samples make the times rough; the default clock suits a run this short.");
     }
+    if (launch->records_made > profile->processes->len) {
+        profile_warn(profile,
+                     "The calls of %u process(es) are lost, as their records were deleted during "
+                     "the run; choose a folder that the command leaves alone.",
+                     launch->records_made - profile->processes->len);
+    }
     if (child->has_descendants) {
         profile_warn(profile,
                      "The command left processes running, whose later calls are missing; "
@@ -123,6 +129,7 @@ bool launch_run(struct launch *launch, const struct launch_options *options, GEr
     watcher_start(&watcher, launch->workspace);
     if (child_start(&launch->child, options->command, environment, error)) {
         supervise(launch, &watcher, options);
+        launch->records_made = launch->workspace->board->records;
         records = workspace_records(launch->workspace);
         watcher_note_endings(&watcher, &launch->child, records);
     }

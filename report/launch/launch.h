@@ -21,6 +21,7 @@ struct launch_options {
 struct launch {
     struct workspace *workspace;
     struct child child;
+    uint32_t records_made;  // by the time that they were listed
     // Never NULL once the command has run, unless a record was unreadable. It has no processes when
     // nothing was recorded.
     struct profile *profile;
