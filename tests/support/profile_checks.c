@@ -73,6 +73,8 @@ static const char *describe_edges(struct csv_table callers) {
 static void assert_no_other_callers(struct csv_table callers, const char *expectations) {
     g_autofree char *words = g_strdelimit(g_strconcat(" ", expectations, NULL), "\n", ' ');
     for (int row = 0; row < callers.rows; row++) {
+        // A call that goes on in a child process or a resumed coroutine adds time, but no count.
+        if (csv_count(callers, row, "ncalls") == 0) continue;
         const char *callee = csv_cell(callers, row, "callee");
         g_autofree char *named = g_strdup_printf(">%s=", callee);
         g_autofree char *any = g_strdup_printf("*>%s=", callee);

@@ -48,12 +48,16 @@ START_TEST(the_program_finishes_whichever_request_for_memory_fails) {
     ck_assert_uint_gt(losses, 10);
 }
 
-// Runs the command where `disk` is a small file system of its own.
-static struct outcome with_small_disk(const char *command) {
+// Runs the command after `mount`, in a mount namespace of its own.
+static struct outcome with_mount(const char *mount, const char *command) {
     shell_ok("mkdir disk");
     if (shell("unshare -rm mount -t tmpfs none disk").status != 0) skip_test("unshare -rm");
     write_file("commands", command);
-    return shell("unshare -rm bash -c 'mount -t tmpfs -o size=2M none disk && . ./commands'");
+    return shell("unshare -rm bash -c '%s && . ./commands'", mount);
+}
+
+static struct outcome with_small_disk(const char *command) {
+    return with_mount("mount -t tmpfs -o size=2M none disk", command);
 }
 
 START_TEST(a_disk_that_fills_up_costs_calls_and_not_the_program) {
@@ -85,7 +89,37 @@ START_TEST(a_bare_preload_on_a_full_disk_says_how_to_finish) {
     assert_profile("prof", "main>leaf=3 lost=0");
 }
 
+// The record cannot live on ramfs, as it cannot on btrfs, overlayfs or NFS.
+static const char *const awkward_mounts[] = {
+    "mount -t ramfs none disk",
+    "mount -t ramfs none disk && mount -t ramfs none /dev/shm",
+    "mount -t ramfs none disk && mount -t tmpfs -o ro none /dev/shm",
+};
+
+START_TEST(a_folder_that_cannot_hold_the_record_still_gets_its_profile) {
+    variant_build(GCC_O2, "hosts/growing.c", "", "app");
+    struct outcome outcome = with_mount(
+        awkward_mounts[_i / 2],
+        _i % 2 ? "callprof run -o disk/prof -- ./app && cp -r disk/* prof"
+               : "CALLPROF_DIR=disk LD_PRELOAD=\"$LIBCALLPROF\" ./app && cp -r disk/* prof");
+    ck_assert_msg(outcome.status == 0, "%s", outcome.err);
+    assert_profile("prof", "main>descend=3 descend>descend=897 descend>leaf=900 warnings=0");
+    assert_lacks(shell_ok("ls prof"), "record");
+}
+
+START_TEST(a_record_in_shared_memory_survives_a_kill) {
+    variant_build(GCC_O2, "hosts/callbacks.c", "", "app");
+    with_mount("mount -t ramfs none disk && mount -t tmpfs none /dev/shm",
+               "CALLPROF_DIR=disk LD_PRELOAD=\"$LIBCALLPROF\" ./app die;"
+               " callprof report disk/* && cp -r disk/* prof && ls /dev/shm > left");
+    assert_profile("prof", "main>direct=1 >in_thread=1");
+    ck_assert_str_eq(read_file("left"), "");
+}
+
 SUITE(losses) {
+    tcase_add_loop_test(tests, a_folder_that_cannot_hold_the_record_still_gets_its_profile, 0,
+                        2 * G_N_ELEMENTS(awkward_mounts));
+    tcase_add_test(tests, a_record_in_shared_memory_survives_a_kill);
     tcase_add_loop_test(tests, a_kill_at_any_moment_leaves_totals_that_agree, 0, KILLS);
     tcase_add_loop_test(tests, the_program_finishes_whichever_request_for_memory_fails, 0, 2);
     tcase_add_loop_test(tests, a_disk_that_fills_up_costs_calls_and_not_the_program, 0,

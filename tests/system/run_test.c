@@ -126,6 +126,8 @@ static const struct mistake {
     {"callprof run -o prof -- no-such-command", 127, "command not found"},
     {"callprof run -o prof -- app", 127, "did you mean ./app?"},
     {"chmod -x app; callprof run -o prof -- ./app", 126, "Permission denied"},
+    {"callprof run -o prof -- sh -c './app; rm -r prof'", 0, "deleted during the run"},
+    {"callprof run -o prof -- env -i ./app", 0, "nothing was recorded"},
     {"callprof run -o prof", 2, "name the command"},
     {"callprof run -o app/prof -- ./app", 2, "Not a directory"},
     {"callprof run -o /proc/prof -- ./app", 2, "/proc/prof"},
@@ -157,12 +159,19 @@ START_TEST(a_users_file_in_the_way_stops_the_run_before_it_starts) {
     ck_assert_str_eq(read_file("prof/profile.csv"), "mine\n");
 }
 
-START_TEST(the_calls_outlive_a_command_that_cleans_the_output_folder) {
-    shell_ok("callprof run -o prof -- sh -c './app; rm -r prof; ./app' 2> messages");
-    assert_profile("prof", "main>leaf=3..6");
-    if (query_number("prof", "SELECT count(*) FROM processes") < 2) {
-        assert_contains(read_file("messages"), "deleted");
-    }
+START_TEST(records_that_the_command_deletes_are_missed) {
+    struct outcome outcome = shell("callprof run -o prof -- sh -c './app; rm -r prof; ./app'");
+    assert_profile("prof", "main>leaf=3 warnings=1");
+    assert_contains(outcome.err, "deleted during the run");
+}
+
+START_TEST(a_process_that_outlasts_the_wait_is_reported_as_running) {
+    struct outcome outcome = shell(
+        "callprof run -o prof --linger 10ms -- sh -c './app wait"
+        " > /dev/null 2>&1 & echo $! > pid; " AWAIT_READY "'; kill $(< pid)");
+    assert_contains(outcome.err, "left processes running");
+    assert_profile("prof", "main>leaf=3 main>wait_for_signal=1");
+    ck_assert_str_eq(query_text("prof", "SELECT ending FROM processes"), "is still running");
 }
 
 SUITE(run) {
@@ -183,5 +192,6 @@ SUITE(run) {
                         G_N_ELEMENTS(mistakes));
     tcase_add_test(tests, an_earlier_profile_is_replaced_only_by_a_complete_one);
     tcase_add_test(tests, a_users_file_in_the_way_stops_the_run_before_it_starts);
-    tcase_add_test(tests, the_calls_outlive_a_command_that_cleans_the_output_folder);
+    tcase_add_test(tests, records_that_the_command_deletes_are_missed);
+    tcase_add_test(tests, a_process_that_outlasts_the_wait_is_reported_as_running);
 }

@@ -1,5 +1,7 @@
 // ucontext coroutines. A body's caller is whatever the thread's own stack had on top.
 #include <pthread.h>
+#include <setjmp.h>
+#include <signal.h>
 #include <sys/mman.h>
 #include <ucontext.h>
 
@@ -173,4 +175,83 @@ SCENARIO(coroutines_have_no_small_cap) {
     for (size_t i = 0; i < count; i++) prepare(&crowd[i], take_turns, new_stack(), NULL);
     for (size_t i = 0; i < 3 * count; i++) swapcontext(&home, &crowd[turn = i % count]);
     expect("@>take_turns=2000 take_turns>leaf=4000 take_turns>transfer=6000 repairs=0");
+}
+
+static jmp_buf at_home, in_coroutine;
+
+OWN_FRAME static void jump(jmp_buf from, jmp_buf to) {
+    if (!_setjmp(from)) _longjmp(to, 1);
+}
+
+static void generate_by_jumping(void) {
+    for (;;) {
+        leaf();
+        jump(in_coroutine, at_home);
+    }
+}
+
+SCENARIO(coroutines_can_switch_by_longjmp) {
+    prepare(&first, generate_by_jumping, new_stack(), NULL);
+    if (!_setjmp(at_home)) setcontext(&first);
+    for (int i = 1; i < ROUNDS; i++) jump(at_home, in_coroutine);
+    leaf();
+    expect("@>generate_by_jumping=1 generate_by_jumping>leaf=10 @>leaf=1 repairs=0");
+}
+
+static void handler(int number) {
+    (void)number;
+}
+
+OWN_FRAME static void give_way(void) {
+    raise(SIGUSR1);
+    _longjmp(in_coroutine, 1);
+}
+
+static void signal_and_jump(void) {
+    for (;;) {
+        if (!_setjmp(in_coroutine)) give_way();
+        leaf();
+        transfer(&first, &home);
+    }
+}
+
+SCENARIO(a_coroutine_can_take_signals_and_longjmp) {
+    sigaltstack(&(stack_t){.ss_sp = new_stack(), .ss_size = STACK_SIZE}, NULL);
+    sigaction(SIGUSR1, &(struct sigaction){.sa_handler = handler, .sa_flags = SA_ONSTACK}, NULL);
+    prepare(&first, signal_and_jump, new_stack(), NULL);
+    for (int i = 0; i < ROUNDS; i++) swapcontext(&home, &first);
+    expect("signal_and_jump>give_way=10 give_way>handler=10 signal_and_jump>leaf=10 repairs=10");
+}
+
+static void fork_and_yield(void) {
+    pid_t child = fork();
+    if (child) await_success(child);
+    leaf();
+    transfer(&first, &home);
+}
+
+SCENARIO(a_coroutine_can_fork) {
+    prepare(&first, fork_and_yield, new_stack(), NULL);
+    swapcontext(&home, &first);
+    leaf();
+    expect("@>fork_and_yield=1 fork_and_yield>leaf=2 @>leaf=2 processes=2");
+}
+
+static void preempt(int number) {
+    (void)number;
+    swapcontext(&first, &home);
+}
+
+static void be_preempted(void) {
+    for (;;) {
+        leaf();
+        raise(SIGUSR1);
+    }
+}
+
+SCENARIO(a_handler_can_switch_coroutines) {
+    signal(SIGUSR1, preempt);
+    prepare(&first, be_preempted, new_stack(), NULL);
+    for (int i = 0; i < ROUNDS; i++) transfer(&home, &first);
+    expect("be_preempted>leaf=10 be_preempted>preempt=10 @>transfer=10 repairs=0");
 }

@@ -143,3 +143,21 @@ SCENARIO(longjmp_out_of_a_callback_is_repaired) {
     }
     expect("@>compare_and_jump=10 @>leaf=10 repairs=10");
 }
+
+static INLINED void inlined_dive(void) {
+    dive(2);
+}
+
+static INLINED void inlined_leaf(void) {
+    leaf();
+}
+
+SCENARIO(longjmp_out_of_an_inlined_call_into_its_host_keeps_the_counts) {
+    EACH_ROUND {
+        if (!setjmp(landing)) inlined_dive();
+        inlined_leaf();
+    }
+    expect(
+        "*>inlined_dive=10 inlined_dive>dive=10 dive>dive=10 *>inlined_leaf=10 "
+        "inlined_leaf>leaf=10");
+}

@@ -1,4 +1,5 @@
 // Signal handlers, which can interrupt a hook at any instruction.
+#include <alloca.h>
 #include <pthread.h>
 #include <setjmp.h>
 #include <signal.h>
@@ -134,6 +135,72 @@ SCENARIO(a_program_can_handle_its_own_stack_overflow) {
 SCENARIO(runaway_recursion_leaves_a_profile) {
     expect("status=139 @>run_away=1 run_away>run_away=50000..1000000000");
     run_away();
+}
+
+NO_HOOKS static void jump_away(int number) {
+    siglongjmp(landing, number);
+}
+
+static char *stack_bottom;
+
+NO_HOOKS OWN_FRAME static void call_with_room(size_t room) {
+    use(alloca((char *)__builtin_frame_address(0) - stack_bottom - room));
+    leaf();
+    use(NULL);
+}
+
+// The call that first has room to enter a slow path must also have room to finish it.
+NO_HOOKS static void *call_with_more_and_more_room(void *in_child) {
+    pid_t child = in_child ? fork() : 0;
+    if (child) {
+        await_success(child);
+        return NULL;
+    }
+    use_signal_stack(malloc(STACK_SIZE), 0);
+    volatile size_t room = 0;
+    sigsetjmp(landing, 1);
+    call_with_room(room += 16);
+    if (in_child) _exit(0);
+    return NULL;
+}
+
+NO_HOOKS static void call_at_end_of_stack(bool in_child) {
+    size_t guard_size = 64 * 1024;
+    char *memory = mmap(NULL, guard_size + STACK_SIZE, PROT_READ | PROT_WRITE,
+                        MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    REQUIRE(mprotect(memory, guard_size, PROT_NONE) == 0);
+    stack_bottom = memory + guard_size;
+    handle(SIGSEGV, jump_away);
+    pthread_attr_t attributes;
+    pthread_attr_init(&attributes);
+    pthread_attr_setstack(&attributes, stack_bottom, STACK_SIZE);
+    pthread_t thread;
+    pthread_create(&thread, &attributes, call_with_more_and_more_room, in_child ? &thread : NULL);
+    pthread_join(thread, NULL);
+    expect("*>leaf=1..1000");
+}
+
+SCENARIO(a_threads_first_hook_can_overflow_the_stack) {
+    call_at_end_of_stack(false);
+}
+
+SCENARIO(the_first_hook_of_a_process_can_overflow_the_stack) {
+    call_at_end_of_stack(true);
+}
+
+static void nesting_handler(int number) {
+    (void)number;
+    raise(SIGUSR2);
+    in_handler();
+}
+
+SCENARIO(a_handler_on_the_signal_stack_can_interrupt_another) {
+    use_signal_stack(malloc(STACK_SIZE), 0);
+    signal(SIGUSR1, nesting_handler);
+    handle(SIGUSR2, handler);
+    for (int i = 0; i < 10; i++) raise_signal();
+    expect("raise_signal>nesting_handler=10 nesting_handler>handler=10 raise_signal>leaf=10");
+    expect("nesting_handler>in_handler=10 handler>in_handler=10 repairs=0");
 }
 
 #ifdef __x86_64__
