@@ -178,10 +178,14 @@ static bool is_given_up_by(const struct frame *frame, const struct hook_call *ca
 }
 
 bool repair_at_exit(const struct hook_call *call) {
-    follow_stack_switch(call->sp);
-    uint32_t base = stack_base(call->sp);
-    // A function that jumps to the hook as its last act has already given up its frame.
+    // A function that jumps to the hook as its last act has already given up its frame, whose
+    // address can also be the end of a coroutine's stack that was its local array.
     bool jumped = call->pc == call->call_site;
+    const struct frame *own =
+        thread.coroutine ? &thread.frames[thread.coroutine_base] : top_frame();
+    bool own_returns = jumped && own->address == call->sp && own->link->function == call->function;
+    follow_stack_switch(own_returns ? own->sp : call->sp);
+    uint32_t base = stack_base(call->sp);
     while (thread_depth() > base && top_frame()->address <= call->sp) {
         if (jumped && is_given_up_by(top_frame(), call)) return true;
         call_stack_repair_to(thread_depth() - 1);

@@ -79,7 +79,7 @@ SCENARIO(constructors_destructors_and_exit_handlers_count) {
 static void (*resolve_indirect(void))(void) {
     return leaf;
 }
-static void indirect(void) __attribute__((ifunc("resolve_indirect")));
+void indirect(void) __attribute__((ifunc("resolve_indirect")));
 
 SCENARIO(an_instrumented_ifunc_resolver_does_no_harm) {
     indirect();
