@@ -185,6 +185,19 @@ enum record_ending {
     RECORD_VANISHED,   // at a known time, in an unknown way
 };
 
+// The ways of using callprof.h wrongly, each of which is counted and let pass.
+enum record_misuse {
+    RECORD_MISUSE_SECTION_END,  // with no begin
+    RECORD_MISUSE_PHASE_END,
+    RECORD_MISUSE_NULL_NAME,
+    RECORD_MISUSE_LONG_NAME,
+    RECORD_MISUSE_DURATION,
+    RECORD_MISUSE_KINDS,
+};
+
+// A longer name of a section or a phase is cut to fit.
+enum { RECORD_NAME_SIZE = 1024 };
+
 struct record_chunk {
     uint64_t address, offset, size;
 };
@@ -211,6 +224,7 @@ struct record_header {
     uint64_t lost_calls;
     uint64_t shortages;  // times that memory or disk space ran out
     uint64_t samples, dropped_samples;
+    uint64_t misuses[RECORD_MISUSE_KINDS];
 
     struct record_list modules, functions, edges, threads;
 

@@ -46,6 +46,12 @@ static clockid_t cpu_clock_of(int32_t tid) {
     return (clockid_t)(~(unsigned)tid << 3 | thread_run_time);
 }
 
+// A vfork child runs on its parent's tables, but may not read its parent's clock.
+static uint64_t cpu_ticks(const struct record_thread *owner) {
+    uint64_t ns = clock_read_ns(cpu_clock_of(owner->tid));
+    return ns ? ns : owner->last_ticks + (clock_is_stopped(owner) ? 0 : owner->pause);
+}
+
 uint64_t clock_raw_ticks(const struct record_thread *owner) {
     switch (settings.clock) {
     case RECORD_CLOCK_COUNTER:
@@ -53,7 +59,7 @@ uint64_t clock_raw_ticks(const struct record_thread *owner) {
     case RECORD_CLOCK_MONOTONIC:
         return clock_read_ns(CLOCK_MONOTONIC);
     case RECORD_CLOCK_CPU:
-        return clock_read_ns(cpu_clock_of(owner->tid));
+        return cpu_ticks(owner);
     default:
         return clock_sampled(owner);
     }

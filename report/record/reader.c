@@ -70,6 +70,22 @@ static void add_run_facts(const struct reading *reading) {
     run->lost_calls += header->lost_calls;
 }
 
+static void warn_of_misuse(const struct record_header *header, struct profile *profile) {
+    static const char *const consequences[RECORD_MISUSE_KINDS] = {
+        [RECORD_MISUSE_SECTION_END] = "Ignored callprof_section_end with no section open",
+        [RECORD_MISUSE_PHASE_END] = "Ignored callprof_phase_end with no phase open",
+        [RECORD_MISUSE_NULL_NAME] = "Used (null) for a null name",
+        [RECORD_MISUSE_LONG_NAME] = "Cut a name that was too long",
+        [RECORD_MISUSE_DURATION] = "Ignored a duration that was negative, NaN or out of range",
+    };
+    for (int kind = 0; kind < RECORD_MISUSE_KINDS; kind++) {
+        uint64_t count = header->misuses[kind];
+        if (!count) continue;
+        profile_warn(profile, "%s, %" G_GUINT64_FORMAT " time%s in process %d.", consequences[kind],
+                     count, count == 1 ? "" : "s", header->pid);
+    }
+}
+
 static void add_warnings(const struct reading *reading) {
     const struct record_header *header = reading->file->header;
     if (header->shortages) {
@@ -89,6 +105,7 @@ static void add_warnings(const struct reading *reading) {
                      header->patch_error == ENOEXEC ? "an unfamiliar call instruction"
                                                     : g_strerror(header->patch_error));
     }
+    warn_of_misuse(header, reading->profile);
     catalog_warn(reading->catalog);
 }
 
@@ -128,7 +145,8 @@ bool record_read(const char *path, struct symbolizer *symbolizer, struct profile
     if (!file) return false;
     struct reading reading = {.file = file, .profile = profile, .timeline = timeline_read(file)};
     g_autoptr(GArray) snapshots = snapshots_take(file, &reading.timeline);
-    g_autoptr(Catalog) catalog = reading.catalog = catalog_new(file, symbolizer, profile);
+    g_autoptr(Catalog) catalog = catalog_new(file, symbolizer, profile);
+    reading.catalog = catalog;
     if (!file->damaged) {
         add_process(&reading);
         add_run_facts(&reading);
