@@ -1,19 +1,143 @@
-// `callprof flags`: prints the compile flags that make a program profilable.
+// `callprof flags`: prints the compile flags that make a program profilable, tuned by a profile.
 #include <stdio.h>
 
 #include "report/commands/commands.h"
 #include "report/commands/compiler.h"
+#include "report/commands/inputs.h"
 #include "report/commands/message.h"
 #include "report/commands/options.h"
+#include "report/formats/figures.h"
+#include "report/tuning/exclusions.h"
+
+enum { MOST_SHOWN_NAMES = 25, FEWEST_TRUSTED_SAMPLES = 1000 };
+
+#define ATTRIBUTE "__attribute__((no_instrument_function))"
 
 static const struct usage usage = {
     .name = "flags",
-    .summary = "Prints the flags to compile with, on one line, for gcc, clang or gfortran.",
+    .operands = "[PATH ...]",
+    .summary =
+        "Prints the flags to compile with, on one line, for gcc, clang or gfortran.\n"
+        "Given a profile, they leave out its hot short functions and the standard library.",
     .examples =
         "  cc -O2 $(callprof flags) app.c -o app\n"
+        "  cc -O2 $(callprof flags prof) app.c -o app\n"
         "  clang++ -O2 $(callprof flags --compiler clang++) app.cpp -o app\n"
         "  make CFLAGS=\"-O2 $(callprof flags)\"\n",
 };
+
+// Names the functions of a group after `heading`, unless there are none. Overloads are named once.
+static void print_group(const char *heading, const GPtrArray *group) {
+    if (group->len == 0) return;
+    g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
+    g_autoptr(GString) names = g_string_new(NULL);
+    uint64_t ncalls = 0;
+    for (guint i = 0; i < group->len; i++) {
+        const struct verdict *verdict = group->pdata[i];
+        ncalls += verdict->ncalls;
+        bool is_new = g_hash_table_add(seen, (char *)verdict->function->func);
+        if (is_new && g_hash_table_size(seen) <= MOST_SHOWN_NAMES) {
+            g_string_append_printf(names, "%s%s", i ? ", " : "", verdict->function->func);
+        }
+    }
+    if (g_hash_table_size(seen) > MOST_SHOWN_NAMES) {
+        g_string_append_printf(names, " and %u more", g_hash_table_size(seen) - MOST_SHOWN_NAMES);
+    }
+    g_autofree char *functions = figure_counted(group->len, "function", "functions");
+    g_autofree char *calls = figure_counted(ncalls, "call", "calls");
+    message("%s (%s, %s): %s", heading, functions, calls, names->str);
+}
+
+static int compare_self_shares(const void *left, const void *right) {
+    const struct verdict *const *one = left, *const *other = right;
+    return COMPARE((*other)->self_share, (*one)->self_share);
+}
+
+static guint print_fate(const GArray *verdicts, const enum fate *fates, enum fate fate,
+                        const char *heading) {
+    g_autoptr(GPtrArray) group = g_ptr_array_new();
+    for (guint i = 0; i < verdicts->len; i++) {
+        if (fates[i] == fate) g_ptr_array_add(group, (void *)verdict_at(verdicts, i));
+    }
+    // A row that is lost matters by its time, and a hook that stays by its calls.
+    if (fate == FATE_TAKEN_BESIDES) g_ptr_array_sort(group, compare_self_shares);
+    print_group(heading, group);
+    return group->len;
+}
+
+static void print_saving(const GArray *verdicts, const enum fate *fates) {
+    uint64_t all_calls = 0, remaining_calls = 0, hot = 0, standard = 0;
+    for (guint i = 0; i < verdicts->len; i++) {
+        const struct verdict *verdict = verdict_at(verdicts, i);
+        all_calls += verdict->ncalls;
+        if (fates[i] == FATE_EXCLUDED) {
+            hot += verdict->kind == VERDICT_HOT_AND_SHORT;
+            standard += verdict->kind == VERDICT_STANDARD_LIBRARY;
+        } else if (fates[i] != FATE_TAKEN_BESIDES) {
+            remaining_calls += verdict->ncalls;
+        }
+    }
+    if (hot + standard == 0) {
+        message("these flags for gcc leave nothing out");
+        return;
+    }
+    g_autofree char *functions = figure_counted(hot, "hot short function", "hot short functions");
+    g_autofree char *library = figure_count(standard);
+    g_autofree char *remaining = figure_count(remaining_calls);
+    g_autofree char *calls = figure_counted(all_calls, "call", "calls");
+    message("these flags for gcc leave out %s and %s of the standard library; %s of %s remain",
+            functions, library, remaining, calls);
+}
+
+// Returns the flags to add.
+static char *tune_for_gcc(const GArray *verdicts) {
+    g_autoptr(Exclusions) exclusions = exclusions_choose(verdicts);
+    const enum fate *fates = exclusions->fates;
+    print_saving(verdicts, fates);
+    print_fate(verdicts, fates, FATE_TAKEN_BESIDES, "gcc matches substrings, so it also takes");
+    guint hooked = print_fate(verdicts, fates, FATE_SPARED,
+                              "still hooked, as the name also matches main or a costly function");
+    hooked += print_fate(verdicts, fates, FATE_UNNAMEABLE,
+                         "still hooked, as the name cannot be given safely");
+    hooked += print_fate(verdicts, fates, FATE_NO_ROOM, "still hooked, as the list is full");
+    if (hooked > 0) message("for those, use `callprof run --throttle`, or " ATTRIBUTE);
+    // Functions that an earlier round left out have left no trace in this profile.
+    message("if the profiled build already had exclusions, keep them too: gcc joins the lists");
+    return exclusions_flags(exclusions);
+}
+
+static void advise_for_clang(const GArray *verdicts) {
+    g_autoptr(GPtrArray) group = g_ptr_array_new();
+    for (guint i = 0; i < verdicts->len; i++) {
+        const struct verdict *verdict = verdict_at(verdicts, i);
+        if (verdict->kind == VERDICT_HOT_AND_SHORT) g_ptr_array_add(group, (void *)verdict);
+    }
+    message("clang cannot leave out functions by name or by file; these flags skip inlined calls");
+    print_group("hot and short", group);
+    message("to drop more hooks, use `callprof run --throttle`, or " ATTRIBUTE);
+}
+
+static void warn_of_weak_evidence(const struct profile *profile) {
+    const struct run *run = &profile->run;
+    for (guint i = 0; i < profile->warnings->len; i++) {
+        message("warning: %s", (const char *)profile->warnings->pdata[i]);
+    }
+    if (run->only) message("warning: this profile holds only the functions named by --only");
+    if (g_str_equal(run->clock, "sampled") && run->samples < FEWEST_TRUSTED_SAMPLES) {
+        message("warning: with so few samples, long functions may pass for short ones");
+    }
+}
+
+// The flags that the profile at `paths` adds, or NULL if it cannot be read.
+static char *tune(const char *const *paths, enum compiler_family family, GError **error) {
+    g_autoptr(Profile) profile = inputs_load(paths, (struct input_options){0}, error);
+    if (!profile) return NULL;
+    warn_of_weak_evidence(profile);
+    g_autoptr(GArray) verdicts = verdicts_new(profile);
+    if (family == COMPILER_GCC) return tune_for_gcc(verdicts);
+    advise_for_clang(verdicts);
+    return g_strdup("");
+}
 
 int command_flags(int argc, char **argv) {
     g_autofree char *compiler = NULL;
@@ -22,13 +146,16 @@ int command_flags(int argc, char **argv) {
          "CC"},
         G_OPTION_ENTRY_NULL,
     };
-    g_auto(GStrv) operands = options_parse(&usage, entries, argc, argv);
-    if (operands[0]) return usage_error(&usage, "unexpected argument '%s'", operands[0]);
+    g_auto(GStrv) paths = options_parse(&usage, entries, argc, argv);
     g_autoptr(GError) error = NULL;
     enum compiler_family family = COMPILER_GCC;
     if (!compiler_identify(compiler ? compiler : compiler_default(), &family, &error)) {
         return message_unusable(error);
     }
-    puts(compiler_flags(family));
+    g_autofree char *tuning =
+        paths[0] ? tune((const char *const *)paths, family, &error) : g_strdup("");
+    if (!tuning) return message_unusable(error);
+    if (*tuning && !compiler) message("clang rejects these flags; for it, add --compiler clang");
+    printf("%s%s\n", compiler_flags(family), tuning);
     return STATUS_OK;
 }

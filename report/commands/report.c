@@ -8,6 +8,7 @@
 #include "report/formats/format.h"
 #include "report/formats/output_file.h"
 #include "report/formats/summary.h"
+#include "report/formats/terminal.h"
 #include "report/model/error.h"
 #include "report/model/store.h"
 
@@ -153,7 +154,11 @@ static bool make_report(const struct arguments *given, const struct format *form
     if (format->write_folder) {
         return format->write_folder(profile, given->output, given->decimal_comma, error);
     }
-    struct report report = {profile, view, given->decimal_comma};
+    g_autofree char *path_words = shell_words(given->paths);
+    struct report report = {.profile = profile,
+                            .view = view,
+                            .decimal_comma = given->decimal_comma,
+                            .path_words = path_words};
     return write_stream(given, format, &report, error);
 }
 

@@ -10,6 +10,7 @@ struct report {
     const struct profile *profile;
     struct view view;
     bool decimal_comma;
+    const char *path_words;  // the PATHs as shell words, for advice; NULL when there are none
 };
 
 // The caller checks `out` for write errors.

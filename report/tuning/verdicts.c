@@ -1,0 +1,143 @@
+// Finds the hot short functions, callees first, so that one rebuild is enough.
+//
+// A function that loses its hooks gives its time to its callers. Each function is therefore judged
+// by the self time that it would have in the next profile.
+#include "report/tuning/verdicts.h"
+
+#include "report/tuning/gcc_names.h"
+
+enum {
+    // Assumed where the profile shows less: the sampled clock has no estimate, and the estimate
+    // does not see what hooks cost by spoiling the compiler's optimisations.
+    LEAST_HOOK_NS = 35,
+    // A function is short when its own work takes less than this many hooked calls: about 1 us.
+    SHORT_IN_HOOKS = 30,
+    FEWEST_HOT_CALLS = 1000,
+};
+
+// The least called functions are not hot as long as their hooks together cost only this share.
+static const double cold_share = 0.01;
+
+struct node {
+    const struct row *row;
+    double self_ns;
+    guint unjudged_callees;
+    bool is_queued;
+    enum verdict_kind kind;
+};
+
+struct judge {
+    const struct table *table;  // most calls first
+    struct node *nodes;         // by function id
+    double true_ns, hook_ns;
+    uint64_t hot_calls;
+    GQueue ready;  // struct node
+};
+
+bool verdict_is_main(const struct verdict *verdict) {
+    return g_str_equal(verdict->function->func, "main") ||
+           g_str_equal(verdict->function->linkage, "MAIN__");
+}
+
+static double true_time(uint64_t tottime_ns, uint64_t overhead_ns) {
+    return (double)(tottime_ns - MIN(overhead_ns, tottime_ns));
+}
+
+static uint64_t find_hot_calls(const struct judge *judge) {
+    double cost_ns = 0;
+    for (guint i = judge->table->rows->len; i-- > 0;) {
+        uint64_t ncalls = table_row(judge->table, i)->ncalls;
+        cost_ns += (double)ncalls * judge->hook_ns;
+        if (cost_ns > judge->true_ns * cold_share) return MAX(ncalls, FEWEST_HOT_CALLS);
+    }
+    return UINT64_MAX;
+}
+
+static enum verdict_kind classify(const struct judge *judge, const struct node *node) {
+    const struct function *function = profile_function(judge->table->profile, node->row->function);
+    g_autofree char *folder = gcc_standard_folder(function);
+    if (folder) return VERDICT_STANDARD_LIBRARY;
+    if (verdict_is_main(&(struct verdict){.function = function})) return VERDICT_KEEP;
+    // A throttled row's counts stop early, but it has proved hot and short already.
+    if (function->throttled) return VERDICT_HOT_AND_SHORT;
+    bool is_short = node->self_ns < (double)node->row->ncalls * judge->hook_ns * SHORT_IN_HOOKS;
+    return is_short && node->row->ncalls >= judge->hot_calls ? VERDICT_HOT_AND_SHORT : VERDICT_KEEP;
+}
+
+static void enqueue(struct judge *judge, struct node *node) {
+    if (node->is_queued) return;
+    node->is_queued = true;
+    g_queue_push_tail(&judge->ready, node);
+}
+
+static void judge_node(struct judge *judge, struct node *node) {
+    node->kind = classify(judge, node);
+    const struct edge *first = node->row->callers, *end = first + node->row->caller_count;
+    double outside_calls = 0;
+    for (const struct edge *edge = first; edge < end; edge++) {
+        if (edge->caller != edge->callee) outside_calls += (double)edge->ncalls;
+    }
+    for (const struct edge *edge = first; edge < end; edge++) {
+        struct node *caller = &judge->nodes[edge->caller];
+        if (!caller->row || caller == node) continue;
+        if (node->kind != VERDICT_KEEP && outside_calls > 0) {
+            caller->self_ns += node->self_ns * (double)edge->ncalls / outside_calls;
+        }
+        if (--caller->unjudged_callees == 0) enqueue(judge, caller);
+    }
+}
+
+static void judge_ready_nodes(struct judge *judge) {
+    while (judge->ready.length > 0) judge_node(judge, g_queue_pop_head(&judge->ready));
+}
+
+static void judge_all(struct judge *judge) {
+    const struct table *table = judge->table;
+    for (guint i = 0; i < table->edges->len; i++) {
+        const struct edge *edge = &g_array_index(table->edges, struct edge, i);
+        if (edge->caller != edge->callee) judge->nodes[edge->caller].unjudged_callees++;
+    }
+    for (guint i = 0; i < table->rows->len; i++) {
+        const struct row *row = table_row(table, i);
+        struct node *node = &judge->nodes[row->function];
+        node->row = row;
+        node->self_ns = true_time(row->tottime_ns, row->overhead_ns);
+        if (node->unjudged_callees == 0) enqueue(judge, node);
+    }
+    judge_ready_nodes(judge);
+    // What remains waits on a cycle of calls. The most called function is likeliest its innermost.
+    for (guint i = 0; i < table->rows->len; i++) {
+        enqueue(judge, &judge->nodes[table_row(table, i)->function]);
+        judge_ready_nodes(judge);
+    }
+}
+
+GArray *verdicts_new(const struct profile *profile) {
+    g_autoptr(Table) table = table_new(profile, (struct scope){.kind = SCOPE_ALL});
+    table_sort(table, SORT_NCALLS);
+    g_autofree struct node *nodes = g_new0(struct node, profile->functions->len);
+    double measured_hook_ns = (double)table->overhead_ns / (double)MAX(table->ncalls, 1);
+    struct judge judge = {
+        .table = table,
+        .nodes = nodes,
+        .true_ns = MAX(true_time(table->tottime_ns, table->overhead_ns), 1),
+        .hook_ns = MAX(measured_hook_ns, LEAST_HOOK_NS),
+    };
+    judge.hot_calls = find_hot_calls(&judge);
+    judge_all(&judge);
+
+    GArray *verdicts = g_array_new(false, false, sizeof(struct verdict));
+    for (guint i = 0; i < table->rows->len; i++) {
+        const struct row *row = table_row(table, i);
+        struct verdict verdict = {
+            .function = profile_function(profile, row->function),
+            .kind = nodes[row->function].kind,
+            .ncalls = row->ncalls,
+            .hook_share = (double)row->ncalls * judge.hook_ns / judge.true_ns,
+            .self_share = nodes[row->function].self_ns / judge.true_ns,
+            .total_share = (double)row->cumtime_ns / (double)MAX(table->tottime_ns, 1),
+        };
+        g_array_append_val(verdicts, verdict);
+    }
+    return verdicts;
+}

@@ -1,0 +1,200 @@
+// Checks the choice of exclusions on profiles with known figures.
+#include "report/tuning/exclusions.h"
+#include "report/tuning/gcc_names.h"
+#include "tests/support/sample_profile.h"
+#include "tests/support/shell.h"
+#include "tests/support/suite.h"
+
+#define NAMES " -finstrument-functions-exclude-function-list="
+#define FILES " -finstrument-functions-exclude-file-list="
+#define MILLION UINT64_C(1000000)
+
+enum { MAIN = 1 };
+
+static struct profile *profile;
+
+// Adds `callee` and its calls. Each takes `true_ns` and 30 ns of overhead.
+static uint32_t call(uint32_t caller, struct function callee, uint64_t ncalls, uint64_t true_ns) {
+    if (!callee.signature) callee.signature = callee.func;
+    struct edge edge = {
+        .caller = caller,
+        .callee = profile_add_function(profile, &callee),
+        .ncalls = ncalls,
+        .tottime_ns = ncalls * (true_ns + 30),
+        .overhead_ns = ncalls * 30,
+    };
+    g_array_append_val(profile_thread(profile, 0)->edges, edge);
+    return edge.callee;
+}
+
+static struct function named(const char *func) {
+    return (struct function){.func = func};
+}
+
+// A profile in which `main` takes one second.
+static void begin(void) {
+    profile = profile_new();
+    profile_add_thread(profile, profile_add_process(profile, &(struct process){0}), 1, "app");
+    call(NO_FUNCTION, named("main"), 1, NS_PER_SECOND);
+}
+
+static const char *finish(void) {
+    g_autoptr(Profile) owned = g_steal_pointer(&profile);
+    g_autoptr(GArray) verdicts = verdicts_new(owned);
+    g_autoptr(Exclusions) exclusions = exclusions_choose(verdicts);
+    return keep(exclusions_flags(exclusions));
+}
+
+START_TEST(only_functions_both_hot_and_short_are_left_out) {
+    begin();
+    call(MAIN, named("tiny"), MILLION, 5);
+    call(MAIN, named("long"), MILLION, 2000);
+    call(MAIN, named("rare"), 5000, 5);
+    ck_assert_str_eq(finish(), NAMES "tiny");
+}
+
+START_TEST(a_callers_overhead_does_not_make_it_long) {
+    begin();
+    call(MAIN, named("wrapper"), MILLION, 2000);
+    g_array_index(profile_thread(profile, 0)->edges, struct edge, 1).overhead_ns = MILLION * 1900;
+    call(MAIN, named("tiny"), 100 * MILLION, 1);
+    ck_assert_str_eq(finish(), NAMES "tiny,wrapper");
+}
+
+START_TEST(the_cascade_stops_where_enough_time_has_gathered) {
+    begin();
+    uint32_t loop = call(MAIN, named("loop"), MILLION, 5);
+    uint32_t step = call(loop, named("step"), 100 * MILLION, 5);
+    call(step, named("leaf"), 100 * MILLION, 10);
+    ck_assert_str_eq(finish(), NAMES "leaf,step");
+}
+
+START_TEST(functions_that_call_each_other_are_judged) {
+    begin();
+    uint32_t even = call(MAIN, named("even"), 1, 5);
+    call(call(even, named("odd"), MILLION, 5), named("even"), MILLION, 5);
+    ck_assert_str_eq(finish(), NAMES "even,odd");
+}
+
+START_TEST(throttled_rows_count_whatever_their_figures) {
+    begin();
+    call(MAIN, (struct function){.func = "retired", .throttled = true}, 10000, 900);
+    ck_assert_str_eq(finish(), NAMES "retired");
+}
+
+START_TEST(a_name_that_another_covers_is_dropped) {
+    begin();
+    call(MAIN, named("push_int"), 2 * MILLION, 5);
+    call(MAIN, named("push"), MILLION, 5);
+    call(MAIN, named("push_text"), MILLION / 2, 5);
+    ck_assert_str_eq(finish(), NAMES "push");
+}
+
+START_TEST(a_costly_lookalike_goes_only_for_a_large_saving) {
+    begin();
+    call(MAIN, named("scan_all"), 1, NS_PER_SECOND / 10);
+    call(MAIN, named("scan"), _i ? 20 * MILLION : MILLION, 5);
+    ck_assert_str_eq(finish(), _i ? NAMES "scan" : "");
+}
+
+START_TEST(no_saving_is_worth_main_or_many_costly_functions) {
+    begin();
+    call(MAIN, named("ain"), 100 * MILLION, 1);
+    call(MAIN, named("json"), 100 * MILLION, 1);
+    call(MAIN, named("json_read"), 1, NS_PER_SECOND);
+    call(MAIN, named("json_edit"), 1, NS_PER_SECOND);
+    call(MAIN, named("json_save"), 1, NS_PER_SECOND);
+    ck_assert_str_eq(finish(), "");
+}
+
+START_TEST(the_standard_library_goes_and_other_headers_stay) {
+    begin();
+    call(MAIN, (struct function){.func = "std::min", .file = "/usr/include/c++/12/bits/algo.h"}, 1,
+         5);
+    call(MAIN, (struct function){.func = "fmt::print", .file = "/usr/include/fmt/core.h"}, 1, 5);
+    ck_assert_str_eq(finish(), FILES "/include/c++/12/");
+}
+
+START_TEST(a_function_with_no_safe_name_is_reached_by_its_file) {
+    begin();
+    call(
+        MAIN,
+        (struct function){"Cursor::operator*", "Cursor<int>::operator*()", .file = "/src/cursor.h"},
+        MILLION, 5);
+    ck_assert_str_eq(finish(), FILES "cursor.h");
+}
+
+START_TEST(very_many_names_still_fit_in_one_argument) {
+    begin();
+    call(MAIN, named("zz_hottest"), 2 * MILLION, 5);
+    for (int i = 0; i < 3000; i++) {
+        call(MAIN, named(keep(g_strdup_printf("generated_accessor_for_field_%05d", i))), MILLION,
+             5);
+    }
+    const char *flags = finish();
+    ck_assert_uint_le(strlen(flags), EXCLUSIONS_MOST_BYTES + strlen(NAMES));
+    assert_contains(flags, "zz_hottest");
+}
+
+static const struct {
+    const char *func, *signature, *pattern;
+} patterns[] = {
+    {"geo::area", "geo::area(int, int)", "geo::area"},
+    {"geo::Box::get", "geo::Box<long, char>::get(int) const", "::get"},
+    {"geo::Box::In::get", "geo::Box<long>::In::get()", "::In::get"},
+    {"geo::twice", "std::pair<int, int> geo::twice<int>(int)", "geo::twice"},
+    {"(anonymous namespace)::parse", "(anonymous namespace)::parse()", "::parse"},
+    {"Point::operator,", "Point::operator,(int)", "Point::operator"},
+    {"Point::operator std::byte", "Point::operator std::byte()", "Point::operator"},
+    {"Box::operator++", "Box<int>::operator++()", "::operator++"},
+    {"Box::operator*", "Box<int>::operator*()", NULL},
+    {"main::{lambda#1}::operator()", "main::{lambda(int)#1}::operator()(int) const", NULL},
+    {"physics::solve::refine", "physics::solve::refine", "refine"},
+    {"sum.avx2", "sum.avx2", "sum"},
+    {"面積", "面積", "面積"},
+    {"sys$getenv", "sys$getenv", "getenv"},
+    {"a$b", "a$b", NULL},
+    {"'* ?\";", "'* ?\";", NULL},
+    {"libfoo.so+0x11a9", "libfoo.so+0x11a9", NULL},
+};
+
+START_TEST(a_pattern_is_the_longest_safe_part_of_gccs_name) {
+    struct function function = {.func = patterns[_i].func, .signature = patterns[_i].signature};
+    g_autofree char *pattern = gcc_name_pattern(&function);
+    ck_assert_pstr_eq(pattern, patterns[_i].pattern);
+}
+
+START_TEST(the_text_reports_advice_is_a_command_that_works) {
+    begin();
+    call(MAIN, named("tiny"), 100 * MILLION, 5);
+    profile_set_run(profile, &(struct run){.clock = "wall", .throttle = true});
+    sample_save(g_steal_pointer(&profile), "my profile");
+    const char *flags =
+        shell_ok("export CC=gcc; eval \"$(callprof report 'my profile' | grep 'callprof flags')\"");
+    ck_assert_str_eq(flags, "-g -finstrument-functions" NAMES "tiny\n");
+}
+
+START_TEST(an_unreadable_profile_prints_no_flags) {
+    struct outcome outcome = shell("callprof flags missing");
+    ck_assert_int_eq(outcome.status, 2);
+    ck_assert_str_eq(outcome.out, "");
+    assert_contains(outcome.err, "missing");
+}
+
+SUITE(tuning) {
+    tcase_add_test(tests, only_functions_both_hot_and_short_are_left_out);
+    tcase_add_test(tests, a_callers_overhead_does_not_make_it_long);
+    tcase_add_test(tests, the_cascade_stops_where_enough_time_has_gathered);
+    tcase_add_test(tests, functions_that_call_each_other_are_judged);
+    tcase_add_test(tests, throttled_rows_count_whatever_their_figures);
+    tcase_add_test(tests, a_name_that_another_covers_is_dropped);
+    tcase_add_loop_test(tests, a_costly_lookalike_goes_only_for_a_large_saving, 0, 2);
+    tcase_add_test(tests, no_saving_is_worth_main_or_many_costly_functions);
+    tcase_add_test(tests, the_standard_library_goes_and_other_headers_stay);
+    tcase_add_test(tests, a_function_with_no_safe_name_is_reached_by_its_file);
+    tcase_add_test(tests, very_many_names_still_fit_in_one_argument);
+    tcase_add_loop_test(tests, a_pattern_is_the_longest_safe_part_of_gccs_name, 0,
+                        G_N_ELEMENTS(patterns));
+    tcase_add_test(tests, the_text_reports_advice_is_a_command_that_works);
+    tcase_add_test(tests, an_unreadable_profile_prints_no_flags);
+}
