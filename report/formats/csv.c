@@ -11,13 +11,32 @@
 // These keep the `callers` cell short enough to read. callers.csv has the rest.
 enum { MOST_CALLERS = 5, LONGEST_CALLER = 200 };
 
-// Decided from the whole profile, since the mark has to be written before the first row is known.
-static bool has_non_ascii_names(const struct profile *profile) {
+static bool function_is_ascii(const struct profile *profile, uint32_t id) {
+    const struct function *function = profile_function(profile, id);
+    return g_str_is_ascii(function->func) && g_str_is_ascii(function->signature) &&
+           g_str_is_ascii(function->file) && g_str_is_ascii(function->module);
+}
+
+// There can be thousands of sections, so each answers for its own functions alone.
+static bool section_is_ascii(const struct profile *profile, const struct section *section) {
+    bool ascii = true;
+    for (guint i = 0; ascii && i < section->edges->len; i++) {
+        const struct edge *edge = &g_array_index(section->edges, struct edge, i);
+        ascii = function_is_ascii(profile, edge->callee) &&
+                g_str_is_ascii(profile_function(profile, edge->caller)->func) &&
+                g_str_is_ascii(profile_via(profile, edge->caller, edge->callee));
+    }
+    return ascii;
+}
+
+// The mark has to be written before the first row is known.
+static bool has_non_ascii_names(const struct profile *profile, struct scope scope) {
+    if (scope.kind == SCOPE_SECTION) {
+        return !section_is_ascii(profile, profile_section(profile, scope.index));
+    }
     bool ascii = true;
     for (guint id = 1; ascii && id < profile->functions->len; id++) {
-        const struct function *function = profile_function(profile, id);
-        ascii = g_str_is_ascii(function->func) && g_str_is_ascii(function->signature) &&
-                g_str_is_ascii(function->file) && g_str_is_ascii(function->module);
+        ascii = function_is_ascii(profile, id);
     }
     for (guint i = 0; ascii && i < profile->threads->len; i++) {
         ascii = g_str_is_ascii(profile_thread(profile, i)->name);
@@ -114,7 +133,7 @@ static void write_tables(FILE *out, const struct report *report, bool as_edges) 
     struct csv_writer csv = {.out = out, .decimal_comma = report->decimal_comma};
     g_autofree char *columns = g_strconcat(scope_columns(view->scope.kind),
                                            as_edges ? EDGE_COLUMNS : FUNCTION_COLUMNS, NULL);
-    csv_header(&csv, columns, has_non_ascii_names(report->profile));
+    csv_header(&csv, columns, has_non_ascii_names(report->profile, view->scope));
     for (uint32_t i = 0; i < view_table_count(view, report->profile); i++) {
         g_autoptr(Table) table = view_table(view, report->profile, i);
         (as_edges ? write_edges : write_functions)(&csv, view, table);

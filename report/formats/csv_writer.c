@@ -69,8 +69,19 @@ void csv_integer(struct csv_writer *csv, uint64_t number) {
     write_digits(csv->out, number, 1);
 }
 
-void csv_seconds(struct csv_writer *csv, uint64_t time_ns) {
-    csv_integer(csv, time_ns / NS_PER_SECOND);
+static void write_decimal(struct csv_writer *csv, uint64_t units, uint64_t fraction,
+                          size_t places) {
+    csv_integer(csv, units);
     fputc_unlocked(csv->decimal_comma ? ',' : '.', csv->out);
-    write_digits(csv->out, time_ns % NS_PER_SECOND, 9);
+    write_digits(csv->out, fraction, places);
+}
+
+void csv_ratio(struct csv_writer *csv, uint64_t part, uint64_t whole) {
+    unsigned __int128 thousandths =
+        whole ? ((unsigned __int128)part * 1000 + whole / 2) / whole : 0;
+    write_decimal(csv, (uint64_t)(thousandths / 1000), (uint64_t)(thousandths % 1000), 3);
+}
+
+void csv_seconds(struct csv_writer *csv, uint64_t time_ns) {
+    write_decimal(csv, time_ns / NS_PER_SECOND, time_ns % NS_PER_SECOND, 9);
 }

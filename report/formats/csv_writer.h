@@ -22,6 +22,8 @@ void csv_header(struct csv_writer *csv, const char *columns, bool non_ascii);
 void csv_text(struct csv_writer *csv, const char *text);
 void csv_integer(struct csv_writer *csv, uint64_t number);
 void csv_seconds(struct csv_writer *csv, uint64_t time_ns);
+// To three decimal places. A part of nothing is 0.
+void csv_ratio(struct csv_writer *csv, uint64_t part, uint64_t whole);
 void csv_end_row(struct csv_writer *csv);
 
 // The length of the longest start of `text` that has whole characters and at most `limit` bytes.

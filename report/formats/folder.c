@@ -10,6 +10,7 @@
 
 #include "report/formats/format.h"
 #include "report/formats/output_file.h"
+#include "report/formats/section_files.h"
 #include "report/model/error.h"
 #include "report/model/store.h"
 
@@ -117,12 +118,16 @@ static bool read_earlier_names(struct update *update, GError **error) {
     return true;
 }
 
+static bool is_ours(const struct update *update, const char *name) {
+    return g_hash_table_contains(update->earlier, name) && entry_type(update, name) == S_IFREG;
+}
+
 static bool check_planned_names(const struct update *update, GError **error) {
     for (guint i = 0; i < update->plan.names->len; i++) {
         const char *name = update->plan.names->pdata[i];
-        mode_t type = entry_type(update, name);
-        bool ours = type == S_IFREG && g_hash_table_contains(update->earlier, name);
-        if (type != 0 && !ours) return fail_foreign(update, name, error);
+        if (entry_type(update, name) != 0 && !is_ours(update, name)) {
+            return fail_foreign(update, name, error);
+        }
     }
     return true;
 }
@@ -138,6 +143,24 @@ static bool begin_update(struct update *update, GError **error) {
     if (!g_mkdtemp(staging)) return fail_in_folder(update, error);
     update->staging = g_steal_pointer(&staging);
     return true;
+}
+
+// These names are known only once the program has run, too late to ask that a file be moved away.
+// So they give way to whatever is there. The result is that of section_files_choose.
+static GStrv plan_sections(struct update *update, const struct profile *profile, GError **error) {
+    g_autoptr(GDir) entries = g_dir_open(update->folder, 0, error);
+    if (!entries) return NULL;
+    g_autoptr(GPtrArray) foreign = g_ptr_array_new_with_free_func(g_free);
+    for (const char *name; (name = g_dir_read_name(entries));) {
+        if (!is_ours(update, name)) g_ptr_array_add(foreign, g_strdup(name));
+    }
+    GStrv files = section_files_choose(profile, foreign);
+    guint count = profile->sections->len;
+    for (guint i = 0; i < count; i++) {
+        plan_add(&update->plan, files[i], csv_write, (struct view){.scope = {SCOPE_SECTION, i}});
+    }
+    if (count > 0) plan_add(&update->plan, files[count], section_list_write, (struct view){0});
+    return files;
 }
 
 // Writes the planned file `name` with `write`, or the store if `write` is NULL.
@@ -189,10 +212,11 @@ bool folder_prepare(const char *folder, GError **error) {
 bool folder_write(const struct profile *profile, const char *folder, bool decimal_comma,
                   GError **error) {
     g_auto(Update) update = update_new(folder);
-    struct report report = {.profile = profile, .decimal_comma = decimal_comma};
-    if (!begin_update(&update, error) || !stage(&update, STORE_FILE_NAME, NULL, &report, error)) {
-        return false;
-    }
+    if (!begin_update(&update, error)) return false;
+    g_auto(GStrv) section_files = plan_sections(&update, profile, error);
+    struct report report = {
+        .profile = profile, .decimal_comma = decimal_comma, .section_files = section_files};
+    if (!section_files || !stage(&update, STORE_FILE_NAME, NULL, &report, error)) return false;
     for (guint i = 0; i < update.plan.names->len; i++) {
         const struct content *content = &g_array_index(update.plan.contents, struct content, i);
         report.view = content->view;
@@ -201,4 +225,14 @@ bool folder_write(const struct profile *profile, const char *folder, bool decima
         }
     }
     return commit_update(&update, error);
+}
+
+char *folder_section_list(const char *folder) {
+    g_autofree char *store = g_build_filename(folder, STORE_FILE_NAME, NULL);
+    g_auto(GStrv) names = store_read_files(store, NULL);
+    for (char **name = names; name && *name; name++) {
+        if (g_str_has_prefix(*name, SECTION_LIST_STEM))
+            return g_build_filename(folder, *name, NULL);
+    }
+    return NULL;
 }

@@ -13,4 +13,8 @@ bool folder_prepare(const char *folder, GError **error);
 bool folder_write(const struct profile *profile, const char *folder, bool decimal_comma,
                   GError **error);
 
+// The path of the profile's sections.csv, which is numbered if another file had that name. NULL
+// when it has none. The caller frees it.
+char *folder_section_list(const char *folder);
+
 #endif

@@ -10,6 +10,7 @@ struct report {
     const struct profile *profile;
     struct view view;
     bool decimal_comma;
+    GStrv section_files;     // each section's table; set only while a folder is written
     const char *path_words;  // the PATHs as shell words, for advice; NULL when there are none
 };
 
@@ -33,7 +34,8 @@ const struct format *format_find(const char *name, GError **error);
 char *format_names(void);
 
 report_writer text_write;
-report_writer csv_write;          // function rows, or edges if the view asks for them
-report_writer csv_write_callers;  // edges, whatever the view asks for
+report_writer csv_write;           // function rows, or edges if the view asks for them
+report_writer section_list_write;  // sections.csv; needs `section_files`
+report_writer csv_write_callers;   // edges, whatever the view asks for
 
 #endif
