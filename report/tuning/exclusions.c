@@ -130,7 +130,7 @@ static int compare_entries(const void *left, const void *right) {
 }
 
 struct exclusions *exclusions_choose(const GArray *verdicts) {
-    struct choice choice = {.verdicts = verdicts, .fates = g_new(enum fate, verdicts->len)};
+    struct choice choice = {.verdicts = verdicts, .fates = g_new0(enum fate, verdicts->len)};
     g_autoptr(GPtrArray) gcc_names = g_ptr_array_new_with_free_func(g_free);
     g_autoptr(GPtrArray) paths = g_ptr_array_new();
     for (guint i = 0; i < verdicts->len; i++) {

@@ -18,6 +18,9 @@ enum {
 // The least called functions are not hot as long as their hooks together cost only this share.
 static const double cold_share = 0.01;
 
+// The overhead estimate is taken to be too low by at most this factor.
+static const double most_overhead_scale = 3;
+
 struct node {
     const struct row *row;
     double self_ns;
@@ -29,7 +32,7 @@ struct node {
 struct judge {
     const struct table *table;  // most calls first
     struct node *nodes;         // by function id
-    double true_ns, hook_ns;
+    double overhead_scale, true_ns, hook_ns;
     uint64_t hot_calls;
     GQueue ready;  // struct node
 };
@@ -39,8 +42,31 @@ bool verdict_is_main(const struct verdict *verdict) {
            g_str_equal(verdict->function->linkage, "MAIN__");
 }
 
-static double true_time(uint64_t tottime_ns, uint64_t overhead_ns) {
-    return (double)(tottime_ns - MIN(overhead_ns, tottime_ns));
+// Hooks cost more in a real program, or on a busy machine, than in their calibration loop. Left in,
+// the difference would gather in the callers and make them look long. The typical call of a
+// hook-heavy program does next to nothing, so its measured time shows by how much.
+static double find_overhead_scale(const struct table *table) {
+    double low = 1, high = most_overhead_scale;
+    // Bisects for the median, over calls, of self time divided by overhead.
+    while (high - low > 0.01) {
+        double middle = (low + high) / 2;
+        uint64_t calls_below = 0;
+        for (guint i = 0; i < table->rows->len; i++) {
+            const struct row *row = table_row(table, i);
+            if ((double)row->tottime_ns < (double)row->overhead_ns * middle)
+                calls_below += row->ncalls;
+        }
+        if (calls_below > table->ncalls / 2) {
+            high = middle;
+        } else {
+            low = middle;
+        }
+    }
+    return low;
+}
+
+static double true_time(const struct judge *judge, const struct row *row) {
+    return MAX((double)row->tottime_ns - (double)row->overhead_ns * judge->overhead_scale, 0);
 }
 
 static uint64_t find_hot_calls(const struct judge *judge) {
@@ -101,7 +127,7 @@ static void judge_all(struct judge *judge) {
         const struct row *row = table_row(table, i);
         struct node *node = &judge->nodes[row->function];
         node->row = row;
-        node->self_ns = true_time(row->tottime_ns, row->overhead_ns);
+        node->self_ns = true_time(judge, row);
         if (node->unjudged_callees == 0) enqueue(judge, node);
     }
     judge_ready_nodes(judge);
@@ -118,11 +144,10 @@ GArray *verdicts_new(const struct profile *profile) {
     g_autofree struct node *nodes = g_new0(struct node, profile->functions->len);
     double measured_hook_ns = (double)table->overhead_ns / (double)MAX(table->ncalls, 1);
     struct judge judge = {
-        .table = table,
-        .nodes = nodes,
-        .true_ns = MAX(true_time(table->tottime_ns, table->overhead_ns), 1),
-        .hook_ns = MAX(measured_hook_ns, LEAST_HOOK_NS),
-    };
+        .table = table, .nodes = nodes, .overhead_scale = find_overhead_scale(table), .true_ns = 1};
+    judge.hook_ns = MAX(measured_hook_ns * judge.overhead_scale, LEAST_HOOK_NS);
+    for (guint i = 0; i < table->rows->len; i++)
+        judge.true_ns += true_time(&judge, table_row(table, i));
     judge.hot_calls = find_hot_calls(&judge);
     judge_all(&judge);
 

@@ -65,8 +65,14 @@ START_TEST(the_cascade_stops_where_enough_time_has_gathered) {
     begin();
     uint32_t loop = call(MAIN, named("loop"), MILLION, 5);
     uint32_t step = call(loop, named("step"), 100 * MILLION, 5);
-    call(step, named("leaf"), 100 * MILLION, 10);
+    call(step, named("leaf"), 50 * MILLION, 50);
     ck_assert_str_eq(finish(), NAMES "leaf,step");
+}
+
+START_TEST(overhead_that_the_estimate_missed_does_not_stop_the_cascade) {
+    begin();
+    call(call(MAIN, named("loop"), MILLION, 30), named("empty"), 100 * MILLION, 30);
+    ck_assert_str_eq(finish(), NAMES "empty,loop");
 }
 
 START_TEST(functions_that_call_each_other_are_judged) {
@@ -185,6 +191,7 @@ SUITE(tuning) {
     tcase_add_test(tests, only_functions_both_hot_and_short_are_left_out);
     tcase_add_test(tests, a_callers_overhead_does_not_make_it_long);
     tcase_add_test(tests, the_cascade_stops_where_enough_time_has_gathered);
+    tcase_add_test(tests, overhead_that_the_estimate_missed_does_not_stop_the_cascade);
     tcase_add_test(tests, functions_that_call_each_other_are_judged);
     tcase_add_test(tests, throttled_rows_count_whatever_their_figures);
     tcase_add_test(tests, a_name_that_another_covers_is_dropped);
