@@ -32,14 +32,15 @@ START_TEST(the_program_finishes_whichever_request_for_memory_fails) {
     variant_build(GCC_O2, "hosts/fail_nth.c", "", "fail_nth");
     variant_build(GCC_O2, "hosts/growing.c", "", "app");
     uint64_t losses = 0;
-    for (uint64_t n = 1, requests = 1; n <= requests; n++) {
+    // The last round is the first in which nothing fails.
+    for (uint64_t n = 1, requests = 0; n <= requests + 1; n++) {
         struct outcome outcome = shell(
             "rm -rf prof callprof-app-*; ./fail_nth %d %s"
             " \"$LIBCALLPROF\" ./app",
             (int)n, _i ? "onwards" : "once");
         ck_assert_msg(outcome.status == 0, "with request %d failing, it exited %d", (int)n,
                       outcome.status);
-        requests = MAX(requests, g_ascii_strtoull(read_file("requests"), NULL, 10));
+        requests = g_ascii_strtoull(read_file("requests"), NULL, 10);
         if (strstr(outcome.err, "this process's calls are lost")) continue;
         shell_ok("mv callprof-app-* prof");
         assert_each_call_is_counted_or_stated_lost(outcome.out);
@@ -103,7 +104,7 @@ START_TEST(a_folder_that_cannot_hold_the_record_still_gets_its_profile) {
         _i % 2 ? "callprof run -o disk/prof -- ./app && cp -r disk/* prof"
                : "CALLPROF_DIR=disk LD_PRELOAD=\"$LIBCALLPROF\" ./app && cp -r disk/* prof");
     ck_assert_msg(outcome.status == 0, "%s", outcome.err);
-    assert_profile("prof", "main>descend=3 descend>descend=897 descend>leaf=900 warnings=0");
+    assert_profile("prof", "main>descend=3 descend>descend=1797 descend>leaf=1800 warnings=0");
     assert_lacks(shell_ok("ls prof"), "record");
 }
 

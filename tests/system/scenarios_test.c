@@ -9,7 +9,7 @@ enum { STATUS_SKIPPED = 77, STATUS_SIGNAL_BASE = 128 };
 static const struct program {
     const char *source, *flags;
 } programs[] = {
-    {"calls.c", ""},
+    {"calls.c", "-fPIC"},
     {"jumps.c", ""},
     {"jumps.c", "-fno-asynchronous-unwind-tables -fno-unwind-tables -DNO_UNWIND_TABLES"},
     {"exceptions.cpp", ""},

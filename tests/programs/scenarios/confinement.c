@@ -54,8 +54,7 @@ SCENARIO(recording_goes_on_after_chroot) {
     grow_record();
 }
 
-SCENARIO(a_child_forked_after_chroot_is_reported_as_lost) {
-    enter_empty_root();
+NO_HOOKS static void lose_child(void) {
     pid_t child = fork();
     if (child == 0) {
         leaf();
@@ -63,6 +62,11 @@ SCENARIO(a_child_forked_after_chroot_is_reported_as_lost) {
     }
     await_success(child);
     expect(">@=1 *>leaf=0 lost=0 warnings=1");
+}
+
+SCENARIO(a_child_forked_after_chroot_is_reported_as_lost) {
+    enter_empty_root();
+    lose_child();
 }
 
 NO_HOOKS static void limit(int resource, rlim_t soft, rlim_t hard) {
@@ -84,6 +88,11 @@ SCENARIO(a_child_under_a_soft_file_size_limit_is_recorded) {
 SCENARIO(a_child_under_a_soft_descriptor_limit_is_recorded) {
     limit(RLIMIT_NOFILE, 0, 64);
     grow_record_in_child();
+}
+
+SCENARIO(a_child_that_can_open_no_file_is_reported_as_lost) {
+    limit(RLIMIT_NOFILE, 0, 0);
+    lose_child();
 }
 
 NO_HOOKS static void run_short_of(int resource) {

@@ -1,4 +1,5 @@
 // ucontext coroutines. A body's caller is whatever the thread's own stack had on top.
+#include <dlfcn.h>
 #include <pthread.h>
 #include <setjmp.h>
 #include <signal.h>
@@ -254,4 +255,21 @@ SCENARIO(a_handler_can_switch_coroutines) {
     prepare(&first, be_preempted, new_stack(), NULL);
     for (int i = 0; i < ROUNDS; i++) transfer(&home, &first);
     expect("be_preempted>leaf=10 be_preempted>preempt=10 @>transfer=10 repairs=0");
+}
+
+// libc's own makecontext stands in for a hand-written one: the library does not hear of it.
+SCENARIO(unannounced_stacks_cost_callers_but_no_counts) {
+    void (*make)(ucontext_t *, void (*)(void), int, ...) =
+        dlsym(dlopen("libc.so.6", RTLD_NOW), "makecontext");
+    for (int i = 0; i < ROUNDS; i++) {
+        char *stack = new_stack();
+        getcontext(&first);
+        first.uc_stack = (stack_t){.ss_sp = stack, .ss_size = STACK_SIZE};
+        make(&first, generate, 0);
+        for (int j = 0; j < 3; j++) transfer(&home, &first);
+        swapcontext(&home, &first);
+        REQUIRE(mprotect(stack, STACK_SIZE, PROT_NONE) == 0);
+        leaf();
+    }
+    expect("*>generate=10 *>leaf=50 *>transfer=70");
 }
