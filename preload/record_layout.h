@@ -198,6 +198,44 @@ enum record_misuse {
 // A longer name of a section or a phase is cut to fit.
 enum { RECORD_NAME_SIZE = 1024 };
 
+// A node of the timer tree. They are numbered from 1 in order of first use.
+struct record_timer {
+    const char *name;
+    uint32_t parent;  // 0 at the top level
+};
+
+// One thread's part in a timer. Phases count when they begin. Their ticks are the processor's
+// counter under that clock, and CLOCK_MONOTONIC under every other.
+struct record_timer_tally {
+    uint64_t count, total_ticks;
+    uint64_t recorded_ns;      // measured elsewhere
+    uint64_t start_ticks;      // 0 unless it is open
+    uint64_t last_ticks;       // when it last ended
+    uint64_t inherited_ticks;  // the start, if it was open when this process was forked
+    uint32_t left_open;        // times that it ended only because its thread or an outer phase did
+    uint32_t timer;
+    const struct record_timer_tally *earlier;  // another thread's part in the same timer
+};
+
+_Static_assert(sizeof(struct record_timer_tally) == RECORD_ALIGNMENT, "threads share no line");
+
+// With the open phase up to `now`. Read in this order, one that ends meanwhile never counts twice.
+static inline uint64_t record_timer_ticks(const struct record_timer_tally *tally, uint64_t now) {
+    uint64_t total = __atomic_load_n(&tally->total_ticks, __ATOMIC_ACQUIRE);
+    uint64_t start = __atomic_load_n(&tally->start_ticks, __ATOMIC_RELAXED);
+    return start && now > start ? total + (now - start) : total;
+}
+
+// Whether the open phase is the parent process's to end.
+static inline bool record_timer_is_inherited(const struct record_timer_tally *tally) {
+    return tally->inherited_ticks && tally->start_ticks == tally->inherited_ticks;
+}
+
+// Durations that a program states can be of any size.
+static inline uint64_t saturating_sum(uint64_t one, uint64_t other) {
+    return one > UINT64_MAX - other ? UINT64_MAX : one + other;
+}
+
 struct record_chunk {
     uint64_t address, offset, size;
 };
@@ -227,6 +265,9 @@ struct record_header {
     uint64_t misuses[RECORD_MISUSE_KINDS];
 
     struct record_list modules, functions, edges, threads;
+
+    struct record_list timers, timer_tallies;
+    uint64_t lost_phases;
 
     char host[72];
     uint32_t command_size;

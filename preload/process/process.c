@@ -6,6 +6,7 @@
 #include <sys/utsname.h>
 
 #include "preload/calibration.h"
+#include "preload/phases/timer_tree.h"
 #include "preload/process/board.h"
 #include "preload/process/clock.h"
 #include "preload/process/record.h"
@@ -44,6 +45,7 @@ static void forget_parent(void) {
     sites_forget();
     links_forget();
     paths_forget();
+    timers_forget();
     coroutines_after_fork();
     threads_forget();
 }

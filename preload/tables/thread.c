@@ -3,6 +3,7 @@
 
 #include <sys/prctl.h>
 
+#include "preload/phases/phases.h"
 #include "preload/process/clock.h"
 #include "preload/process/process.h"
 #include "preload/process/record.h"
@@ -132,6 +133,7 @@ static void end_thread(void *unused) {
     GUARD();
     if (!thread_is_ready()) return;
     call_stack_repair_to(0);
+    phases_end_thread();
     thread_note_name();
     LOCK();
     PUBLISH(thread.record->state, RECORD_THREAD_ENDED);

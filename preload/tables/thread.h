@@ -20,6 +20,7 @@ struct thread_tables {
     struct hash_table *links, *link_cache, *paths, *edges, *functions;
     struct frame *frames;
     uint32_t capacity;
+    struct phase_tree *phases;  // NULL until the first phase
     struct thread_tables *next_ended;
 };
 

@@ -1,0 +1,43 @@
+// Tells callprof.h where the library's functions are. That header says why it asks through memfrob.
+#include <string.h>
+
+#include "preload/phases/phases.h"
+#include "preload/phases/stopwatch.h"
+#include "preload/phases/timer_tree.h"
+#include "preload/sections/sections.h"
+
+// Weak until preload/sections/ defines them.
+void callprof_enable(void);
+void callprof_disable(void);
+#pragma weak callprof_section_vbegin
+#pragma weak callprof_section_end
+#pragma weak callprof_enable
+#pragma weak callprof_disable
+
+static const struct callprof_library_ library = {
+    .size = sizeof library,
+    .section_begin = callprof_section_vbegin,
+    .section_end = callprof_section_end,
+    .enable = callprof_enable,
+    .disable = callprof_disable,
+    .phase_begin = callprof_phase_begin,
+    .phase_end = callprof_phase_end,
+    .phase_record = callprof_phase_record,
+    .scope_begin = phase_open,
+    .scope_end = phase_close,
+    .timers_format = callprof_timers_format,
+    .stopwatch_new = callprof_stopwatch_new,
+    .stopwatch_free = callprof_stopwatch_free,
+    .stopwatch_reset = callprof_stopwatch_reset,
+    .stopwatch_bind = callprof_stopwatch_bind,
+    .stopwatch_current = callprof_stopwatch_current,
+    .stopwatch_total = callprof_stopwatch_total,
+    .stopwatch_format = callprof_stopwatch_format,
+};
+
+// For any other caller it does what glibc's does.
+EXPORT void *memfrob(void *bytes, size_t size) {
+    if ((uintptr_t)bytes == CALLPROF_QUESTION_ && size == 0) return (void *)&library;
+    for (size_t i = 0; i < size; i++) ((unsigned char *)bytes)[i] ^= 42;
+    return bytes;
+}
