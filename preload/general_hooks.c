@@ -3,6 +3,7 @@
 #include "preload/hooks.h"
 #include "preload/process/clock.h"
 #include "preload/process/process.h"
+#include "preload/sections/marked_calls.h"
 #include "preload/stack/call_stack.h"
 #include "preload/tables/paths.h"
 #include "preload/throttle/throttle.h"
@@ -28,6 +29,8 @@ static ALWAYS_INLINE bool try_enter(const struct hook_call *call) {
     struct link *link;
     HASH_TABLE_SEARCH(link, links, link_hash(call->pc, call->call_site, top->link->site)) {
         if (!link_fits(link, call, top)) continue;
+        const struct board_mark *mark = link->site->function->mark;
+        if (mark && marked_call_begins(mark)) return false;
         STORE(*link_cache_slot(call->pc, call->call_site), link);
         uintptr_t address = link_frame_address(link, call);
         return try_push(state, (struct frame){.link = link, .sp = call->sp, .address = address});
@@ -37,7 +40,7 @@ static ALWAYS_INLINE bool try_enter(const struct hook_call *call) {
 
 static ALWAYS_INLINE bool try_leave(const struct hook_call *call) {
     uint64_t state = LOAD(thread.state);
-    if (!call_stack_top_is(state, call)) return false;
+    if (!call_stack_top_is(state, call) || marked_call_ends((uint32_t)state)) return false;
     struct thread_function *callee = thread.frames[(uint32_t)state].link->callee;
     uint64_t start = thread.open[(uint32_t)state].start_ticks;
     uint64_t now = clock_ticks(thread.record);

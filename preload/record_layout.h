@@ -100,6 +100,47 @@ struct record_thread_edge {
     struct record_tally tallies[RECORD_RECURSION_KINDS];
 };
 
+static inline void record_edge_add(struct record_thread_edge *sum,
+                                   const struct record_thread_edge *edge) {
+    for (int kind = 0; kind < RECORD_RECURSION_KINDS; kind++) {
+        sum->tallies[kind].calls += edge->tallies[kind].calls;
+        sum->tallies[kind].total_ticks += edge->tallies[kind].total_ticks;
+        sum->tallies[kind].child_ticks += edge->tallies[kind].child_ticks;
+    }
+}
+
+// `earlier` is NULL for an edge that is new. Returns whether anything is left.
+static inline bool record_edge_subtract(struct record_thread_edge *edge,
+                                        const struct record_thread_edge *earlier) {
+    bool left = false;
+    for (int kind = 0; kind < RECORD_RECURSION_KINDS; kind++) {
+        struct record_tally *tally = &edge->tallies[kind];
+        if (earlier) {
+            tally->calls -= earlier->tallies[kind].calls;
+            tally->total_ticks -= earlier->tallies[kind].total_ticks;
+            tally->child_ticks -= earlier->tallies[kind].child_ticks;
+        }
+        left |= tally->calls || tally->total_ticks;
+    }
+    return left;
+}
+
+struct record_rows {
+    const struct record_thread_edge *rows;
+    uint32_t count;
+};
+
+enum record_section_state { RECORD_SECTION_OPEN, RECORD_SECTION_ENDED, RECORD_SECTION_LOST };
+
+struct record_section {
+    uint32_t state;  // first, so that a copy which says it has ended has the rest too
+    const char *name;
+    uint64_t start_ns, end_ns;
+    struct record_rows
+        baseline;  // all threads' sums at its start, one for every edge; until it ends
+    struct record_rows changes;  // once it has ended
+};
+
 struct record_path_tally {
     uint64_t calls, total_ticks;
 };
@@ -264,7 +305,7 @@ struct record_header {
     uint64_t samples, dropped_samples;
     uint64_t misuses[RECORD_MISUSE_KINDS];
 
-    struct record_list modules, functions, edges, threads;
+    struct record_list modules, functions, edges, threads, sections;
 
     struct record_list timers, timer_tallies;
     uint64_t lost_phases;

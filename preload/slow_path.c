@@ -2,6 +2,7 @@
 #include "preload/hooks.h"
 #include "preload/process/clock.h"
 #include "preload/process/process.h"
+#include "preload/sections/marked_calls.h"
 #include "preload/stack/call_stack.h"
 #include "preload/stack/repair.h"
 #include "preload/stack/saved_stack.h"
@@ -28,7 +29,8 @@ static bool enter_known(const struct hook_call *call) {
     uint64_t state = LOAD(thread.state);
     uint32_t depth = (uint32_t)state;
     const struct site *site = site_find(call->pc, call->function, epoch);
-    if (!site || !call_stack_has_room(depth)) return false;
+    if (!site || marked_call_begins(site->function->mark) || !call_stack_has_room(depth))
+        return false;
     const struct frame top = thread.frames[depth];
     struct link *link = link_find(top.link->site, site, call->call_site);
     struct new_call new_call = describe(site, call);
@@ -61,6 +63,7 @@ static bool enter_guarded(const struct hook_call *call) {
     if (relation != RELATION_OTHER_STACK) vouch_for(link, top, new_call.address, epoch);
     struct record_path_tally *path = path_resolve(link);
     struct frame frame = {.link = link, .sp = call->sp, .address = new_call.address};
+    marked_call_begin(site->function->mark, thread_depth() + 1);
     return call_stack_open(thread.state, frame, path);
 }
 
@@ -80,7 +83,8 @@ void enter_slowly(uintptr_t function, uintptr_t call_site, uintptr_t pc, uintptr
 static bool leave_known(const struct hook_call *call) {
     uint64_t state = LOAD(thread.state);
     SIGNAL_FENCE();
-    return repair_needless_at_exit(&thread.frames[(uint32_t)state], call) &&
+    return !marked_call_ends((uint32_t)state) &&
+           repair_needless_at_exit(&thread.frames[(uint32_t)state], call) &&
            call_stack_pop(state, clock_ticks(thread.record));
 }
 

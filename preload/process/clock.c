@@ -65,12 +65,10 @@ uint64_t clock_raw_ticks(const struct record_thread *owner) {
     }
 }
 
-uint64_t clock_ticks_to_ns(uint64_t ticks) {
-    if (settings.clock != RECORD_CLOCK_COUNTER) return ticks;
+double clock_ns_per_tick(void) {
+    if (settings.clock != RECORD_CLOCK_COUNTER) return 1;
     struct record_moment now = clock_moment();
-    double ns_per_tick =
-        (double)(now.ns - process.start.ns) / (double)(now.counter - process.start.counter);
-    return (uint64_t)((double)ticks * ns_per_tick);
+    return (double)(now.ns - process.start.ns) / (double)(now.counter - process.start.counter);
 }
 
 void clock_leave_out_since(struct record_thread *owner, uint64_t ticks) {

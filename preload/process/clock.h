@@ -31,7 +31,7 @@ static ALWAYS_INLINE bool clock_is_stopped(const struct record_thread *owner) {
     return LOAD(owner->pause) & RECORD_CLOCK_STOPPED;
 }
 
-uint64_t clock_ticks_to_ns(uint64_t ticks);
+double clock_ns_per_tick(void);
 
 // Takes the time since `ticks` off the calling thread's clock, as it was the profiler's own. Only
 // the general hooks honour that. Call it under the lock.

@@ -12,6 +12,8 @@
 #include "preload/process/record.h"
 #include "preload/process/record_place.h"
 #include "preload/process/shutdown.h"
+#include "preload/sections/sections.h"
+#include "preload/sections/switch.h"
 #include "preload/stack/coroutines.h"
 #include "preload/system/gate.h"
 #include "preload/system/guard.h"
@@ -46,6 +48,7 @@ static void forget_parent(void) {
     links_forget();
     paths_forget();
     timers_forget();
+    sections_forget();
     coroutines_after_fork();
     threads_forget();
 }
@@ -87,7 +90,8 @@ static void describe_process(void) {
 }
 
 static enum gate_mode fastest_mode(void) {
-    if (settings.throttle || (board && board->has_marks) || forked_unseen) return GATE_GENERAL;
+    bool has_marks = board && board->has_marks;
+    if (settings.throttle || has_marks || switch_was_used() || forked_unseen) return GATE_GENERAL;
     if (settings.clock == RECORD_CLOCK_COUNTER) return GATE_COUNTER;
     return settings.clock == RECORD_CLOCK_SAMPLED ? GATE_SAMPLED : GATE_GENERAL;
 }

@@ -6,6 +6,7 @@
 #include "preload/process/clock.h"
 #include "preload/process/process.h"
 #include "preload/process/record.h"
+#include "preload/sections/marked_calls.h"
 #include "preload/system/memory.h"
 #include "preload/tables/paths.h"
 
@@ -44,7 +45,9 @@ bool call_stack_reserve(void) {
 }
 
 void call_stack_close_top(void) {
+    uint32_t depth = thread_depth();
     call_stack_pop(thread.state, clock_ticks(thread.record));
+    marked_call_end(depth);
 }
 
 void call_stack_repair_to(uint32_t depth) {

@@ -7,6 +7,7 @@
 #include "preload/process/clock.h"
 #include "preload/process/process.h"
 #include "preload/process/record.h"
+#include "preload/sections/switch.h"
 #include "preload/stack/call_stack.h"
 #include "preload/system/gate.h"
 #include "preload/system/guard.h"
@@ -105,6 +106,7 @@ bool thread_make_ready(void) {
     if (!tables) tables = new_tables();
     if (!tables) return false;
     adopt(tables);
+    switch_apply_to_new(thread.record);
     thread_note_name();
     PUBLISH(thread.record->state, RECORD_THREAD_RUNNING);
     libc.pthread_setspecific(ending_key, &thread);
@@ -121,6 +123,7 @@ bool thread_use_scratch_tables(void) {
 // The arrays stay as they are, for the sake of a hook that a forking signal handler interrupted.
 void thread_set_aside(void) {
     thread.tables = NULL;
+    thread.marked_call = NULL;
     thread.record = &no_record;
     thread.link_cache = thread.links = thread.paths = &hash_table_empty;
     thread.generation = 0;

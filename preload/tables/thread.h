@@ -21,6 +21,7 @@ struct thread_tables {
     struct frame *frames;
     uint32_t capacity;
     struct phase_tree *phases;  // NULL until the first phase
+    struct marked_call *spare_marked_calls;
     struct thread_tables *next_ended;
 };
 
@@ -47,6 +48,7 @@ struct thread {
     uint32_t inherited_depth;
     uint32_t calls_to_skip;  // after memory ran out, so that not every call pays to find that out
 
+    struct marked_call *marked_call;  // the innermost
     struct address_range signal_stack;
     bool signal_stack_disarms;
     struct coroutine *coroutine;  // whose stack the frames above `coroutine_base` are on

@@ -20,8 +20,9 @@ void throttle_note_call(struct thread_function *callee, uint64_t ticks) {
     callee->recent_ticks += ticks;
     if (++callee->recent_calls < CALLS_TO_JUDGE) return;
     struct function *function = callee->function;
-    if (!function->mark &&
-        clock_ticks_to_ns(callee->recent_ticks) < callee->recent_calls * SHORT_CALL_NS) {
+    double mean_ns =
+        (double)callee->recent_ticks * clock_ns_per_tick() / (double)callee->recent_calls;
+    if (!function->mark && mean_ns < SHORT_CALL_NS) {
         STORE(function->record->throttled, true);
         STORE(function->retired, true);
     }

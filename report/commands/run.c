@@ -25,13 +25,14 @@ static const struct usage usage = {
         "  callprof run -o prof -- ./app input.txt\n"
         "  callprof run -o prof --throttle -- ./app\n"
         "  callprof run -o prof --only parse --only lexer::get -- ./app\n"
+        "  callprof run -o prof --section run_episode --timer train -- ./app\n"
         "  callprof run -o prof -- ctest\n",
     .takes_command = true,
 };
 
 // The command line as it was typed; what was not given is NULL.
 struct arguments {
-    GStrv command, only;
+    GStrv command, only, sections, timers;
     char *folder, *clock, *linger;
     gboolean quiet, throttle, decimal_comma;
 };
@@ -39,6 +40,8 @@ struct arguments {
 static void arguments_clear(struct arguments *arguments) {
     g_strfreev(arguments->command);
     g_strfreev(arguments->only);
+    g_strfreev(arguments->sections);
+    g_strfreev(arguments->timers);
     g_free(arguments->folder);
     g_free(arguments->clock);
     g_free(arguments->linger);
@@ -58,6 +61,10 @@ static void parse_arguments(struct arguments *given, int argc, char **argv) {
          "Stop timing functions that prove hot and short", NULL},
         {"only", 0, 0, G_OPTION_ARG_STRING_ARRAY, &given->only,
          "Record FUNC alone; can be repeated", "FUNC"},
+        {"section", 0, 0, G_OPTION_ARG_STRING_ARRAY, &given->sections,
+         "Write a table for each outermost call of FUNC; can be repeated", "FUNC"},
+        {"timer", 0, 0, G_OPTION_ARG_STRING_ARRAY, &given->timers,
+         "Make FUNC a phase of the timer tree; can be repeated", "FUNC"},
         {"linger", 0, 0, G_OPTION_ARG_STRING, &given->linger,
          "Wait this long for what COMMAND leaves running (default: " DEFAULT_LINGER ")", "TIME"},
         {"decimal-comma", 0, 0, G_OPTION_ARG_NONE, &given->decimal_comma,
@@ -146,8 +153,8 @@ int command_run(int argc, char **argv) {
     g_autoptr(GError) error = NULL;
     g_autofree char *folder = choose_folder(&given);
     g_autoptr(Symbolizer) symbolizer = symbolizer_from_environment();
-    g_autoptr(Selection) selection =
-        selection_new(symbolizer, (struct function_options){.only = given.only});
+    g_autoptr(Selection) selection = selection_new(
+        symbolizer, (struct function_options){given.only, given.sections, given.timers});
     struct launch_options options = {
         .selection = selection,
         .command = given.command,

@@ -170,6 +170,10 @@ static char *describe_via(struct catalog *catalog, const struct record_saved_sta
     return g_string_free(via, FALSE);
 }
 
+uint32_t catalog_edge_count(const struct catalog *catalog) {
+    return catalog->edges->len;
+}
+
 struct edge catalog_edge(struct catalog *catalog, uint32_t number) {
     struct edge edge = {0};
     struct record_edge *entry = numbered(catalog, catalog->edges, number);

@@ -20,6 +20,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Catalog, catalog_free)
 // The profile's id. A number that the record lacks marks it as damaged, and gives NO_FUNCTION.
 uint32_t catalog_function(struct catalog *catalog, uint32_t number);
 
+uint32_t catalog_edge_count(const struct catalog *catalog);
+
 // An edge with its caller and callee filled in. Its `via` goes into the profile.
 struct edge catalog_edge(struct catalog *catalog, uint32_t number);
 

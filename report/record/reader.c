@@ -6,6 +6,7 @@
 #include "report/formats/terminal.h"
 #include "report/model/error.h"
 #include "report/record/ending.h"
+#include "report/record/sections.h"
 #include "report/record/snapshot.h"
 #include "report/record/tallies.h"
 
@@ -145,12 +146,15 @@ bool record_read(const char *path, struct symbolizer *symbolizer, struct profile
     if (!file) return false;
     struct reading reading = {.file = file, .profile = profile, .timeline = timeline_read(file)};
     g_autoptr(GArray) snapshots = snapshots_take(file, &reading.timeline);
+    g_autoptr(GArray) sections = sections_copy(file);
     g_autoptr(Catalog) catalog = catalog_new(file, symbolizer, profile);
     reading.catalog = catalog;
     if (!file->damaged) {
         add_process(&reading);
         add_run_facts(&reading);
         add_threads(&reading, snapshots);
+        sections_add(sections, snapshots, file, catalog, &reading.timeline, profile,
+                     reading.process);
         add_warnings(&reading);
     }
     if (!file->damaged) return true;

@@ -89,6 +89,15 @@ void *record_file_at(struct record_file *file, const void *address, size_t size)
     return NULL;
 }
 
+void *record_file_take(struct record_file *file, const void *address, size_t size) {
+    if (size > file->bytes_to_copy) {
+        file->damaged = true;
+        return NULL;
+    }
+    file->bytes_to_copy -= size;
+    return record_file_at(file, address, size);
+}
+
 char *record_file_text(struct record_file *file, const char *address) {
     const char *text = record_file_at(file, address, 1);
     if (!text) return g_strdup("");
@@ -104,11 +113,7 @@ void record_file_visit(struct record_file *file, const struct record_list *list,
         // A block is full before it gets a successor, so this order never skips an item.
         const struct record_block *next = ACQUIRE(block->next);
         uint64_t size = sizeof *block + (uint64_t)ACQUIRE(block->count) * item_size;
-        if (size > file->bytes_to_copy || !record_file_at(file, address, size)) {
-            file->damaged = true;
-            return;
-        }
-        file->bytes_to_copy -= size;
+        if (!record_file_take(file, address, size)) return;
         for (uint64_t at = sizeof *block; at < size; at += item_size) {
             visit((char *)block + at, (uintptr_t)address + at, context);
         }

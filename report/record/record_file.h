@@ -29,6 +29,9 @@ bool record_file_is_outgrown(const struct record_file *file);
 // Where `size` bytes at one of the process's addresses lie in the mapping, or NULL.
 void *record_file_at(struct record_file *file, const void *address, size_t size);
 
+// The same, for bytes that the caller will copy or walk through, which count against the budget.
+void *record_file_take(struct record_file *file, const void *address, size_t size);
+
 // A copy of the text at `address`; empty when it is not there.
 char *record_file_text(struct record_file *file, const char *address);
 

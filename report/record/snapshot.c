@@ -29,10 +29,7 @@ static GArray *copy_frames(struct record_file *file, const struct record_thread 
     uint32_t depth = 0;
     const struct record_frame *frames = frames_of(file, thread, &depth);
     GArray *copy = g_array_new(FALSE, FALSE, sizeof *frames);
-    uint64_t size = (uint64_t)depth * sizeof *frames;
-    if (size > file->bytes_to_copy) file->damaged = true;
-    if (file->damaged) return copy;
-    file->bytes_to_copy -= size;
+    if (!frames || !record_file_take(file, thread->frames, depth * sizeof *frames)) return copy;
     return g_array_append_vals(copy, frames + 1, depth);
 }
 

@@ -62,8 +62,12 @@ uint64_t timeline_ns(const struct timeline *timeline, uint64_t ticks) {
     return scale(ticks, timeline_ns_per_tick(timeline));
 }
 
+uint64_t timeline_span_ns(uint64_t from_ns, uint64_t to_ns) {
+    return scale(to_ns - from_ns, 1);
+}
+
 uint64_t timeline_wall_ns(const struct timeline *timeline) {
-    return scale(timeline->end.ns - timeline->header->start.ns, 1);
+    return timeline_span_ns(timeline->header->start.ns, timeline->end.ns);
 }
 
 // Another process's thread has no clock that we may read, but the scheduler tells the same.

@@ -18,6 +18,7 @@ struct timeline timeline_read(struct record_file *file);
 uint64_t timeline_ns(const struct timeline *timeline, uint64_t ticks);
 double timeline_ns_per_tick(const struct timeline *timeline);
 uint64_t timeline_wall_ns(const struct timeline *timeline);
+uint64_t timeline_span_ns(uint64_t from_ns, uint64_t to_ns);
 
 // The thread's clock at the end, or now.
 uint64_t timeline_thread_ticks(const struct timeline *timeline, const struct record_thread *thread);

@@ -1,0 +1,28 @@
+// Makes a section or a phase of each call of a function that --section or --timer names.
+#ifndef CALLPROF_MARKED_CALLS_H
+#define CALLPROF_MARKED_CALLS_H
+
+#include "preload/board_layout.h"
+#include "preload/tables/thread.h"
+
+struct marked_call {
+    uint32_t depth;
+    uint32_t section_label;  // 0 unless it began a section
+    struct section *section;
+    uint64_t phase;  // 0 unless it began a phase
+    struct marked_call *outer;
+};
+
+// These two tell the hooks that a call needs a guard.
+bool marked_call_begins(const struct board_mark *mark);
+
+static ALWAYS_INLINE bool marked_call_ends(uint32_t depth) {
+    const struct marked_call *call = LOAD(thread.marked_call);
+    return call && call->depth >= depth;
+}
+
+// Inside a guard: just before the call is opened at `depth`, and just after it is closed.
+void marked_call_begin(const struct board_mark *mark, uint32_t depth);
+void marked_call_end(uint32_t depth);
+
+#endif

@@ -1,0 +1,49 @@
+// Switches recording off and on for the whole process.
+#include "preload/sections/switch.h"
+
+#include "preload/process/clock.h"
+#include "preload/process/process.h"
+#include "preload/process/record.h"
+#include "preload/system/gate.h"
+#include "preload/system/guard.h"
+
+static bool disabled, was_used;
+
+static void apply_to(struct record_thread *owner) {
+    uint64_t raw = clock_raw_ticks(owner);
+    uint64_t ticks = record_paused_ticks(owner->pause, raw);
+    STORE(owner->pause, disabled ? RECORD_CLOCK_STOPPED | ticks : raw - ticks);
+}
+
+void switch_apply_to_new(struct record_thread *owner) {
+    owner->pause = owner->last_ticks = 0;
+    if (disabled) apply_to(owner);
+}
+
+bool switch_was_used(void) {
+    return was_used;
+}
+
+static void set_disabled(bool value) {
+    if (!LOAD(process.constructed) || guard_depth) return;
+    GUARD();
+    LOCK();
+    process_notice_fork();
+    if (disabled == value) return;
+    disabled = value;
+    was_used = true;
+    if (!record) return;
+    PUBLISH(gate.mode, GATE_GENERAL);
+    struct record_thread *owner;
+    RECORD_LIST_EACH(owner, record->threads) {
+        if (owner->state == RECORD_THREAD_RUNNING) apply_to(owner);
+    }
+}
+
+EXPORT void callprof_disable(void) {
+    set_disabled(true);
+}
+
+EXPORT void callprof_enable(void) {
+    set_disabled(false);
+}

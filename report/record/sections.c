@@ -1,0 +1,78 @@
+// Reads a record's sections into the profile.
+#include "report/record/sections.h"
+
+#include "report/record/snapshot.h"
+#include "report/record/tallies.h"
+
+GArray *sections_copy(struct record_file *file) {
+    return record_file_copy(file, &file->header->sections, sizeof(struct record_section), NULL);
+}
+
+static GArray *copy_rows(struct record_file *file, struct record_rows rows) {
+    GArray *copy = g_array_new(FALSE, FALSE, sizeof *rows.rows);
+    size_t size = rows.count * sizeof *rows.rows;
+    const void *mapped = size ? record_file_take(file, rows.rows, size) : NULL;
+    return mapped ? g_array_append_vals(copy, mapped, rows.count) : copy;
+}
+
+// By edge number less one.
+static GArray *sum_threads(const GArray *snapshots, struct record_file *file, uint32_t edge_count) {
+    GArray *sums = g_array_new(FALSE, TRUE, sizeof(struct record_thread_edge));
+    g_array_set_size(sums, edge_count);
+    for (guint i = 0; i < snapshots->len; i++) {
+        const GArray *edges = g_array_index(snapshots, struct snapshot, i).edges;
+        for (guint j = 0; j < edges->len; j++) {
+            const struct record_thread_edge *edge =
+                &g_array_index(edges, struct record_thread_edge, j);
+            if (edge->edge - 1 >= edge_count) {
+                file->damaged = true;
+                continue;
+            }
+            struct record_thread_edge *sum =
+                &g_array_index(sums, struct record_thread_edge, edge->edge - 1);
+            sum->edge = edge->edge;
+            record_edge_add(sum, edge);
+        }
+    }
+    return sums;
+}
+
+static GArray *changes_since(struct record_rows baseline, const GArray *totals,
+                             struct record_file *file) {
+    g_autoptr(GArray) before = copy_rows(file, baseline);
+    GArray *changes = g_array_new(FALSE, FALSE, sizeof(struct record_thread_edge));
+    for (guint i = 0; i < totals->len; i++) {
+        struct record_thread_edge row = g_array_index(totals, struct record_thread_edge, i);
+        const struct record_thread_edge *earlier =
+            i < before->len ? &g_array_index(before, struct record_thread_edge, i) : NULL;
+        if (record_edge_subtract(&row, earlier) && row.edge) g_array_append_val(changes, row);
+    }
+    return changes;
+}
+
+void sections_add(const GArray *entries, const GArray *snapshots, struct record_file *file,
+                  struct catalog *catalog, const struct timeline *timeline, struct profile *profile,
+                  uint32_t process) {
+    g_autoptr(GArray) totals = NULL;
+    unsigned left_open = 0;
+    for (guint i = 0; i < entries->len && !file->damaged; i++) {
+        const struct record_section *entry = &g_array_index(entries, struct record_section, i);
+        bool open = entry->state == RECORD_SECTION_OPEN;
+        if (entry->state == RECORD_SECTION_LOST || (open && timeline->live)) continue;
+        if (open && !totals) totals = sum_threads(snapshots, file, catalog_edge_count(catalog));
+        g_autoptr(GArray) rows =
+            open ? changes_since(entry->baseline, totals, file) : copy_rows(file, entry->changes);
+        g_autofree char *name = record_file_text(file, entry->name);
+        struct section *section = profile_add_section(profile, process, name);
+        section->start_ns = timeline_span_ns(file->header->start.ns, entry->start_ns);
+        section->wall_ns =
+            timeline_span_ns(entry->start_ns, open ? timeline->end.ns : entry->end_ns);
+        g_array_unref(section->edges);
+        section->edges = tallies_to_edges(rows, catalog, timeline);
+        left_open += open;
+    }
+    if (left_open) {
+        profile_warn(profile, "%u section%s left open in process %d, and ended with it.", left_open,
+                     left_open == 1 ? " was" : "s were", file->header->pid);
+    }
+}
