@@ -12,6 +12,8 @@ const struct variant variants[] = {
     [CLANG_O0] = {"clang", "clang++", "-O0", "", false},
     [CLANG_O2] = {"clang", "clang++", "-O2", "", false},
     {"gcc", "g++", "-O2 -fno-pie -no-pie", "--clock monotonic", false},
+    {"gcc", "g++", "-O2", "--clock sampled", false},
+    {"clang", "clang++", "-O2", "--clock cpu", false},
     {CROSS_GCC, "-O0", "", true},
     {CROSS_GCC, "-O2 -mbranch-protection=standard", "", true},
     {CROSS_CLANG, "-O0 -mbranch-protection=standard", "", true},
@@ -30,7 +32,11 @@ void variant_build(int variant, const char *source, const char *flags, const cha
 }
 
 struct outcome variant_run(int variant, const char *command) {
+    return variant_run_with(variant, variants[variant].options, command);
+}
+
+struct outcome variant_run_with(int variant, const char *options, const char *command) {
     const struct variant *row = &variants[variant];
-    return shell("ulimit -c 0; callprof run -q -o prof %s -- %s%s", row->options,
+    return shell("ulimit -c 0; callprof run -q -o prof %s -- %s%s", options,
                  row->emulated ? EMULATOR : "", command);
 }

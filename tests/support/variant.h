@@ -25,5 +25,7 @@ void variant_build(int variant, const char *source, const char *flags, const cha
 
 // Runs `command`, whose first word the variant built, under `callprof run -q -o prof`.
 struct outcome variant_run(int variant, const char *command);
+// The same with other options than the variant's.
+struct outcome variant_run_with(int variant, const char *options, const char *command);
 
 #endif
