@@ -81,8 +81,10 @@ check-system: $(BUILD)/system-tests all
 # The scenarios under qemu-user, with a cross-built library and this machine's command.
 check-aarch64: $(BUILD)/system-tests all
 	$(MAKE) CC=aarch64-linux-gnu-gcc BUILD=$(BUILD)/aarch64 preload
-	LIBCALLPROF_AARCH64="$(abspath $(BUILD))/aarch64/libcallprof.so" CK_RUN_SUITE=scenarios \
-		$(BUILD)/system-tests
+	for suite in scenarios aarch64_patching; do \
+		LIBCALLPROF_AARCH64="$(abspath $(BUILD))/aarch64/libcallprof.so" CK_RUN_SUITE=$$suite \
+			$(BUILD)/system-tests || exit; \
+	done
 
 install: all
 	install -D -m 755 $(BUILD)/callprof "$(DESTDIR)$(PREFIX)/bin/callprof"

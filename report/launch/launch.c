@@ -11,7 +11,6 @@
 
 // A process that has changed its root folder cannot wake the launcher to ask for marks.
 enum { REQUEST_POLL_NS = 20 * 1000 * 1000 };
-enum { FEW_SAMPLES = 100 };
 
 static char **prepend(char **environment, const char *name, const char *value) {
     const char *old = g_environ_getenv(environment, name);
@@ -87,17 +86,6 @@ static void describe_run(struct launch *launch, const struct launch_options *opt
     if (board->unanswered) {
         profile_warn(profile,
                      "The options that name functions could not be applied to every module.");
-    }
-    if (g_str_equal(options->clock, "sampled") && profile->run.samples < FEW_SAMPLES) {
-        profile_warn(
-            profile,
-            "So few samples make the times rough; the default clock suits a run this short.");
-    }
-    if (launch->records_made > profile->processes->len) {
-        profile_warn(profile,
-                     "The calls of %u process(es) are lost, as their records were deleted during "
-                     "the run; choose a folder that the command leaves alone.",
-                     launch->records_made - profile->processes->len);
     }
     if (child->has_descendants) {
         profile_warn(profile,

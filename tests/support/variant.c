@@ -14,6 +14,7 @@ const struct variant variants[] = {
     {"gcc", "g++", "-O2 -fno-pie -no-pie", "--clock monotonic", false},
     {"gcc", "g++", "-O2", "--clock sampled", false},
     {"clang", "clang++", "-O2", "--clock cpu", false},
+    {"gcc", "g++", "-O2", "--throttle", false},
     {CROSS_GCC, "-O0", "", true},
     {CROSS_GCC, "-O2 -mbranch-protection=standard", "", true},
     {CROSS_CLANG, "-O0 -mbranch-protection=standard", "", true},

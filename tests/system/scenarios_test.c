@@ -55,9 +55,14 @@ static void run_scenario(int index) {
     ck_assert_msg(outcome.status == status, "exited %d: %.1000s", outcome.status, outcome.err);
     assert_contains(expectations, ">");
     assert_ending(status);
+    assert_totals_agree("prof");
+    // A throttled function's calls are its caller's from then on.
+    if (strstr(variants[scenario->variant].options, "--throttle") &&
+        query_number("prof", "SELECT count(*) FROM functions WHERE throttled")) {
+        return;
+    }
     assert_profile("prof", expectations);
     if (!strstr(expectations, "lost=")) assert_profile("prof", "lost=0 warnings=0");
-    assert_totals_agree("prof");
 }
 
 static void add_scenario(TCase *tests, struct scenario scenario) {
