@@ -64,8 +64,7 @@ static void sum_tallies(struct timer *timer, uint64_t now, double ns_per_tick) {
 
 static void sum_tree(void) {
     uint64_t now = timer_ticks();
-    const uint64_t many_ticks = UINT64_C(1) << 40;
-    double ns_per_tick = (double)clock_ticks_to_ns(many_ticks) / (double)many_ticks;
+    double ns_per_tick = clock_ns_per_tick();
     root.total_ns = clock_read_ns(CLOCK_MONOTONIC) - process.start.ns;
     for (struct outline *node = root.outline.first_child; node; node = outline_next(node, NULL)) {
         sum_tallies((struct timer *)node, now, ns_per_tick);
