@@ -1,6 +1,4 @@
 // The CSV tables: functions as in profile.csv and threads.csv, and edges as in callers.csv.
-#include <inttypes.h>
-
 #include "report/formats/csv_writer.h"
 #include "report/formats/format.h"
 
@@ -11,19 +9,13 @@
 // These keep the `callers` cell short enough to read. callers.csv has the rest.
 enum { MOST_CALLERS = 5, LONGEST_CALLER = 200 };
 
-static bool function_is_ascii(const struct profile *profile, uint32_t id) {
-    const struct function *function = profile_function(profile, id);
-    return g_str_is_ascii(function->func) && g_str_is_ascii(function->signature) &&
-           g_str_is_ascii(function->file) && g_str_is_ascii(function->module);
-}
-
 // There can be thousands of sections, so each answers for its own functions alone.
 static bool section_is_ascii(const struct profile *profile, const struct section *section) {
     bool ascii = true;
     for (guint i = 0; ascii && i < section->edges->len; i++) {
         const struct edge *edge = &g_array_index(section->edges, struct edge, i);
-        ascii = function_is_ascii(profile, edge->callee) &&
-                g_str_is_ascii(profile_function(profile, edge->caller)->func) &&
+        ascii = profile_function(profile, edge->callee)->ascii &&
+                profile_function(profile, edge->caller)->ascii &&
                 g_str_is_ascii(profile_via(profile, edge->caller, edge->callee));
     }
     return ascii;
@@ -36,7 +28,7 @@ static bool has_non_ascii_names(const struct profile *profile, struct scope scop
     }
     bool ascii = true;
     for (guint id = 1; ascii && id < profile->functions->len; id++) {
-        ascii = function_is_ascii(profile, id);
+        ascii = profile_function(profile, id)->ascii;
     }
     for (guint i = 0; ascii && i < profile->threads->len; i++) {
         ascii = g_str_is_ascii(profile_thread(profile, i)->name);
@@ -78,9 +70,11 @@ static const char *list_callers(GString *list, const struct profile *profile,
         if (listed++ == MOST_CALLERS) return g_string_append(list, "...")->str;
         const char *name = profile_function(profile, edge->caller)->func;
         size_t length = utf8_prefix_length(name, LONGEST_CALLER);
-        char count[32];
-        snprintf(count, sizeof count, "%s (%" PRIu64 ")", name[length] ? "..." : "", edge->ncalls);
-        g_string_append(g_string_append_len(list, name, (gssize)length), count);
+        g_string_append_len(list, name, (gssize)length);
+        g_string_append(list, name[length] ? "... (" : " (");
+        char digits[MOST_DIGITS];
+        g_string_append_len(list, digits, (gssize)format_digits(digits, edge->ncalls));
+        g_string_append_c(list, ')');
     }
     return list->str;
 }

@@ -11,6 +11,9 @@ struct csv_writer {
     FILE *out;
     bool decimal_comma;  // `0,25` with `;` between fields
     bool inside_row;
+    // A row is gathered here, as a call into stdio for each field costs more than making the field.
+    size_t pending_size;
+    char pending[1024];
 };
 
 // Starts the file with `columns`, which are plain names between commas. `non_ascii` adds the byte
@@ -24,9 +27,15 @@ void csv_integer(struct csv_writer *csv, uint64_t number);
 void csv_seconds(struct csv_writer *csv, uint64_t time_ns);
 // To three decimal places. A part of nothing is 0.
 void csv_ratio(struct csv_writer *csv, uint64_t part, uint64_t whole);
+// Only now is the whole row sure to be in `out`.
 void csv_end_row(struct csv_writer *csv);
 
 // The length of the longest start of `text` that has whole characters and at most `limit` bytes.
 size_t utf8_prefix_length(const char *text, size_t limit);
+
+enum { MOST_DIGITS = 20 };
+
+// Writes the decimal digits of `number`, with no terminator, and returns how many there are.
+size_t format_digits(char digits[static MOST_DIGITS], uint64_t number);
 
 #endif

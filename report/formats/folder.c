@@ -170,6 +170,8 @@ static bool stage(const struct update *update, const char *name, report_writer *
     g_autofree char *final_path = g_build_filename(update->folder, name, NULL);
     FILE *out = fopen(path, "wxe");
     if (!out) return fail_to_write(error, final_path);
+    char buffer[1 << 16];  // most tables then take one system call
+    setvbuf(out, buffer, _IOFBF, sizeof buffer);
     const char *const *names = (const char *const *)update->plan.names->pdata;
     bool made = write ? write(out, report, error) : store_write(out, report->profile, names, error);
     return stream_finish(out, final_path, made ? error : NULL) && made;
@@ -183,6 +185,10 @@ static bool publish(const struct update *update, const char *name, GError **erro
 static bool remove_leftovers(struct update *update, GError **error) {
     g_hash_table_remove(update->earlier, STORE_FILE_NAME);
     for (guint i = 0; i < update->plan.names->len; i++) {
+        // ext4 writes a file out at once when it is renamed over another. For thousands of section
+        // tables that takes longer than making them, so their earlier versions are removed first.
+        const struct content *content = &g_array_index(update->plan.contents, struct content, i);
+        if (content->view.scope.kind == SCOPE_SECTION) continue;
         g_hash_table_remove(update->earlier, update->plan.names->pdata[i]);
     }
     GHashTableIter leftovers;

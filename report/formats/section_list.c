@@ -12,7 +12,7 @@ static bool has_non_ascii_text(const struct profile *profile) {
         if (!g_str_is_ascii(profile_section(profile, i)->name)) return true;
     }
     for (guint id = 1; id < profile->functions->len; id++) {
-        if (!g_str_is_ascii(profile_function(profile, id)->func)) return true;
+        if (!profile_function(profile, id)->ascii) return true;
     }
     return false;
 }

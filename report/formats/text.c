@@ -2,6 +2,7 @@
 #include "report/formats/figures.h"
 #include "report/formats/format.h"
 #include "report/formats/grid.h"
+#include "report/formats/section_summary.h"
 #include "report/formats/summary.h"
 
 static char *describe_scope(const struct profile *profile, struct scope scope) {

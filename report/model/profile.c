@@ -87,8 +87,13 @@ struct profile *profile_new(void) {
     };
     g_array_set_clear_func(profile.threads, thread_clear);
     g_array_set_clear_func(profile.sections, section_clear);
-    struct function none = {
-        .func = "", .signature = "", .linkage = "", .file = "", .module = "", .build_id = ""};
+    struct function none = {.func = "",
+                            .signature = "",
+                            .linkage = "",
+                            .file = "",
+                            .module = "",
+                            .build_id = "",
+                            .ascii = true};
     g_array_append_val(profile.functions, none);
     return g_memdup2(&profile, sizeof profile);
 }
@@ -149,6 +154,8 @@ uint32_t profile_add_function(struct profile *profile, const struct function *fu
     copy.func = profile_text(profile, function->func);
     copy.linkage = profile_text(profile, function->linkage);
     copy.file = profile_text(profile, function->file);
+    copy.ascii = g_str_is_ascii(copy.func) && g_str_is_ascii(copy.signature) &&
+                 g_str_is_ascii(copy.file) && g_str_is_ascii(copy.module);
     id = profile->functions->len;
     g_array_append_val(profile->functions, copy);
     g_hash_table_insert(profile->indexes->functions, g_memdup2(&copy, sizeof copy),
@@ -263,9 +270,17 @@ static int compare_ends(const void *left, const void *right) {
                                         : COMPARE(one->caller, other->caller);
 }
 
+static bool are_in_order(const struct edge *edges, guint count) {
+    for (guint i = 1; i < count; i++) {
+        if (compare_ends(&edges[i - 1], &edges[i]) > 0) return false;
+    }
+    return true;
+}
+
 void edges_combine(GArray *edges) {
-    g_array_sort(edges, compare_ends);
     struct edge *all = (struct edge *)edges->data;
+    // Each of thousands of sections comes through here several times, in order after the first.
+    if (!are_in_order(all, edges->len)) g_array_sort(edges, compare_ends);
     guint kept = 0;
     for (guint i = 0; i < edges->len; i++) {
         if (kept > 0 && compare_ends(&all[kept - 1], &all[i]) == 0) {

@@ -28,6 +28,7 @@ struct function {
     const char *build_id;  // in hexadecimal; empty when there is none
     uint64_t offset;
     bool throttled;  // its calls stopped being counted part of the way through
+    bool ascii;      // func, signature, file and module all are; set by profile_add_function
 };
 
 // What one caller's calls of one callee add up to. Counts can be 0 beside times that are not: a

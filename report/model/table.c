@@ -53,7 +53,7 @@ static int compare_callers(const void *left, const void *right) {
 
 // `callers` are all the edges that lead to one function.
 static void add_row(struct table *table, struct edge *callers, uint32_t count) {
-    qsort(callers, count, sizeof *callers, compare_callers);
+    if (count > 1) qsort(callers, count, sizeof *callers, compare_callers);
     struct edge sum = {0};
     for (uint32_t i = 0; i < count; i++) edge_add(&sum, &callers[i]);
     struct row row = {
