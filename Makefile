@@ -88,6 +88,7 @@ check-aarch64: $(BUILD)/system-tests all
 
 install: all
 	install -D -m 755 $(BUILD)/callprof "$(DESTDIR)$(PREFIX)/bin/callprof"
+	install -D -m 755 scripts/callprof-wandb "$(DESTDIR)$(PREFIX)/bin/callprof-wandb"
 	install -D -m 644 $(BUILD)/libcallprof.so "$(DESTDIR)$(PREFIX)/lib/libcallprof.so"
 	install -D -m 644 preload/include/callprof.h "$(DESTDIR)$(PREFIX)/include/callprof.h"
 	install -D -m 755 $(BUILD)/callprof-exit "$(DESTDIR)$(PREFIX)/libexec/callprof-exit"
