@@ -39,7 +39,11 @@ START_TEST(throttling_patches_out_a_hot_function_and_keeps_other_counts) {
 
 START_TEST(a_jump_to_the_exit_hook_is_patched_too) {
     variant_build(GCC_O2, "modes/hot.c", call_styles[_i], "app");
-    assert_contains(run_hot("--throttle", "", "patched read-only").err, "2 bytes changed");
+    const char *jumps =
+        shell_ok("objdump --disassemble=hot app | grep -c 'jmp.*__cyg_profile_func_exit'");
+    const char *changed_bytes = run_hot("--throttle", "", "patched read-only").err;
+    // The one other byte is the call of the entry hook.
+    ck_assert_int_eq(strtol(changed_bytes, NULL, 10), strtol(jumps, NULL, 10) + 1);
 }
 
 START_TEST(patching_is_safe_under_running_threads) {
