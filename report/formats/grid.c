@@ -40,6 +40,11 @@ void grid_take(struct grid *grid, char *text) {
     g_free(text);
 }
 
+struct grid_contents grid_contents(const struct grid *grid) {
+    return (struct grid_contents){grid->columns, grid->count, grid->cells->len / grid->count,
+                                  (char *const *)grid->cells->pdata};
+}
+
 // Here and below, a width of 0 leaves the column out.
 static size_t natural_width(const struct grid *grid, size_t column) {
     size_t widest = 0;

@@ -26,6 +26,15 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Grid, grid_free)
 void grid_add(struct grid *grid, const char *text);
 void grid_take(struct grid *grid, char *text);
 
+// For writers of other layouts. The cells run row by row, and the titles are the first row.
+struct grid_contents {
+    const struct grid_column *columns;
+    size_t column_count, row_count;
+    char *const *cells;
+};
+
+struct grid_contents grid_contents(const struct grid *grid);
+
 void grid_print(const struct grid *grid, const struct terminal *terminal);
 
 #endif
