@@ -5,14 +5,7 @@
 #include "preload/phases/stopwatch.h"
 #include "preload/phases/timer_tree.h"
 #include "preload/sections/sections.h"
-
-// Weak until preload/sections/ defines them.
-void callprof_enable(void);
-void callprof_disable(void);
-#pragma weak callprof_section_vbegin
-#pragma weak callprof_section_end
-#pragma weak callprof_enable
-#pragma weak callprof_disable
+#include "preload/sections/switch.h"
 
 static const struct callprof_library_ library = {
     .size = sizeof library,

@@ -59,4 +59,7 @@ void first_screen_write(FILE *out, const struct profile *profile, const char *fo
     const struct section *notable = section_summary_print(&terminal, profile);
     print_next_steps(out, table, folder, folder_word);
     if (notable) print_section_steps(out, notable, folder, folder_word);
+    if (profile->timers->len > 0) {
+        fprintf(out, "Phases:  callprof report %s --format timers\n", folder_word);
+    }
 }

@@ -163,6 +163,15 @@ static GStrv plan_sections(struct update *update, const struct profile *profile,
     return files;
 }
 
+// This name gives way too.
+static void plan_timers(struct update *update) {
+    char name[32] = "timers.json";
+    for (unsigned number = 2; entry_type(update, name) != 0 && !is_ours(update, name); number++) {
+        g_snprintf(name, sizeof name, "timers-%u.json", number);
+    }
+    plan_add(&update->plan, name, timers_write_json, (struct view){0});
+}
+
 // Writes the planned file `name` with `write`, or the store if `write` is NULL.
 static bool stage(const struct update *update, const char *name, report_writer *write,
                   const struct report *report, GError **error) {
@@ -220,6 +229,7 @@ bool folder_write(const struct profile *profile, const char *folder, bool decima
     g_auto(Update) update = update_new(folder);
     if (!begin_update(&update, error)) return false;
     g_auto(GStrv) section_files = plan_sections(&update, profile, error);
+    if (profile->timers->len > 0) plan_timers(&update);
     struct report report = {
         .profile = profile, .decimal_comma = decimal_comma, .section_files = section_files};
     if (!section_files || !stage(&update, STORE_FILE_NAME, NULL, &report, error)) return false;

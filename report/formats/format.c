@@ -7,6 +7,7 @@
 static const struct format formats[] = {
     {.name = "text", .write = text_write, .shows_warnings = true},
     {.name = "csv", .write = csv_write},
+    {.name = "timers", .write = timers_write},
     {.name = "profile", .write_folder = folder_write, .needs_paths = true},
 };
 

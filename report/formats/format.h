@@ -34,6 +34,8 @@ const struct format *format_find(const char *name, GError **error);
 char *format_names(void);
 
 report_writer text_write;
+report_writer timers_write;
+report_writer timers_write_json;
 report_writer csv_write;           // function rows, or edges if the view asks for them
 report_writer section_list_write;  // sections.csv; needs `section_files`
 report_writer csv_write_callers;   // edges, whatever the view asks for

@@ -221,7 +221,7 @@ uint32_t profile_add_timer(struct profile *profile, uint32_t parent, const char 
     }
     struct timer *timer = &g_array_index(profile->timers, struct timer, GPOINTER_TO_UINT(index));
     timer->count += count;
-    timer->total_ns += total_ns;
+    timer->total_ns += MIN(total_ns, UINT64_MAX - timer->total_ns);
     return GPOINTER_TO_UINT(index);
 }
 

@@ -9,6 +9,7 @@
 #include "report/record/sections.h"
 #include "report/record/snapshot.h"
 #include "report/record/tallies.h"
+#include "report/record/timers.h"
 
 struct reading {
     struct record_file *file;
@@ -155,6 +156,7 @@ bool record_read(const char *path, struct symbolizer *symbolizer, struct profile
         add_threads(&reading, snapshots);
         sections_add(sections, snapshots, file, catalog, &reading.timeline, profile,
                      reading.process);
+        timers_read(file, &reading.timeline, profile);
         add_warnings(&reading);
     }
     if (!file->damaged) return true;

@@ -31,15 +31,28 @@ static void note_last_hook(void *item, uint64_t address, void *context) {
     last->ticks = MAX(last->ticks, ticks + thread->pause);
 }
 
+static void note_last_phase(void *item, uint64_t address, void *context) {
+    (void)address;
+    const struct record_timer_tally *tally = item;
+    uint64_t *ticks = context;
+    *ticks = MAX(*ticks, MAX(tally->start_ticks, tally->last_ticks));
+}
+
 static void extend_to_last_hook(struct record_file *file, struct timeline *timeline) {
     struct last_seen last = {.file = file};
     struct record_moment *end = &timeline->end;
     record_file_visit(file, &file->header->threads, sizeof(struct record_thread), note_last_hook,
                       &last);
+    // Of these two clocks' ticks, only the phases' tell the time.
+    if (file->header->clock == RECORD_CLOCK_CPU || file->header->clock == RECORD_CLOCK_SAMPLED) {
+        last.ticks = 0;
+    }
+    record_file_visit(file, &file->header->timer_tallies, sizeof(struct record_timer_tally),
+                      note_last_phase, &last.ticks);
     if (file->header->clock == RECORD_CLOCK_COUNTER && last.ticks > end->counter) {
         end->ns += scale(last.ticks - end->counter, timeline->ns_per_counter_tick);
         end->counter = last.ticks;
-    } else if (file->header->clock == RECORD_CLOCK_MONOTONIC) {
+    } else if (file->header->clock != RECORD_CLOCK_COUNTER) {
         end->ns = MAX(end->ns, last.ticks);
     }
 }

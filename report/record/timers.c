@@ -1,0 +1,84 @@
+// Reads a record's timer tree into the profile.
+#include "report/record/timers.h"
+
+#include "report/formats/terminal.h"
+
+enum { NAMED_OPEN_PHASES = 5, NAME_WIDTH = 60 };
+
+struct timer_sum {
+    uint64_t count, total_ns, left_open;
+};
+
+struct summing {
+    const struct timeline *timeline;
+    GArray *sums;  // struct timer_sum, one for each of the record's timers
+};
+
+static void add_tally(void *item, uint64_t address, void *context) {
+    (void)address;
+    const struct record_timer_tally *tally = item;
+    const struct summing *summing = context;
+    const struct timeline *timeline = summing->timeline;
+    // A running process may have added this timer since the others were copied.
+    uint32_t index = tally->timer - 1;
+    if (index >= summing->sums->len) return;
+
+    struct timer_sum *sum = &g_array_index(summing->sums, struct timer_sum, index);
+    bool counter = timeline->header->clock == RECORD_CLOCK_COUNTER;
+    uint64_t ticks = record_timer_ticks(tally, counter ? timeline->end.counter : timeline->end.ns);
+    sum->count += tally->count;
+    sum->total_ns = saturating_sum(sum->total_ns, timeline_ns(timeline, ticks));
+    sum->total_ns = saturating_sum(sum->total_ns, tally->recorded_ns);
+    sum->left_open += tally->left_open;
+    sum->left_open += tally->start_ticks && !timeline->live && !record_timer_is_inherited(tally);
+}
+
+static void warn_left_open(struct profile *profile, const char *name, uint64_t times, int32_t pid) {
+    g_autofree char *clean = terminal_clean(name);
+    g_autofree char *shown = terminal_shorten(clean, NAME_WIDTH);
+    profile_warn(profile,
+                 "The phase '%s' was left open, %" G_GUINT64_FORMAT
+                 " time%s in process %d; it ends with the phase, thread or process around it.",
+                 shown, times, times == 1 ? "" : "s", pid);
+}
+
+static void add_timers(struct record_file *file, const GArray *timers, const GArray *sums,
+                       struct profile *profile) {
+    g_autofree uint32_t *indexes = g_new(uint32_t, timers->len + 1);
+    indexes[0] = NO_PARENT;
+    guint open_count = 0;
+    for (guint i = 0; i < timers->len; i++) {
+        const struct record_timer *timer = &g_array_index(timers, struct record_timer, i);
+        const struct timer_sum *sum = &g_array_index(sums, struct timer_sum, i);
+        if (timer->parent > i) file->damaged = true;
+        if (file->damaged) return;
+        g_autofree char *name = record_file_text(file, timer->name);
+        indexes[i + 1] =
+            profile_add_timer(profile, indexes[timer->parent], name, sum->count, sum->total_ns);
+        if (sum->left_open && ++open_count <= NAMED_OPEN_PHASES) {
+            warn_left_open(profile, name, sum->left_open, file->header->pid);
+        }
+    }
+    if (open_count > NAMED_OPEN_PHASES) {
+        profile_warn(profile, "In all, %u phases were left open in process %d.", open_count,
+                     file->header->pid);
+    }
+}
+
+void timers_read(struct record_file *file, const struct timeline *timeline,
+                 struct profile *profile) {
+    const struct record_header *header = file->header;
+    g_autoptr(GArray) timers =
+        record_file_copy(file, &header->timers, sizeof(struct record_timer), NULL);
+    g_autoptr(GArray) sums = g_array_new(FALSE, TRUE, sizeof(struct timer_sum));
+    g_array_set_size(sums, timers->len);
+    record_file_visit(file, &header->timer_tallies, sizeof(struct record_timer_tally), add_tally,
+                      &(struct summing){timeline, sums});
+    add_timers(file, timers, sums, profile);
+    if (header->lost_phases) {
+        profile_warn(profile,
+                     "For want of memory or disk space, %" G_GUINT64_FORMAT
+                     " of the phases in process %d are missing from the timer tree or a stopwatch.",
+                     header->lost_phases, header->pid);
+    }
+}
