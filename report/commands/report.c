@@ -1,5 +1,6 @@
 // `callprof report`: loads profiles and writes them in one format.
 #include <signal.h>
+#include <unistd.h>
 
 #include "report/commands/commands.h"
 #include "report/commands/inputs.h"
@@ -101,9 +102,36 @@ static bool choose_view(const struct arguments *given, struct view *view, GError
            choose_parts(given, view, error);
 }
 
+static bool check_options(const struct arguments *given, const struct format *format,
+                          GError **error) {
+    const struct {
+        const char *name;
+        enum report_option option;
+        bool given;
+    } options[] = {
+        {"--sort", OPTION_SORT, given->sort},
+        {"--top", OPTION_TOP, given->top},
+        {"--match", OPTION_MATCH, given->match},
+        {"--callers", OPTION_EDGES, given->callers},
+        {"--callees", OPTION_EDGES, given->callees},
+        {"--by", OPTION_BY, given->by},
+        {"--by rank", OPTION_BY_RANK, given->by && g_ascii_strcasecmp(given->by, "rank") == 0},
+        {"--decimal-comma", OPTION_DECIMAL_COMMA, given->decimal_comma},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(options); i++) {
+        if (options[i].given && (format->refuses & options[i].option)) {
+            return fail(error,
+                        "%s does not apply to --format %s; leave it out, or use --format csv",
+                        options[i].name, format->name);
+        }
+    }
+    return true;
+}
+
 static bool check_format(const struct arguments *given, const struct format *format,
                          GError **error) {
     if (given->output && !*given->output) return fail(error, "-o needs a name");
+    if (!check_options(given, format, error)) return false;
     if (given->section && format->needs_paths) {
         return fail(error, "--format %s needs call paths, which sections do not keep",
                     format->name);
@@ -130,6 +158,11 @@ static bool write_stream(const struct arguments *given, const struct format *for
     if (!check_not_a_store(given->output, error)) return false;
     g_autoptr(OutputFile) file = output_file_open(given->output, error);
     if (!file) return false;
+    if (format->binary && isatty(fileno(file->stream))) {
+        return fail(error, "--format %s is binary, so it is not written to a terminal; add -o FILE",
+                    format->name);
+    }
+    if (!given->top) report->view.top = format->default_top;
     if (!given->top && format->write == text_write && terminal_for(file->stream).width > 0) {
         report->view.top = TERMINAL_ROWS;
     }

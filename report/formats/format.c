@@ -4,10 +4,18 @@
 #include "report/formats/folder.h"
 #include "report/model/error.h"
 
+// What each kind of export cannot honour.
+enum {
+    NOT_IN_EXPORTS = OPTION_BY_RANK | OPTION_DECIMAL_COMMA,
+    NOT_IN_STACKS = NOT_IN_EXPORTS | OPTION_SORT | OPTION_EDGES,
+    NOT_IN_CALL_GRAPHS = NOT_IN_STACKS | OPTION_TOP | OPTION_MATCH | OPTION_BY,
+};
+
 static const struct format formats[] = {
     {.name = "text", .write = text_write, .shows_warnings = true},
     {.name = "csv", .write = csv_write},
     {.name = "timers", .write = timers_write},
+    {.name = "pstats", .write = pstats_write, .binary = true, .refuses = NOT_IN_CALL_GRAPHS},
     {.name = "profile", .write_folder = folder_write, .needs_paths = true},
 };
 
