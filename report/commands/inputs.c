@@ -122,6 +122,15 @@ static uint32_t path_limit(struct input_options options, guint input_count) {
     return input_count == 1 ? ALL_PATHS : MAX(MERGED_PATH_BUDGET / input_count, 1);
 }
 
+static struct profile *read_store(const char *path, struct input_options options, guint input_count,
+                                  GError **error) {
+    uint32_t limit = path_limit(options, input_count);
+    // Merging numbers the repeats of a name, so a section can have another name in its own file.
+    bool renamed = options.section && input_count > 1;
+    if (!options.one_section || renamed) return store_read(path, limit, error);
+    return store_read_section(path, limit, options.section, error);
+}
+
 struct profile *inputs_load(const char *const *paths, struct input_options options,
                             GError **error) {
     g_autoptr(GArray) inputs = g_array_new(FALSE, FALSE, sizeof(struct input));
@@ -134,7 +143,7 @@ struct profile *inputs_load(const char *const *paths, struct input_options optio
     for (guint i = 0; i < inputs->len; i++) {
         const struct input *input = &g_array_index(inputs, struct input, i);
         g_autoptr(Profile) part =
-            input->store ? store_read(input->store, path_limit(options, inputs->len), error)
+            input->store ? read_store(input->store, options, inputs->len, error)
                          : read_records(input, symbolizer, options.decimal_comma, error);
         if (!part) return NULL;
         if (sum) {

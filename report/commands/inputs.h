@@ -7,6 +7,8 @@
 struct input_options {
     bool with_paths;     // load call paths; of many profiles, the heaviest of each
     bool decimal_comma;  // for the tables of a folder that gets finished
+    bool one_section;    // only the calls of `section` are needed, or of none if that is NULL
+    const char *section;
 };
 
 // Each of `paths` is a profile folder, a profile.db, a record, or a folder of these; the list ends

@@ -179,7 +179,9 @@ static void print_warnings(const struct profile *profile) {
 static bool make_report(const struct arguments *given, const struct format *format,
                         struct view view, GError **error) {
     struct input_options options = {.with_paths = format->needs_paths,
-                                    .decimal_comma = given->decimal_comma};
+                                    .decimal_comma = given->decimal_comma,
+                                    .one_section = format->one_section,
+                                    .section = given->section};
     g_autoptr(Profile) profile = inputs_load((const char *const *)given->paths, options, error);
     if (!profile || !view_check_funcs(&view, profile, error)) return false;
     if (given->section && !view_select_section(&view, profile, given->section, error)) return false;

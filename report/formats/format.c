@@ -12,8 +12,8 @@ enum {
 };
 
 static const struct format formats[] = {
-    {.name = "text", .write = text_write, .shows_warnings = true},
-    {.name = "csv", .write = csv_write},
+    {.name = "text", .write = text_write, .shows_warnings = true, .one_section = true},
+    {.name = "csv", .write = csv_write, .one_section = true},
     {.name = "timers", .write = timers_write},
     {.name = "pstats", .write = pstats_write, .binary = true, .refuses = NOT_IN_CALL_GRAPHS},
     {.name = "profile", .write_folder = folder_write, .needs_paths = true},

@@ -34,7 +34,8 @@ struct format {
     report_writer *write;
     bool (*write_folder)(const struct profile *profile, const char *folder, bool decimal_comma,
                          GError **error);
-    bool needs_paths;      // otherwise call paths are not even loaded
+    bool needs_paths;  // otherwise call paths are not even loaded
+    bool one_section;  // it shows the calls of no section but the view's, so no others are loaded
     bool shows_warnings;   // otherwise the command prints them as messages
     bool binary;           // never written to a terminal
     unsigned refuses;      // enum report_option

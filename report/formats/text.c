@@ -124,6 +124,7 @@ bool text_write(FILE *out, const struct report *report, G_GNUC_UNUSED GError **e
     g_autoptr(Table) whole = table_new(report->profile, (struct scope){.kind = SCOPE_ALL});
     summary_print_headline(&terminal, "", whole);
     summary_print_notes(&terminal, whole, report->path_words ? report->path_words : "PROFILE");
+    if (view->scope.kind != SCOPE_SECTION) section_summary_print(&terminal, report->profile);
     for (uint32_t i = 0; i < view_table_count(view, report->profile); i++) {
         g_autoptr(Table) table = view_table(view, report->profile, i);
         if (table->scope.kind != SCOPE_ALL) print_scope(&terminal, table);

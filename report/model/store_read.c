@@ -13,7 +13,9 @@ struct reader {
     const char *path;
     GMappedFile *file;
     sqlite3 *database;
-    uint32_t rows_read[TABLE_COUNT];
+    uint32_t rows_read[TABLE_COUNT];  // or skipped
+    bool one_section;                 // see store_read_section
+    const char *section;
     struct profile *profile;
     GPtrArray *files;     // char *
     GArray *path_totals;  // struct path_weight, for each thread
@@ -237,12 +239,14 @@ static bool add_row(struct reader *reader, enum schema_table_id id, const union 
     }
 }
 
-static char *select_sql(const struct schema_table *table, uint32_t limit) {
+static char *select_sql(const struct schema_table *table, uint32_t skipped, uint32_t limit) {
     GString *sql = g_string_new("SELECT id");
     for (const struct schema_column *column = table->columns; column->name; column++) {
         g_string_append_printf(sql, ", %s", column->name);
     }
-    g_string_append_printf(sql, " FROM %s NOT INDEXED ORDER BY rowid LIMIT %u", table->name, limit);
+    g_string_append_printf(sql, " FROM %s NOT INDEXED", table->name);
+    if (skipped > 0) g_string_append_printf(sql, " WHERE rowid > %u", skipped);
+    g_string_append_printf(sql, " ORDER BY rowid LIMIT %u", limit);
     return g_string_free(sql, FALSE);
 }
 
@@ -250,7 +254,7 @@ static bool read_table(struct reader *reader, enum schema_table_id id, uint32_t 
                        GError **error) {
     const char *name = schema_tables[id].name;
     if (!check_plain_table(reader, name, error)) return false;
-    g_autofree char *sql = select_sql(&schema_tables[id], limit);
+    g_autofree char *sql = select_sql(&schema_tables[id], reader->rows_read[id], limit);
     g_autoptr(sqlite3_stmt) query = NULL;
     int status = sqlite3_prepare_v2(reader->database, sql, -1, &query, NULL);
     while (query && (status = sqlite3_step(query)) == SQLITE_ROW) {
@@ -271,11 +275,31 @@ static bool read_table(struct reader *reader, enum schema_table_id id, uint32_t 
     return status == SQLITE_DONE || fail_damaged(reader, sqlite3_errmsg(reader->database), error);
 }
 
+// Reads from the first to the last edge of the wanted section, which were written together.
+static bool read_one_sections_edges(struct reader *reader, GError **error) {
+    static const char sql[] =
+        "SELECT min(rowid) - 1, max(rowid) - min(rowid) + 1 FROM section_edges NOT INDEXED"
+        " WHERE section = (SELECT id FROM sections NOT INDEXED WHERE name = ?1)";
+    if (!reader->section) return true;
+    if (!check_plain_table(reader, schema_tables[TABLE_SECTION_EDGES].name, error)) return false;
+    g_autofree char *name = text_make_valid(reader->section);
+    g_autoptr(sqlite3_stmt) query = NULL;
+    if (sqlite3_prepare_v2(reader->database, sql, -1, &query, NULL) ||
+        sqlite3_bind_text(query, 1, name, -1, SQLITE_STATIC) || sqlite3_step(query) != SQLITE_ROW) {
+        return fail_damaged(reader, sqlite3_errmsg(reader->database), error);
+    }
+    reader->rows_read[TABLE_SECTION_EDGES] = (uint32_t)sqlite3_column_int64(query, 0);
+    return read_table(reader, TABLE_SECTION_EDGES, (uint32_t)sqlite3_column_int64(query, 1), error);
+}
+
 static bool read_profile(struct reader *reader, uint32_t path_limit, GError **error) {
     struct profile *profile = reader->profile;
     for (int id = 0; id < TABLE_COUNT; id++) {
         uint32_t limit = id == TABLE_PATHS ? path_limit : UINT32_MAX;
-        if (!read_table(reader, id, limit, error)) return false;
+        bool read = id == TABLE_SECTION_EDGES && reader->one_section
+                        ? read_one_sections_edges(reader, error)
+                        : read_table(reader, id, limit, error);
+        if (!read) return false;
     }
     if (reader->rows_read[TABLE_RUN] == 0) return fail_damaged(reader, "'run' is empty", error);
     for (guint i = 0; i < profile->threads->len; i++) {
@@ -289,10 +313,22 @@ static bool read_profile(struct reader *reader, uint32_t path_limit, GError **er
            fail_damaged(reader, "its call paths contradict one another", error);
 }
 
+static struct profile *read_file(struct reader *reader, uint32_t path_limit, GError **error) {
+    if (!open_database(reader, error) || !read_profile(reader, path_limit, error)) return NULL;
+    return g_steal_pointer(&reader->profile);
+}
+
 struct profile *store_read(const char *path, uint32_t path_limit, GError **error) {
     g_auto(Reader) reader = reader_for(path);
-    if (!open_database(&reader, error) || !read_profile(&reader, path_limit, error)) return NULL;
-    return g_steal_pointer(&reader.profile);
+    return read_file(&reader, path_limit, error);
+}
+
+struct profile *store_read_section(const char *path, uint32_t path_limit, const char *section,
+                                   GError **error) {
+    g_auto(Reader) reader = reader_for(path);
+    reader.one_section = true;
+    reader.section = section;
+    return read_file(&reader, path_limit, error);
 }
 
 GStrv store_read_files(const char *path, GError **error) {

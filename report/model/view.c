@@ -24,6 +24,11 @@ bool view_select_section(struct view *view, const struct profile *profile, const
         }
         g_ptr_array_add(known, (char *)candidate);
     }
+    if (known->len == 0) {
+        return fail(error,
+                    "the profile has no sections; make them with callprof_section_begin or "
+                    "`callprof run --section FUNC`");
+    }
     return fail_unknown(error, "section", wanted, known);
 }
 

@@ -175,7 +175,40 @@ START_TEST(the_first_screen_leads_to_the_slow_episode) {
     assert_contains(screen, "callprof report p --section train\n");
 }
 
+START_TEST(a_report_helps_to_find_a_section) {
+    sample_save(training_profile(), "p");
+    assert_contains(shell_ok("callprof report p"), "6 sections; the slowest is 'train'");
+    struct outcome outcome = shell("callprof report p --section Episode9");
+    ck_assert_int_eq(outcome.status, 2);
+    assert_contains(outcome.err, "did you mean episode_9");
+    struct profile *profile = sample_profile();
+    g_array_set_size(profile->sections, 0);
+    sample_save(profile, "p");
+    assert_contains(shell("callprof report p --section step").err, "has no sections; make them");
+}
+
+START_TEST(one_section_is_read_without_the_calls_of_the_others) {
+    sample_save(training_profile(), "p");
+    const char *const wanted[] = {"step", "episode_9", "step-2", "unknown", NULL};
+    g_autoptr(Profile) whole = store_read("p/profile.db", 0, NULL);
+    g_autoptr(Profile) part = store_read_section("p/profile.db", 0, wanted[_i], NULL);
+    ck_assert_uint_eq(part->sections->len, 6);
+    for (guint i = 0; i < part->sections->len; i++) {
+        const struct section *read = profile_section(part, i), *all = profile_section(whole, i);
+        ck_assert_uint_eq(read->wall_ns, all->wall_ns);
+        ck_assert_uint_eq(read->edges->len, g_strcmp0(all->name, wanted[_i]) ? 0 : all->edges->len);
+    }
+}
+
+START_TEST(a_section_is_found_under_the_name_that_merging_gave_it) {
+    sample_save(training_profile(), "p");
+    shell_ok("callprof report p p --section train-2 --format csv | cmp - p/profile-train.csv");
+}
+
 SUITE(section_tables) {
+    tcase_add_loop_test(tests, one_section_is_read_without_the_calls_of_the_others, 0, 5);
+    tcase_add_test(tests, a_section_is_found_under_the_name_that_merging_gave_it);
+    tcase_add_test(tests, a_report_helps_to_find_a_section);
     tcase_add_test(tests, a_section_has_the_columns_order_and_ids_of_the_whole);
     tcase_add_test(tests, the_list_compares_each_section_with_its_like);
     tcase_add_test(tests, section_files_follow_the_decimal_comma);
