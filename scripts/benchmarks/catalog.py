@@ -41,6 +41,7 @@ BENCHMARKS = [
     Benchmark("footprint", "Duktape's finishing time and memory", 3, scale.duktape_footprint),
     Benchmark("functions", "programs of very many functions", 5, scale.function_count),
     Benchmark("threads", "very many short threads", 3, scale.thread_count),
+    Benchmark("sections", "a section per episode, finishing included", 3, scale.section_count),
     Benchmark("ctest", "many short processes under ctest", 5, scale.process_count),
     *_per_mode("slowdown", "against plain -O2", 5, slowdown, "default throttle sampled"),
     Benchmark("flags", "slowdown after one round of callprof flags", 5, tuned_flags),

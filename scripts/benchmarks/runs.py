@@ -92,7 +92,7 @@ def printed_number(command: Command) -> float:
     return float(output_of(command))
 
 
-def profile_rows() -> list[dict[str, str]]:
-    """Returns the latest profile's table of functions."""
-    with (PROFILE / "profile.csv").open(encoding="utf-8-sig", newline="") as table:
+def profile_rows(name: str = "profile.csv") -> list[dict[str, str]]:
+    """Returns a table of the latest profile."""
+    with (PROFILE / name).open(encoding="utf-8-sig", newline="") as table:
         return list(csv.DictReader(table))

@@ -1,18 +1,19 @@
-"""Time and memory at scale: long runs, and many functions, threads and processes."""
+"""Time and memory at scale: long runs, and many functions, threads, sections and processes."""
 
+import shutil
 from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 
 from .figures import Figure, differences, ratios
 from .processes import BenchmarkError, Command
-from .runs import Effort, measure, measure_profiled, profile_rows, under_callprof
-from .workloads import DUKTAPE, LEAF_CALLS, SHORT_THREADS, many_functions
+from .runs import PROFILE, Effort, Usage, measure, measure_profiled, profile_rows, under_callprof
+from .workloads import DUKTAPE, LEAF_CALLS, SHORT_THREADS, many_episodes, many_functions
 
 
-def _expect_calls(function: str, expected: int) -> None:
+def _expect_calls(function: str, expected: int, table: str = "profile.csv") -> None:
     """A figure is worthless if the profile behind it is incomplete."""
-    counted = sum(int(row["ncalls"]) for row in profile_rows() if row["func"] == function)
+    counted = sum(int(row["ncalls"]) for row in profile_rows(table) if row["func"] == function)
     if counted != expected:
         raise BenchmarkError(f"the profile has {counted} calls of {function}, not {expected}")
 
@@ -53,6 +54,34 @@ def thread_count(effort: Effort) -> Iterator[Figure]:
     peaks_mb = [measure_profiled(command).whole.peak_mb for _ in range(effort.rounds)]
     _expect_calls("serve_request", threads)
     yield Figure(f"{threads:,} threads: peak, program or finisher", peaks_mb, "MB", 256)
+
+
+def _measure_episodes(command: Command, sections: int) -> Usage:
+    """Removes the profile afterwards, so that the next run is not charged for that."""
+    usage = measure(under_callprof(command))
+    tables = len(list(PROFILE.glob("profile-episode_*.csv")))
+    if tables != sections:
+        raise BenchmarkError(f"the profile has {tables} section tables, not {sections}")
+    if sections:
+        _expect_calls("function_1", 1, f"profile-episode_{sections - 1}.csv")
+    shutil.rmtree(PROFILE)
+    return usage
+
+
+def section_count(effort: Effort) -> Iterator[Figure]:
+    episodes = effort.scaled(10_000)
+    workload = many_episodes(episodes, 200)
+    program = workload.instrumented()
+    runs = effort.interleave(
+        {
+            "without": partial(_measure_episodes, [program], 0),
+            "with": partial(_measure_episodes, [program, "sections"], episodes),
+        }
+    )
+    each_ms = {name: [1000 * run.seconds / episodes for run in runs[name]] for name in runs}
+    added_ms = differences(each_ms["with"], each_ms["without"])
+    yield Figure(f"{workload.title}: added to each", added_ms, "ms", 1)
+    yield Figure(f"{workload.title}: peak", [run.peak_mb for run in runs["with"]], "MB")
 
 
 def process_count(effort: Effort) -> Iterator[Figure]:

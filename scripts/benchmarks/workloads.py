@@ -59,16 +59,43 @@ DUKTAPE = Workload(
 )
 
 
-def many_functions(count: int) -> Workload:
-    """Generates a program of `count` functions, each called once, in groups of a hundred."""
+def _generated(title: str, name: str, lines: list[str], *flags: str) -> Workload:
+    CACHE.mkdir(parents=True, exist_ok=True)
+    source = CACHE / f"{name}.c"
+    source.write_text("\n".join(lines) + "\n")
+    return Workload(title, (source,), ("-O0", *flags))
+
+
+def _function_lines(count: int) -> tuple[list[str], list[str]]:
+    """Returns `count` functions in groups of a hundred, and the statements that call each once."""
     lines = ["static volatile int total;"]
     groups = range(0, count, 100)
     for first in groups:
         members = range(first + 1, min(first + 100, count))
         lines += [f"void function_{n}(void) {{ total += {n}; }}" for n in members]
         lines += [f"void group_{first}(void) {{", *(f"function_{n}();" for n in members), "}"]
-    lines += ["int main(void) {", *(f"group_{first}();" for first in groups), "}"]
-    CACHE.mkdir(parents=True, exist_ok=True)
-    source = CACHE / f"functions_{count}.c"
-    source.write_text("\n".join(lines) + "\n")
-    return Workload(f"{count:,} functions", (source,), ("-O0",))
+    return lines, [f"group_{first}();" for first in groups]
+
+
+def many_functions(count: int) -> Workload:
+    """Generates a program of `count` functions, each called once."""
+    functions, calls = _function_lines(count)
+    lines = [*functions, "int main(void) {", *calls, "}"]
+    return _generated(f"{count:,} functions", f"functions_{count}", lines)
+
+
+def many_episodes(episodes: int, count: int) -> Workload:
+    """Generates episodes that each call `count` functions. Any argument makes them sections."""
+    functions, calls = _function_lines(count)
+    lines = [
+        "#include <callprof.h>",
+        *functions,
+        "int main(int argc, char **argv) {",
+        f"for (int episode = 0; episode < {episodes}; episode++) {{",
+        'if (argc > 1) callprof_section_begin("episode_%d", episode);',
+        *calls,
+        "if (argc > 1) callprof_section_end();",
+        "}}",
+    ]
+    title = f"{episodes:,} episodes of {count} functions"
+    return _generated(title, f"episodes_{episodes}", lines, f"-I{ROOT}/preload/include")
