@@ -94,7 +94,9 @@ START_TEST(a_python_program_logs_to_the_step_it_is_at) {
 
 START_TEST(a_table_saved_by_another_program_reads_the_same) {
     write_file("saved.csv", "\n Func; NCalls ;TotTime;\n\n;;;\nf; 3 ;2,5E-01;\r\"g\"; \"4\";1\r\n");
-    const char *logged = logged_by(PYTHON SCRIPT "saved.csv");
+    write_file("tabs.csv", "Caller id\tncalls\ttottime\n2\t3.0\t0,125\n");
+    const char *logged = logged_by(PYTHON SCRIPT "saved.csv tabs.csv");
+    assert_contains(logged, "tabs.csv {'caller_id': 2, 'ncalls': 3, 'tottime': 0.125}\n");
     assert_contains(logged, "saved.csv {'func': 'f', 'ncalls': 3, 'tottime': 0.25}\n");
     assert_contains(logged, "saved.csv {'func': 'g', 'ncalls': 4, 'tottime': 1.0}\n");
 }
@@ -114,7 +116,7 @@ static const struct {
     {"printf '\"cut' >> p/profile.csv", "p", "line 7: unexpected end of data"},
     {"printf '\\nncalls\\n1.5' > t.csv", "t.csv", "line 3: ncalls is '1.5'"},
     {"printf 'ncalls,tottime\\n1,nan' > t.csv", "t.csv", "tottime is 'nan'"},
-    {"printf 'ncalls;tottime\\n1;1.234' > t.csv", "t.csv", "not a number written like 0,25"},
+    {"printf 'ncalls;tottime\\n1;1.234' > t.csv", "t.csv", "could be thousands or a fraction"},
 };
 
 START_TEST(unusable_input_is_named_before_any_run_is_made) {
