@@ -1,10 +1,14 @@
 // The program that scripts/demo profiles: it trains a small neural network to tell two classes of
 // points apart. One function does far more work than it needs to, and the profile shows which.
+// Each episode is a section, its stages are phases, and a stopwatch times it for the log.
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 
-enum { SAMPLES = 8192, FEATURES = 32, HIDDEN = 64, BATCH_SIZE = 32, EPOCHS = 8 };
+#include "callprof.h"
+
+enum { SAMPLES = 8192, FEATURES = 32, HIDDEN = 64, BATCH_SIZE = 32 };
+enum { EPOCHS = 2, EPISODES = 4, BATCHES_PER_EPISODE = 256 };
 static const double LEARNING_RATE = 0.01;
 
 struct sample {
@@ -59,13 +63,18 @@ static struct scaling measure_features(void) {
     return scaling;
 }
 
+static struct sample scaled(struct sample sample, const struct scaling *scaling) {
+    for (int f = 0; f < FEATURES; f++) {
+        sample.features[f] = (sample.features[f] - scaling->mean[f]) / scaling->deviation[f];
+    }
+    return sample;
+}
+
 static void load_batch(struct sample batch[BATCH_SIZE]) {
+    CALLPROF_TIMED;
     struct scaling scaling = measure_features();
     for (struct sample *sample = batch; sample < batch + BATCH_SIZE; sample++) {
-        *sample = data_set[lrand48() % SAMPLES];
-        for (int f = 0; f < FEATURES; f++) {
-            sample->features[f] = (sample->features[f] - scaling.mean[f]) / scaling.deviation[f];
-        }
+        *sample = scaled(data_set[lrand48() % SAMPLES], &scaling);
     }
 }
 
@@ -97,33 +106,61 @@ static void backward(struct network *network, const struct sample *sample,
     }
 }
 
-// Returns how many samples were classed correctly before the network learned from them.
-static int train_batch(struct network *network, const struct sample batch[BATCH_SIZE]) {
-    int correct = 0;
+static void train_batch(struct network *network, const struct sample batch[BATCH_SIZE]) {
+    CALLPROF_TIMED;
     for (const struct sample *sample = batch; sample < batch + BATCH_SIZE; sample++) {
         struct activations activations = forward(network, sample);
-        correct += (activations.probability > 0.5) == (sample->label > 0.5);
         backward(network, sample, &activations);
     }
-    return correct;
+}
+
+static void train(struct network *network) {
+    CALLPROF_TIMED;
+    for (int i = 0; i < BATCHES_PER_EPISODE; i++) {
+        struct sample batch[BATCH_SIZE];
+        load_batch(batch);
+        train_batch(network, batch);
+    }
 }
 
 // Returns the accuracy.
-static double train_epoch(struct network *network) {
+static double evaluate(const struct network *network) {
+    CALLPROF_TIMED;
+    struct scaling scaling = measure_features();
     int correct = 0;
-    for (int seen = 0; seen < SAMPLES; seen += BATCH_SIZE) {
-        struct sample batch[BATCH_SIZE];
-        load_batch(batch);
-        correct += train_batch(network, batch);
+    for (int s = 0; s < SAMPLES; s++) {
+        struct sample sample = scaled(data_set[s], &scaling);
+        correct += (forward(network, &sample).probability > 0.5) == (sample.label > 0.5);
     }
     return (double)correct / SAMPLES;
 }
 
+static void run_episode(struct network *network, int epoch, int episode) {
+    callprof_stopwatch *stopwatch = callprof_stopwatch_new();
+    callprof_stopwatch_bind(stopwatch);
+    callprof_section_begin("train_epoch_%d_episode_%d", epoch, episode);
+    train(network);
+    double accuracy = evaluate(network);
+    callprof_section_end();
+
+    // The flat form adds up the batches, which the other two forms list one by one.
+    char timings[256];
+    callprof_stopwatch_format(stopwatch, CALLPROF_FLAT, timings, sizeof timings);
+    callprof_stopwatch_free(stopwatch);
+    printf("episode %d.%d: accuracy %.1f%% %s\n", epoch, episode, 100 * accuracy, timings);
+}
+
 int main(void) {
     static struct network network;
+    callprof_phase_begin("setup");
+    callprof_disable();  // making up data is no part of the work that is being profiled
     generate_data();
+    callprof_enable();
     randomize_weights(&network);
-    for (int epoch = 1; epoch <= EPOCHS; epoch++) {
-        printf("epoch %d: accuracy %.1f%%\n", epoch, 100 * train_epoch(&network));
+    callprof_phase_end();
+
+    for (int epoch = 0; epoch < EPOCHS; epoch++) {
+        CALLPROF_PHASE("epoch");
+        for (int episode = 0; episode < EPISODES; episode++) run_episode(&network, epoch, episode);
     }
 }
