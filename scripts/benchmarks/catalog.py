@@ -8,6 +8,7 @@ from . import scale
 from .agreement import agreement
 from .call_cost import call_cost
 from .figures import Figure
+from .phase_cost import phase_cost, stopwatch_memory
 from .runs import Effort
 from .slowdown import slowdown, tuned_flags
 from .stage_share import stage_share
@@ -38,6 +39,8 @@ def _per_mode(
 
 BENCHMARKS = [
     *_per_mode("call", "cost of a call against the floor", 11, call_cost, "default sampled cpu"),
+    Benchmark("phase", "cost of a phase of callprof.h", 11, phase_cost),
+    Benchmark("stopwatches", "memory of a stopwatch per episode", 3, stopwatch_memory),
     Benchmark("footprint", "Duktape's finishing time and memory", 3, scale.duktape_footprint),
     Benchmark("functions", "programs of very many functions", 5, scale.function_count),
     Benchmark("threads", "very many short threads", 3, scale.thread_count),

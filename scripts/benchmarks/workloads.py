@@ -8,6 +8,7 @@ from pathlib import Path
 from .processes import CACHE, ROOT, Command, output_of
 
 SOURCES = ROOT / "scripts" / "workloads"
+HEADER = ROOT / "preload" / "include" / "callprof.h"
 DUKTAPE_SOURCES = Path("/usr/share/duktape")
 
 INSTRUMENTING_FLAG = {
@@ -30,7 +31,7 @@ class Workload:
         driver = CXX_DRIVER[compiler] if self.sources[0].suffix == ".cpp" else compiler
         command: Command = [driver, "-O2", "-g", *self.sources, *self.flags, *extra_flags]
         digest = hashlib.sha256(shlex.join(map(str, command)).encode())
-        for source in (*self.sources, SOURCES / "workload.h"):
+        for source in (*self.sources, SOURCES / "workload.h", HEADER):
             digest.update(source.read_bytes() if source.exists() else b"")
         program = CACHE / f"{self.sources[0].stem}-{compiler}-{digest.hexdigest()[:8]}"
         if not program.exists():
@@ -49,6 +50,7 @@ METER = Workload("meter", (SOURCES / "meter.c",))
 CLOCK_FLOOR = Workload("floor", (SOURCES / "clock_floor.c",), ("-shared", "-fPIC"))
 LEAF_CALLS = Workload("leaf calls", (SOURCES / "leaf_calls.c",), ("-pthread",))
 SHORT_THREADS = Workload("short threads", (SOURCES / "short_threads.c",), ("-pthread",))
+PHASE_LOOP = Workload("phases", (SOURCES / "phase_loop.c",), (f"-I{HEADER.parent}",))
 TWO_STAGES = Workload("two stages", (SOURCES / "two_stages.c",))
 JSON = Workload("nlohmann/json", (SOURCES / "json_roundtrip.cpp",))
 IMAGES = Workload("stb images", (SOURCES / "image_roundtrip.c",), ("-lm",))

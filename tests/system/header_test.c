@@ -4,7 +4,7 @@
 #include "tests/support/suite.h"
 
 #define INCLUDE " -I\"$SOURCE/preload/include\" "
-#define STRICT " -Wall -Wextra -Wshadow -Wconversion -Wundef -pedantic -Werror" INCLUDE
+#define STRICT " -g -Wall -Wextra -Wshadow -Wconversion -Wundef -pedantic -Werror" INCLUDE
 #define STRICT_CXX " -x c++ -Wold-style-cast -Wzero-as-null-pointer-constant"
 #define WHOLE_HEADER "\"$PROGRAMS/phases/whole_header.c\""
 #define LINK_LIBRARY " -L\"${LIBCALLPROF%%/*}\" -Wl,-rpath,\"${LIBCALLPROF%%/*}\" -lcallprof"
