@@ -1,5 +1,5 @@
 // Opens and closes phases. One that the thread has been through before takes no lock and makes no
-// system call, unless a stopwatch is bound.
+// system call.
 //
 // A thread's open phases are `current` and its ancestors. That one word moves by a single store,
 // and a phase's tally changes only while it is current, so a signal handler's own phases simply
@@ -168,23 +168,12 @@ static ALWAYS_INLINE bool make_ready(void) {
     return LIKELY(has_tree()) || take_tree();
 }
 
-// The stopwatch's entry for the innermost of this thread's open phases that has one in it.
-static struct lap *enclosing_lap(const struct phase *phase) {
-    struct lap *lap = NULL;
-    for (; phase && !lap; phase = parent_of(phase)) lap = lap_in_bound_stopwatch(phase->lap);
-    return lap;
-}
-
-static NEVER_INLINE void begin_lap(struct phase *phase) {
-    GUARD();
-    LOCK();
-    phase->lap = lap_begin(enclosing_lap(parent_of(phase)), phase->outline.name);
-}
-
-static NEVER_INLINE void record_lap(const struct phase *phase, uint64_t ns) {
-    GUARD();
-    LOCK();
-    lap_record(enclosing_lap(parent_of(phase)), phase->outline.name, ns);
+// Of the innermost open phase around this one that is in the bound stopwatch, or 0.
+static uint64_t enclosing_stamp(const struct phase *phase) {
+    while ((phase = parent_of(phase))) {
+        if (lap_is_in_bound_stopwatch(&phase->lap)) return phase->lap.stamp;
+    }
+    return 0;
 }
 
 static NEVER_INLINE uint64_t lose_phase(void) {
@@ -200,9 +189,12 @@ static ALWAYS_INLINE uint64_t open_phase(const char *name, bool scoped) {
     SIGNAL_FENCE();
     uint64_t token = scoped ? ++own_tree->latest_token : 0;
     phase->token = token;
-    if (UNLIKELY(stopwatch_may_be_bound())) begin_lap(phase);
     processor_add(&phase->tally->count, 1);
-    STORE(phase->tally->start_ticks, timer_ticks());
+    uint64_t now = timer_ticks();
+    STORE(phase->tally->start_ticks, now);
+    if (stopwatch_may_be_bound()) {
+        lap_begin(&phase->lap, enclosing_stamp(phase), phase->outline.name, now);
+    }
     return token;
 }
 
@@ -215,7 +207,7 @@ static ALWAYS_INLINE void close_innermost(struct phase *phase) {
     __atomic_thread_fence(__ATOMIC_RELEASE);
     if (LIKELY(start && now > start)) processor_add(&tally->total_ticks, now - start);
     STORE(tally->last_ticks, now);
-    if (UNLIKELY(phase->lap.lap)) lap_end(&phase->lap);
+    if (phase->lap.stopwatch) lap_end(&phase->lap, now);
     SIGNAL_FENCE();
     STORE(current, parent_of(phase));
 }
@@ -279,7 +271,7 @@ EXPORT void callprof_phase_record(const char *name, double seconds) {
     uint64_t room = UINT64_MAX - LOAD(phase->tally->recorded_ns);
     processor_add(&phase->tally->count, 1);
     processor_add(&phase->tally->recorded_ns, ns < room ? ns : room);
-    if (stopwatch_may_be_bound()) record_lap(phase, ns);
+    if (stopwatch_may_be_bound()) lap_record(enclosing_stamp(phase), phase->outline.name, ns);
 }
 
 void phases_end_thread(void) {

@@ -6,33 +6,28 @@
 #include "preload/include/callprof.h"
 #include "preload/phases/outline.h"
 
-// Laps and stopwatches are reused but never unmapped, and each use has its own serial number. So
-// whoever holds one with its number can tell that it has been reset or freed meanwhile.
 struct lap {
-    struct outline outline;
-    uint64_t serial;  // 0 while unused
-    callprof_stopwatch *stopwatch;
-    struct lap *enclosing;  // the same thread's open lap when this one began, or NULL
-    bool open, by_maker;
-    uint64_t start_ns, elapsed_ns;
-    struct flat_key *key;  // for the flat form's use
+    struct outline outline;  // all but its name is made afresh by stopwatch_read
+    uint64_t stamp;          // which use of this place it is; see stopwatch.c
+    uint64_t time;           // ticks, unless a flag says otherwise
+    uint32_t parent;         // the number of a lap, or 0
+    // These belong to whoever holds the lock.
+    uint64_t elapsed_ns;
+    uint64_t settled_stamp;  // equal to `stamp` once `elapsed_ns` is final
+    struct flat_key *key;
 };
 
+// What an open phase knows of its lap. It stays harmless if the stopwatch is reset or freed.
 struct lap_handle {
+    callprof_stopwatch *stopwatch;  // NULL when the phase has no lap
     struct lap *lap;
-    uint64_t serial;
-};
-
-struct callprof_stopwatch {
-    struct lap root;     // whose serial number is the stopwatch's
-    uint64_t maker;      // the thread that made it
-    struct lap *leader;  // the owner's innermost open lap, or NULL
-    callprof_stopwatch *next_unused;
+    uint64_t stamp, enclosing_stamp;
+    uint64_t start_ticks;
 };
 
 struct stopwatch_binding {
     callprof_stopwatch *stopwatch;
-    uint64_t serial;
+    uint64_t life;
 };
 
 extern __thread struct stopwatch_binding stopwatch_binding __attribute__((visibility("hidden")));
@@ -51,13 +46,18 @@ double callprof_stopwatch_total(const callprof_stopwatch *stopwatch);
 size_t callprof_stopwatch_format(const callprof_stopwatch *stopwatch, enum callprof_form form,
                                  char *buffer, size_t size);
 
-// Call these three under the lock. They act on the stopwatch that is bound to this thread, if any.
-// `name` must last as long as the process.
-struct lap *lap_in_bound_stopwatch(struct lap_handle handle);
-struct lap_handle lap_begin(struct lap *enclosing, const char *name);
-void lap_record(struct lap *enclosing, const char *name, uint64_t ns);
+// Whether the lap is still in the stopwatch that is bound to this thread.
+bool lap_is_in_bound_stopwatch(const struct lap_handle *handle);
 
-// Ends the lap, wherever its stopwatch is bound by now, and empties the handle.
-void lap_end(struct lap_handle *handle);
+// These two add to the stopwatch that is bound to this thread, if there is one. `enclosing_stamp`
+// is that of the thread's innermost open lap in it, or 0. `name` must last as long as the process.
+void lap_begin(struct lap_handle *handle, uint64_t enclosing_stamp, const char *name, uint64_t now);
+void lap_record(uint64_t enclosing_stamp, const char *name, uint64_t ns);
+
+// Ends the lap, whichever stopwatch is bound by now, and empties the handle.
+void lap_end(struct lap_handle *handle, uint64_t now);
+
+// Links the laps so far under `root`, each with its `elapsed_ns`. They last while the lock is held.
+void stopwatch_read(const callprof_stopwatch *stopwatch, struct outline *root);
 
 #endif

@@ -2,7 +2,7 @@
 #include "preload/phases/json_text.h"
 #include "preload/phases/name_tree.h"
 #include "preload/phases/stopwatch.h"
-#include "preload/process/clock.h"
+#include "preload/record_layout.h"
 #include "preload/system/guard.h"
 
 // A key of the flat form, as a path of the parts between its dots. The phase `a.b` and the phase
@@ -19,11 +19,6 @@ static struct hash_table *flat_keys = &hash_table_empty;
 
 static uint64_t elapsed_ns(const struct outline *node) {
     return ((const struct lap *)node)->elapsed_ns;
-}
-
-static void update_if_open(struct outline *node, uint64_t now_ns) {
-    struct lap *lap = (struct lap *)node;
-    if (lap->open) lap->elapsed_ns = now_ns - lap->start_ns;
 }
 
 static void add_summary(struct text *text, const struct outline *root) {
@@ -107,11 +102,10 @@ EXPORT double callprof_stopwatch_total(const callprof_stopwatch *stopwatch) {
     if (!stopwatch) return 0;
     GUARD();
     LOCK();
-    uint64_t now_ns = clock_read_ns(CLOCK_MONOTONIC);
+    struct outline root = {0};
+    stopwatch_read(stopwatch, &root);
     uint64_t total_ns = 0;
-    const struct outline *root = &stopwatch->root.outline;
-    for (struct outline *node = root->first_child; node; node = node->next_sibling) {
-        update_if_open(node, now_ns);
+    for (const struct outline *node = root.first_child; node; node = node->next_sibling) {
         total_ns = saturating_sum(total_ns, elapsed_ns(node));
     }
     return (double)total_ns / 1e9;
@@ -123,13 +117,10 @@ EXPORT size_t callprof_stopwatch_format(const callprof_stopwatch *stopwatch,
     if (!stopwatch) return 0;
     GUARD();
     LOCK();
-    uint64_t now_ns = clock_read_ns(CLOCK_MONOTONIC);
-    const struct outline *root = &stopwatch->root.outline;
-    for (struct outline *node = root->first_child; node; node = outline_next(node, NULL)) {
-        update_if_open(node, now_ns);
-    }
-    if (form == CALLPROF_SUMMARY) add_summary(&text, root);
-    if (form == CALLPROF_TREE) json_add_children(&text, root, add_elapsed);
-    if (form == CALLPROF_FLAT) add_flat(&text, root);
+    struct outline root = {0};
+    stopwatch_read(stopwatch, &root);
+    if (form == CALLPROF_SUMMARY) add_summary(&text, &root);
+    if (form == CALLPROF_TREE) json_add_children(&text, &root, add_elapsed);
+    if (form == CALLPROF_FLAT) add_flat(&text, &root);
     return text.length;
 }

@@ -9,8 +9,6 @@ from .runs import Effort, measure_profiled, printed_number, under_callprof
 from .workloads import LEAF_CALLS, PHASE_LOOP
 
 PHASES = 10_000_000
-# With a stopwatch bound, each phase makes system calls.
-FEWER_PHASES = 500_000
 EPISODES = 1_000_000
 PHASES_PER_EPISODE = 4
 
@@ -22,7 +20,7 @@ def phase_cost(effort: Effort) -> Iterator[Figure]:
         "call": under_callprof([LEAF_CALLS.instrumented(), many]),
         "phase": under_callprof([loop, many]),
         "absent": [loop, many],
-        "stopwatch": under_callprof([loop, str(effort.scaled(FEWER_PHASES)), "1000"]),
+        "stopwatch": under_callprof([loop, many, "1000"]),
     }
     cost_ns = effort.interleave(
         {name: partial(printed_number, command) for name, command in commands.items()}
@@ -30,7 +28,8 @@ def phase_cost(effort: Effort) -> Iterator[Figure]:
     yield Figure("a phase", cost_ns["phase"], "ns")
     yield Figure("a phase, against a timed call", ratios(cost_ns["phase"], cost_ns["call"]), "x", 2)
     yield Figure("a phase, with the library absent", cost_ns["absent"], "ns", 2)
-    yield Figure("a phase, with a stopwatch bound", cost_ns["stopwatch"], "ns")
+    bound = ratios(cost_ns["stopwatch"], cost_ns["call"])
+    yield Figure("a phase with a stopwatch bound, against a timed call", bound, "x", 2)
 
 
 def stopwatch_memory(effort: Effort) -> Iterator[Figure]:

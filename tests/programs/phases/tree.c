@@ -133,11 +133,16 @@ static void handle(int signal_number) {
 
 // Prints how many steps there were.
 static void signals(void) {
+    callprof_stopwatch_bind(callprof_stopwatch_new());
     signal(SIGALRM, handle);
     setitimer(ITIMER_REAL, &(struct itimerval){{0, 200}, {0, 200}}, NULL);
     long steps = 0;
-    for (; handled < 1000; steps++) pass_through("step");
+    for (; handled < 1000; steps++) {
+        if (steps % 10000 == 0) callprof_stopwatch_reset(callprof_stopwatch_current());
+        pass_through("step");
+    }
     signal(SIGALRM, SIG_IGN);
+    REQUIRE(callprof_stopwatch_total(callprof_stopwatch_current()) > 0);
     printf("%ld\n", steps + handled);
 }
 
