@@ -21,39 +21,43 @@ void enter_through(struct link *link, uintptr_t sp, uintptr_t address, uint64_t 
     thread_set_in_hook(false);
 }
 
+static ALWAYS_INLINE struct link *fitting_link(const struct hook_call *call,
+                                               const struct frame *top) {
+    struct link **slot = link_cache_slot(call->pc, call->call_site);
+    struct link *link = LOAD(*slot);
+    if (link && link_fits(link, call, top)) return link;
+    const struct hash_table *links = thread.links;
+    HASH_TABLE_SEARCH(link, links, link_hash(call->pc, call->call_site, top->link->site)) {
+        if (!link_fits(link, call, top)) continue;
+        STORE(*slot, link);
+        break;
+    }
+    return link;
+}
+
 static ALWAYS_INLINE bool try_enter(const struct hook_call *call) {
     uint64_t state = LOAD(thread.state);
     if (!call_stack_has_room((uint32_t)state)) return false;
-    const struct frame *top = &thread.frames[(uint32_t)state];
-    const struct hash_table *links = thread.links;
-    struct link *link;
-    HASH_TABLE_SEARCH(link, links, link_hash(call->pc, call->call_site, top->link->site)) {
-        if (!link_fits(link, call, top)) continue;
-        const struct board_mark *mark = link->site->function->mark;
-        if (mark && marked_call_begins(mark)) return false;
-        STORE(*link_cache_slot(call->pc, call->call_site), link);
-        uintptr_t address = link_frame_address(link, call);
-        return try_push(state, (struct frame){.link = link, .sp = call->sp, .address = address});
-    }
-    return false;
+    struct link *link = fitting_link(call, &thread.frames[(uint32_t)state]);
+    if (!link) return false;
+    const struct function *function = link->callee->function;
+    if (LOAD(function->retired) || (function->mark && marked_call_begins(function->mark)))
+        return false;
+    uintptr_t address = link_frame_address(link, call);
+    return try_push(state, (struct frame){.link = link, .sp = call->sp, .address = address});
 }
 
 static ALWAYS_INLINE bool try_leave(const struct hook_call *call) {
     uint64_t state = LOAD(thread.state);
-    if (!call_stack_top_is(state, call) || marked_call_ends((uint32_t)state)) return false;
-    struct thread_function *callee = thread.frames[(uint32_t)state].link->callee;
-    uint64_t start = thread.open[(uint32_t)state].start_ticks;
-    uint64_t now = clock_ticks(thread.record);
-    if (!call_stack_pop(state, now)) return false;
-    if (settings.throttle) throttle_note_call(callee, now - start);
-    return true;
+    return call_stack_top_is(state, call) && !marked_call_ends((uint32_t)state) &&
+           throttle_pop(state);
 }
 
 // False when the thread has no tables yet, which is for the slow path to see to.
 static ALWAYS_INLINE bool begin_hook(void) {
     if (!thread_is_ready()) return false;
     thread_set_in_hook(true);
-    if (settings.throttle) throttle_close_retired_frames();
+    if (throttle_top_is_retired()) throttle_close_retired_frames();
     return true;
 }
 
@@ -66,7 +70,7 @@ void enter_generally(uintptr_t function, uintptr_t call_site, uintptr_t pc, uint
     if (!LOAD(process.constructed)) return;
     struct hook_call call = {function, call_site, pc, sp, fp};
     bool done =
-        begin_hook() && ((settings_retire() && throttle_skips_entry(&call)) || try_enter(&call));
+        begin_hook() && (try_enter(&call) || (settings_retire() && throttle_skips_entry(&call)));
     if (!done) enter_slowly(function, call_site, pc, sp, fp);
     end_hook();
 }
@@ -78,6 +82,6 @@ void leave_generally(uintptr_t function, uintptr_t call_site, uintptr_t pc, uint
         begin_hook() && (try_leave(&call) || (settings_retire() && throttle_skips_exit(&call)));
     if (!done) leave_slowly(function, call_site, pc, sp);
     // The caller may have been retired meanwhile, and be about to return with no hook.
-    if (settings.throttle && thread_is_ready()) throttle_close_retired_frames();
+    if (thread_is_ready() && throttle_top_is_retired()) throttle_close_retired_frames();
     end_hook();
 }

@@ -8,6 +8,7 @@
 #include "preload/stack/saved_stack.h"
 #include "preload/system/guard.h"
 #include "preload/tables/paths.h"
+#include "preload/throttle/throttle.h"
 
 enum { CALLS_TO_SKIP_AFTER_SHORTAGE = 1000 };
 
@@ -84,8 +85,7 @@ static bool leave_known(const struct hook_call *call) {
     uint64_t state = LOAD(thread.state);
     SIGNAL_FENCE();
     return !marked_call_ends((uint32_t)state) &&
-           repair_needless_at_exit(&thread.frames[(uint32_t)state], call) &&
-           call_stack_pop(state, clock_ticks(thread.record));
+           repair_needless_at_exit(&thread.frames[(uint32_t)state], call) && throttle_pop(state);
 }
 
 void leave_slowly(uintptr_t function, uintptr_t call_site, uintptr_t pc, uintptr_t sp) {

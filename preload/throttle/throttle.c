@@ -9,24 +9,41 @@
 
 enum {
     CALLS_TO_JUDGE = 10000,
+    // Every hot function is timed that often before it goes, which adds up in a program that has
+    // hundreds. Once it shows itself to be one, the rest are judged sooner.
+    MANY_FUNCTIONS = 32,
+    CALLS_TO_JUDGE_AMONG_MANY = 1500,
     SHORT_CALL_NS = 1000,
     // A patch costs about as much as this many skipped calls. The wait also lets a site show
     // whether the compiler made it serve two functions.
     SKIPS_BEFORE_PATCH = 256,
 };
 
-void throttle_note_call(struct thread_function *callee, uint64_t ticks) {
+static uint32_t throttled_count;
+
+static void weigh_call(struct thread_function *callee, uint64_t ticks) {
     if (clock_is_stopped(thread.record)) return;
     callee->recent_ticks += ticks;
-    if (++callee->recent_calls < CALLS_TO_JUDGE) return;
+    bool among_many = LOAD(throttled_count) >= MANY_FUNCTIONS;
+    if (++callee->recent_calls < (among_many ? CALLS_TO_JUDGE_AMONG_MANY : CALLS_TO_JUDGE)) return;
     struct function *function = callee->function;
     double mean_ns =
         (double)callee->recent_ticks * clock_ns_per_tick() / (double)callee->recent_calls;
     if (!function->mark && mean_ns < SHORT_CALL_NS) {
         STORE(function->record->throttled, true);
         STORE(function->retired, true);
+        COUNT(throttled_count);
     }
     callee->recent_calls = callee->recent_ticks = 0;
+}
+
+bool throttle_pop(uint64_t state) {
+    struct thread_function *callee = thread.frames[(uint32_t)state].link->callee;
+    uint64_t start = thread.open[(uint32_t)state].start_ticks;
+    uint64_t now = clock_ticks(thread.record);
+    if (!call_stack_pop(state, now)) return false;
+    if (settings.throttle) weigh_call(callee, now - start);
+    return true;
 }
 
 void throttle_close_retired_frames(void) {
