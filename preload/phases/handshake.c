@@ -1,6 +1,4 @@
 // Tells callprof.h where the library's functions are. That header says why it asks through memfrob.
-#include <string.h>
-
 #include "preload/phases/phases.h"
 #include "preload/phases/stopwatch.h"
 #include "preload/phases/timer_tree.h"
@@ -27,6 +25,8 @@ static const struct callprof_library_ library = {
     .stopwatch_total = callprof_stopwatch_total,
     .stopwatch_format = callprof_stopwatch_format,
 };
+
+void *memfrob(void *bytes, size_t size);
 
 // For any other caller it does what glibc's does.
 EXPORT void *memfrob(void *bytes, size_t size) {

@@ -47,6 +47,7 @@ static uint32_t number_of(uint64_t stamp) {
     return stamp % STAMP_BY_MAKER;
 }
 
+// NOLINTNEXTLINE(readability-non-const-parameter): the builtin writes through it
 static bool swap_if(uint64_t *word, uint64_t expected, uint64_t value) {
     return __atomic_compare_exchange_n(word, &expected, value, false, __ATOMIC_ACQ_REL,
                                        __ATOMIC_ACQUIRE);

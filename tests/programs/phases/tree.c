@@ -39,7 +39,7 @@ static void sleeps(void) {
 
 static void misuses(void) {
     static char long_name[5001];
-    for (int i = 0; i < 5000; i += 2) memcpy(long_name + i, "\xc3\xa9", 2);
+    for (int i = 0; i < 5000; i += 2) strcpy(long_name + i, "\xc3\xa9");
     callprof_phase_end();
     {
         CALLPROF_PHASE("scope");
