@@ -18,17 +18,22 @@ void enter_through(struct link *link, uintptr_t sp, uintptr_t address, uint64_t 
         // Only a rule that starts from the frame pointer has any use for it, and then this is it.
         enter_slowly(link->function, link->call_site, link->pc, sp, address - link->frame_offset);
     }
-    thread_set_in_hook(false);
+    set_in_hook(thread.record, false);
+}
+
+static ALWAYS_INLINE bool link_serves(const struct link *link, const struct hook_call *call,
+                                      const struct frame *top) {
+    return link_has_key(link, call) && link_fits(link, link_frame_address(link, call), top);
 }
 
 static ALWAYS_INLINE struct link *fitting_link(const struct hook_call *call,
                                                const struct frame *top) {
     struct link **slot = link_cache_slot(call->pc, call->call_site);
     struct link *link = LOAD(*slot);
-    if (link && link_fits(link, call, top)) return link;
+    if (link && link_serves(link, call, top)) return link;
     const struct hash_table *links = thread.links;
     HASH_TABLE_SEARCH(link, links, link_hash(call->pc, call->call_site, top->link->site)) {
-        if (!link_fits(link, call, top)) continue;
+        if (!link_serves(link, call, top)) continue;
         STORE(*slot, link);
         break;
     }
@@ -56,13 +61,13 @@ static ALWAYS_INLINE bool try_leave(const struct hook_call *call) {
 // False when the thread has no tables yet, which is for the slow path to see to.
 static ALWAYS_INLINE bool begin_hook(void) {
     if (!thread_is_ready()) return false;
-    thread_set_in_hook(true);
+    set_in_hook(thread.record, true);
     if (throttle_top_is_retired()) throttle_close_retired_frames();
     return true;
 }
 
 static ALWAYS_INLINE void end_hook(void) {
-    if (thread_is_ready()) thread_set_in_hook(false);
+    if (thread_is_ready()) set_in_hook(thread.record, false);
 }
 
 void enter_generally(uintptr_t function, uintptr_t call_site, uintptr_t pc, uintptr_t sp,

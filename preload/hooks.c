@@ -15,37 +15,37 @@ static ALWAYS_INLINE uint64_t ticks_in(enum gate_mode mode) {
 }
 
 static ALWAYS_INLINE void enter_in(enum gate_mode mode, struct hook_call call) {
-    if (mode == GATE_SAMPLED) thread_set_in_hook(true);
+    if (mode == GATE_SAMPLED) set_in_hook(thread.record, true);
     struct link *link = LOAD(*link_cache_slot(call.pc, call.call_site));
-    uint64_t state = LOAD(thread.state);
-    uint32_t depth = (uint32_t)state;
-    if (UNLIKELY(!link || !call_stack_has_room(depth) ||
-                 !link_fits(link, &call, &thread.frames[depth]))) {
+    if (UNLIKELY(!link || !link_has_key(link, &call))) {
         return enter_generally(call.function, call.call_site, call.pc, call.sp, call.fp);
     }
     struct frame frame = {.link = link, .sp = call.sp, .address = link_frame_address(link, &call)};
+    uint64_t state = LOAD(thread.state);
+    uint32_t depth = (uint32_t)state;
+    if (UNLIKELY(!call_stack_has_room(depth) ||
+                 !link_fits(link, frame.address, &thread.frames[depth]))) {
+        // The key is read again so that it need not be kept in registers.
+        return enter_generally(LOAD(link->function), LOAD(link->call_site), LOAD(link->pc), call.sp,
+                               call.fp);
+    }
     struct record_path_tally *path = path_recall(link, thread.open[depth].path);
     if (UNLIKELY(!path)) return enter_through(link, frame.sp, frame.address, state);
-    struct opening opening = call_stack_prepare(state, frame, path);
-    if (UNLIKELY(!call_stack_push(opening, ticks_in(mode), 1))) {
+    if (UNLIKELY(!call_stack_push(state, frame, path, ticks_in(mode), 1))) {
         return enter_through(link, frame.sp, frame.address, state);
     }
-    if (mode == GATE_SAMPLED) thread_set_in_hook(false);
+    if (mode == GATE_SAMPLED) set_in_hook(thread.record, false);
 }
 
 static ALWAYS_INLINE void leave_in(enum gate_mode mode, struct hook_call call) {
-    if (mode == GATE_SAMPLED) thread_set_in_hook(true);
+    struct record_thread *owner = thread.record;
+    if (mode == GATE_SAMPLED) set_in_hook(owner, true);
     uint64_t state = LOAD(thread.state);
-    if (UNLIKELY(!call_stack_top_is(state, &call))) {
-        return leave_generally(call.function, call.call_site, call.pc, call.sp);
-    }
-    uint64_t now = ticks_in(mode);
-    if (mode == GATE_SAMPLED && LIKELY(now == thread.open[(uint32_t)state].start_ticks)) {
-        call_stack_drop(state);
-    } else if (UNLIKELY(!call_stack_pop(state, now))) {
-        return leave_generally(call.function, call.call_site, call.pc, call.sp);
-    }
-    if (mode == GATE_SAMPLED) thread_set_in_hook(false);
+    bool closed = call_stack_top_is(state, &call) &&
+                  (mode == GATE_SAMPLED ? call_stack_drop(state, owner)
+                                        : call_stack_pop(state, processor_counter()));
+    if (UNLIKELY(!closed)) return leave_generally(call.function, call.call_site, call.pc, call.sp);
+    if (mode == GATE_SAMPLED) set_in_hook(owner, false);
 }
 
 static ALWAYS_INLINE void enter(struct hook_call call) {

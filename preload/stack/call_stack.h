@@ -17,69 +17,58 @@ static ALWAYS_INLINE bool call_stack_top_is(uint64_t state, const struct hook_ca
     const struct frame *top = &thread.frames[(uint32_t)state];
     if (UNLIKELY(top->link->function != call->function)) return false;
     // An optimized function may take down its frame first, and then jump to the hook.
-    return LIKELY(call->sp == top->sp) || (call->sp == top->address && call->pc == call->call_site);
+    return call->sp == (call->pc == call->call_site ? top->address : top->sp);
 }
 
 // A call is recursive when the frame in which its callee last became outermost still holds that
 // callee. Unlike a count of open calls, this cannot be left stale by a handler that never returns.
-static ALWAYS_INLINE struct record_tally *call_stack_tally(const struct frame *frames,
-                                                           const struct link *link,
+static ALWAYS_INLINE struct record_tally *call_stack_tally(const struct link *link,
                                                            uint32_t depth) {
     struct record_thread_edge *edge = link->edge;
     struct thread_function *callee = link->callee;
     uint32_t outermost = callee->outermost;
-    if (LIKELY(outermost >= depth || frames[outermost].link->callee != callee)) {
+    if (LIKELY(outermost >= depth) || LIKELY(thread.frames[outermost].link->callee != callee)) {
         callee->outermost = edge->outermost = depth;
         return &edge->tallies[RECORD_PRIMITIVE];
     }
     outermost = edge->outermost;
-    if (outermost < depth && frames[outermost].link->edge == edge) {
+    if (outermost < depth && thread.frames[outermost].link->edge == edge) {
         return &edge->tallies[RECORD_EDGE_RECURSIVE];
     }
     edge->outermost = depth;
     return &edge->tallies[RECORD_CALLEE_RECURSIVE];
 }
 
-// A frame that has been filled in above the top, where no hook or reader looks.
-struct opening {
-    uint64_t state;
-    struct record_frame *open;
-    struct record_tally *tally;
-    struct record_path_tally *path;
-};
-
-static ALWAYS_INLINE struct opening call_stack_prepare(uint64_t state, struct frame frame,
-                                                       struct record_path_tally *path) {
+// Opens a call above the frame that `state` has on top. False, with nothing changed that any hook
+// or reader looks at, when a signal handler has been at the stack since `state` was read.
+//
+// The call is counted here, so that one whose body runs is counted however it ends.
+static ALWAYS_INLINE bool call_stack_push(uint64_t state, struct frame frame,
+                                          struct record_path_tally *path, uint64_t now,
+                                          uint64_t calls) {
     uint32_t depth = (uint32_t)state;
-    struct frame *frames = thread.frames;
     struct record_frame *open = &thread.open[depth] + 1;
-    struct frame *above = &frames[depth] + 1;
+    STORE(open->start_ticks, now);
+    STORE(open->path, path);
+    struct frame *above = &thread.frames[depth] + 1;
     STORE(above->link, frame.link);
     STORE(above->sp, frame.sp);
     STORE(above->address, frame.address);
-    STORE(open->path, path);
-    struct record_tally *tally = call_stack_tally(frames, frame.link, depth + 1);
+    struct record_tally *tally = call_stack_tally(frame.link, depth + 1);
     STORE(open->tally, tally);
-    return (struct opening){state, open, tally, path};
-}
-
-// False, with nothing changed, when a signal handler has been at the stack since the state was
-// read. The call is counted here, so that one whose body runs is counted however it ends.
-static ALWAYS_INLINE bool call_stack_push(struct opening opening, uint64_t now, uint64_t calls) {
-    opening.open->start_ticks = now;
-    uint64_t pushed = opening.state + THREAD_SEQUENCE_STEP + 1;
-    if (UNLIKELY(!processor_commit(&thread.state, opening.state, pushed))) return false;
+    uint64_t pushed = state + THREAD_SEQUENCE_STEP + 1;
+    if (UNLIKELY(!processor_commit(&thread.state, state, pushed))) return false;
     PUBLISH(thread.record->depth, (uint32_t)pushed);
-    processor_add(&opening.tally->calls, calls);
-    processor_add(&opening.path->calls, calls);
+    processor_add(&tally->calls, calls);
+    processor_add(&path->calls, calls);
     return true;
 }
 
-// Both steps, under any clock, and uncounted while recording is disabled.
+// The same under any clock, and uncounted while recording is disabled.
 static ALWAYS_INLINE bool call_stack_open(uint64_t state, struct frame frame,
                                           struct record_path_tally *path) {
-    struct opening opening = call_stack_prepare(state, frame, path);
-    return call_stack_push(opening, clock_ticks(thread.record), !clock_is_stopped(thread.record));
+    return call_stack_push(state, frame, path, clock_ticks(thread.record),
+                           !clock_is_stopped(thread.record));
 }
 
 // Closes the call that `state` has on top, with the same contract.
@@ -103,12 +92,14 @@ static ALWAYS_INLINE bool call_stack_pop(uint64_t state, uint64_t now) {
     return true;
 }
 
-// Closes a call that took no ticks. With nothing to add up, a handler that comes in between can
-// spoil nothing, and the commit can be a plain store.
-static ALWAYS_INLINE void call_stack_drop(uint64_t state) {
+// Closes the top call if no sample has fallen into it. With nothing to add up, a handler that comes
+// in between can spoil nothing, and the commit can be a plain store.
+static ALWAYS_INLINE bool call_stack_drop(uint64_t state, struct record_thread *owner) {
+    if (UNLIKELY(clock_sampled(owner) != thread.open[(uint32_t)state].start_ticks)) return false;
     uint64_t dropped = state + THREAD_SEQUENCE_STEP - 1;
     STORE(thread.state, dropped);
-    STORE(thread.record->depth, (uint32_t)dropped);
+    STORE(owner->depth, (uint32_t)dropped);
+    return true;
 }
 
 // The rest is for use inside a guard.

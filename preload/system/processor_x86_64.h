@@ -44,6 +44,7 @@ static ALWAYS_INLINE uint64_t processor_counter(void) {
 
 // The next two are single instructions, so a signal cannot split them. Only the owning thread
 // writes these words, which spares them the costly lock prefix.
+// NOLINTBEGIN(readability-non-const-parameter): the check does not see what assembly writes
 static ALWAYS_INLINE bool processor_commit(uint64_t *word, uint64_t expected, uint64_t value) {
     bool same;
     __asm__ volatile("cmpxchgq %3, %1"
@@ -56,6 +57,7 @@ static ALWAYS_INLINE bool processor_commit(uint64_t *word, uint64_t expected, ui
 static ALWAYS_INLINE void processor_add(uint64_t *word, uint64_t amount) {
     __asm__ volatile("addq %1, %0" : "+m"(*word) : "er"(amount) : "cc");
 }
+// NOLINTEND(readability-non-const-parameter)
 
 static inline long processor_system_call(long number, long a, long b, long c, long d, long e,
                                          long f) {

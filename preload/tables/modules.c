@@ -75,12 +75,12 @@ void modules_forget(void) {
 
 // Another thread can load a library into the freed addresses before dlclose returns, so the caches
 // stay off until it has. (dlopen is left alone: a wrapper would hide the caller's RUNPATH from it.)
-EXPORT int dlclose(void *library) {
+EXPORT int dlclose(void *handle) {
     int (*next_dlclose)(void *) = dlsym(RTLD_NEXT, "dlclose");
-    if (!LOAD(gate.epoch)) return next_dlclose(library);  // a fork that has yet to be noticed
+    if (!LOAD(gate.epoch)) return next_dlclose(handle);  // a fork that has yet to be noticed
     __atomic_fetch_add(&gate.unloading, 1, __ATOMIC_SEQ_CST);
     gate_new_epoch();
-    int result = next_dlclose(library);
+    int result = next_dlclose(handle);
     // It is 0 in the child of a destructor that forked.
     if (LOAD(gate.unloading)) {
         gate_new_epoch();

@@ -69,9 +69,9 @@ static inline void thread_set_depth(uint32_t depth) {
 }
 
 // Tells the sampler to drop its samples.
-static ALWAYS_INLINE void thread_set_in_hook(bool in_hook) {
+static ALWAYS_INLINE void set_in_hook(struct record_thread *owner, bool in_hook) {
     SIGNAL_FENCE();
-    STORE(thread.record->sampled.in_hook, in_hook);
+    STORE(owner->sampled.in_hook, in_hook);
     SIGNAL_FENCE();
 }
 
@@ -87,11 +87,15 @@ static ALWAYS_INLINE uintptr_t link_frame_address(const struct link *link,
     return call->sp + ((call->fp - call->sp) & (intptr_t)link->fp_mask) + link->frame_offset;
 }
 
-static ALWAYS_INLINE bool link_fits(const struct link *link, const struct hook_call *call,
-                                    const struct frame *top) {
+static ALWAYS_INLINE bool link_has_key(const struct link *link, const struct hook_call *call) {
     return LIKELY(link->pc == call->pc) && LIKELY(link->call_site == call->call_site) &&
-           LIKELY(link->function == call->function) && LIKELY(link->caller == top->link->site) &&
-           LIKELY(link->checked_gap == top->address - link_frame_address(link, call) + gate.epoch);
+           LIKELY(link->function == call->function);
+}
+
+static ALWAYS_INLINE bool link_fits(const struct link *link, uintptr_t address,
+                                    const struct frame *top) {
+    return LIKELY(link->caller == top->link->site) &&
+           LIKELY(link->checked_gap == top->address - address + gate.epoch);
 }
 
 // Whether this thread has tables in this process.
