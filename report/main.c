@@ -14,6 +14,7 @@ struct command {
 static const struct command commands[] = {
     {"run", command_run, "Profile a command and its descendants"},
     {"report", command_report, "Show a profile as text or CSV, or merge several"},
+    {"diff", command_diff, "Compare two profiles, or fail when calls have risen"},
     {"flags", command_flags, "Print the flags to compile a program with"},
     {"finish", command_finish, NULL},
 };

@@ -80,6 +80,16 @@ bool option_duration(const char *option, const char *text, uint64_t *duration_ns
     return fail(error, "%s needs a duration such as 10s, 500ms or 2m, not '%s'", option, text);
 }
 
+bool option_percent(const char *option, const char *text, double *percent, GError **error) {
+    g_autofree char *trimmed = g_strstrip(g_strdup(text));
+    char *rest = NULL;
+    *percent = g_ascii_strtod(trimmed, &rest);
+    bool is_decimal = rest > trimmed && rest == trimmed + strspn(trimmed, "0123456789.");
+    g_strchug(rest);
+    if (is_decimal && (!*rest || g_str_equal(rest, "%")) && *percent <= 1e9) return true;
+    return fail(error, "%s needs a percentage such as 2%% or 0.5%%, not '%s'", option, text);
+}
+
 bool option_count(const char *option, const char *text, uint32_t *count, GError **error) {
     g_autofree char *trimmed = g_strstrip(g_strdup(text));
     guint64 number = 0;

@@ -3,18 +3,14 @@
 #include <unistd.h>
 
 #include "report/commands/commands.h"
+#include "report/commands/destination.h"
 #include "report/commands/inputs.h"
 #include "report/commands/message.h"
 #include "report/commands/options.h"
 #include "report/formats/format.h"
-#include "report/formats/output_file.h"
 #include "report/formats/summary.h"
 #include "report/formats/terminal.h"
 #include "report/model/error.h"
-#include "report/model/store.h"
-
-// Without --top, text on a terminal stops here, so that the costliest rows stay on the screen.
-enum { TERMINAL_ROWS = 30 };
 
 static const struct usage usage = {
     .name = "report",
@@ -146,25 +142,17 @@ static bool check_format(const struct arguments *given, const struct format *for
     return true;
 }
 
-// Every report can be made again from profile.db, but not the other way round.
-static bool check_not_a_store(const char *path, GError **error) {
-    if (!path || !g_file_test(path, G_FILE_TEST_IS_REGULAR)) return true;
-    g_auto(GStrv) files = store_read_files(path, NULL);
-    return !files || fail(error, "will not replace %s, which is a profile, with a report", path);
-}
-
 static bool write_stream(const struct arguments *given, const struct format *format,
                          struct report *report, GError **error) {
-    if (!check_not_a_store(given->output, error)) return false;
-    g_autoptr(OutputFile) file = output_file_open(given->output, error);
+    g_autoptr(OutputFile) file = destination_open(given->output, error);
     if (!file) return false;
     if (format->binary && isatty(fileno(file->stream))) {
         return fail(error, "--format %s is binary, so it is not written to a terminal; add -o FILE",
                     format->name);
     }
     if (!given->top) report->view.top = format->default_top;
-    if (!given->top && format->write == text_write && terminal_for(file->stream).width > 0) {
-        report->view.top = TERMINAL_ROWS;
+    if (!given->top && format->write == text_write) {
+        report->view.top = destination_usual_rows(file);
     }
     return format->write(file->stream, report, error) && output_file_commit(file, error);
 }

@@ -109,6 +109,12 @@ void csv_integer(struct csv_writer *csv, uint64_t number) {
     csv->pending_size -= MOST_DIGITS - count;
 }
 
+void csv_minus(struct csv_writer *csv) {
+    begin_field(csv);
+    put_byte(csv, '-');
+    csv->inside_row = false;  // so that the digits join this field
+}
+
 static void write_decimal(struct csv_writer *csv, uint64_t units, uint64_t fraction,
                           size_t places) {
     csv_integer(csv, units);

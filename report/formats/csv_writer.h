@@ -25,6 +25,8 @@ void csv_header(struct csv_writer *csv, const char *columns, bool non_ascii);
 void csv_text(struct csv_writer *csv, const char *text);
 void csv_integer(struct csv_writer *csv, uint64_t number);
 void csv_seconds(struct csv_writer *csv, uint64_t time_ns);
+// Makes the number that is written next negative.
+void csv_minus(struct csv_writer *csv);
 // To three decimal places. A part of nothing is 0.
 void csv_ratio(struct csv_writer *csv, uint64_t part, uint64_t whole);
 // Only now is the whole row sure to be in `out`.

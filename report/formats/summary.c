@@ -50,8 +50,7 @@ static GHashTable *find_overloads(const struct table *table, guint count) {
     return overloads;
 }
 
-static const char *function_label(const struct function *function, GHashTable *overloads) {
-    bool needs_signature = g_hash_table_contains(overloads, function->func);
+const char *summary_label(const struct function *function, bool needs_signature) {
     bool is_readable = strlen(function->signature) <= LONGEST_SHOWN_SIGNATURE;
     return needs_signature && is_readable ? function->signature : function->func;
 }
@@ -101,7 +100,8 @@ void summary_print_rows(const struct terminal *terminal, const struct table *tab
         grid_take(grid, figure_time(row->cumtime_ns));
         grid_take(grid, in_full ? summary_exact_calls(row->ncalls, row->ccalls)
                                 : figure_count(row->ncalls));
-        grid_take(grid, g_strconcat(function_label(function, overloads), mark, NULL));
+        bool overloaded = g_hash_table_contains(overloads, function->func);
+        grid_take(grid, g_strconcat(summary_label(function, overloaded), mark, NULL));
         grid_take(grid, describe_main_caller(table->profile, row));
         grid_take(grid, in_full ? summary_source(function) : g_strdup(""));
     }

@@ -23,6 +23,9 @@ void summary_print_notes(const struct terminal *terminal, const struct table *wh
 // Whole sentences (char *) on what is wrong with or missing from the profile.
 GPtrArray *summary_warnings(const struct profile *profile);
 
+// Its func, or its signature if that is needed and short enough to read.
+const char *summary_label(const struct function *function, bool needs_signature);
+
 // `lexer.c:40`, or the module when the file is unknown. The caller frees it.
 char *summary_source(const struct function *function);
 

@@ -1,0 +1,191 @@
+// `callprof diff`: compares two profiles, and can fail on a rise.
+#include <math.h>
+#include <signal.h>
+
+#include "report/commands/commands.h"
+#include "report/commands/destination.h"
+#include "report/commands/inputs.h"
+#include "report/commands/message.h"
+#include "report/commands/options.h"
+#include "report/compare/difference_report.h"
+#include "report/compare/gate.h"
+#include "report/formats/figures.h"
+#include "report/model/error.h"
+
+enum { MOST_NAMED_OFFENDERS = 20 };
+
+static const struct usage usage = {
+    .name = "diff",
+    .operands = "OLD NEW",
+    .summary =
+        "Shows how each function's calls and times changed between two profiles, largest\n"
+        "change first. OLD and NEW are what 'callprof report' takes as a PATH.",
+    .examples =
+        "  callprof diff before after\n"
+        "  callprof diff before after --metric ncalls --fail-above 2%\n"
+        "  callprof diff before after --format markdown --top 10 -o comment.md\n",
+};
+
+static const struct {
+    const char *name;
+    difference_writer *write;
+} formats[] = {
+    {"text", difference_write_text},
+    {"csv", difference_write_csv},
+    {"markdown", difference_write_markdown},
+    {"md", difference_write_markdown},
+};
+
+// The command line; what was not given is NULL.
+struct request {
+    GStrv paths;
+    char *metric_text, *threshold_text, *format_text, *top_text, *output, *match;
+    gboolean decimal_comma;
+    // What the texts above mean.
+    enum metric metric;
+    uint64_t threshold;
+    difference_writer *write;
+    uint32_t top;
+};
+
+static void request_clear(struct request *request) {
+    g_strfreev(request->paths);
+    g_free(request->metric_text);
+    g_free(request->threshold_text);
+    g_free(request->format_text);
+    g_free(request->top_text);
+    g_free(request->output);
+    g_free(request->match);
+}
+
+typedef struct request Request;
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Request, request_clear)
+
+static void parse_arguments(struct request *request, int argc, char **argv) {
+    const GOptionEntry entries[] = {
+        {"metric", 0, 0, G_OPTION_ARG_STRING, &request->metric_text,
+         "tottime (default), cumtime, ncalls or ccalls", "COLUMN"},
+        {"fail-above", 0, 0, G_OPTION_ARG_STRING, &request->threshold_text,
+         "Exit 1 on a larger rise; by default in ncalls", "2%"},
+        {"format", 0, 0, G_OPTION_ARG_STRING, &request->format_text,
+         "text (default), csv or markdown", "F"},
+        {"output", 'o', 0, G_OPTION_ARG_STRING, &request->output, "Write here", "FILE"},
+        {"top", 0, 0, G_OPTION_ARG_STRING, &request->top_text,
+         "Only the N largest changes; 0 for all", "N"},
+        {"match", 0, 0, G_OPTION_ARG_STRING, &request->match,
+         "Show and judge only names that hold TEXT", "TEXT"},
+        {"decimal-comma", 0, 0, G_OPTION_ARG_NONE, &request->decimal_comma,
+         "In CSV, write 0,25 and put ; between fields", NULL},
+        G_OPTION_ENTRY_NULL,
+    };
+    request->paths = options_parse(&usage, entries, argc, argv);
+}
+
+static bool choose_format(struct request *request, GError **error) {
+    const char *name = request->format_text ? request->format_text : "text";
+    for (size_t i = 0; i < G_N_ELEMENTS(formats); i++) {
+        if (g_ascii_strcasecmp(name, formats[i].name) == 0) request->write = formats[i].write;
+    }
+    return request->write ||
+           fail(error, "there is no format '%s'; choose text, csv or markdown", name);
+}
+
+static bool choose_threshold(struct request *request, GError **error) {
+    double percent = 0;
+    if (!option_percent("--fail-above", request->threshold_text, &percent, error)) return false;
+    request->threshold = (uint64_t)llround(percent * THRESHOLD_UNITS_PER_PERCENT);
+    return true;
+}
+
+static bool interpret(struct request *request, GError **error) {
+    if (g_strv_length(request->paths) != 2) return fail(error, "name two profiles, OLD and NEW");
+    if (request->output && !*request->output) return fail(error, "-o needs a name");
+    request->metric = request->threshold_text ? METRIC_NCALLS : METRIC_TOTTIME;
+    return choose_format(request, error) &&
+           (!request->metric_text || metric_parse(request->metric_text, &request->metric, error)) &&
+           (!request->top_text || option_count("--top", request->top_text, &request->top, error)) &&
+           (!request->threshold_text || choose_threshold(request, error));
+}
+
+static GPtrArray *describe_verdict(const struct request *request, const struct gate *gate) {
+    GPtrArray *lines = g_ptr_array_new_with_free_func(g_free);
+    guint count = gate->offenders->len;
+    g_ptr_array_add(lines,
+                    g_strdup_printf(count ? "Failed: %s rose by more than %.10g%% in:"
+                                          : "Passed: no rise in %s is above %.10g%%.",
+                                    metric_name(request->metric),
+                                    (double)request->threshold / THRESHOLD_UNITS_PER_PERCENT));
+    for (guint i = 0; i < MIN(count, MOST_NAMED_OFFENDERS); i++) {
+        g_autofree char *offender = change_describe(gate->offenders->pdata[i], request->metric);
+        g_ptr_array_add(lines, g_strconcat("  ", offender, NULL));
+    }
+    if (count > MOST_NAMED_OFFENDERS) {
+        g_ptr_array_add(lines, g_strdup_printf("  and %u more", count - MOST_NAMED_OFFENDERS));
+    }
+    if (gate->unjudged > 0) {
+        g_autofree char *functions =
+            figure_counted(gate->unjudged, "throttled function", "throttled functions");
+        g_ptr_array_add(lines, g_strdup_printf("%s could not be judged; profile without "
+                                               "--throttle for a complete gate.",
+                                               functions));
+    }
+    if (count > 0 && metric_is_time(request->metric)) {
+        g_ptr_array_add(lines, g_strdup("Times vary from run to run; --metric ncalls does not."));
+    }
+    return lines;
+}
+
+static bool write_report(const struct request *request, const struct difference *difference,
+                         GPtrArray *verdict, GError **error) {
+    g_autoptr(OutputFile) file = destination_open(request->output, error);
+    if (!file) return false;
+    struct difference_report report = {
+        .difference = difference,
+        .names = {request->paths[OLD], request->paths[NEW]},
+        .top = request->top,
+        .decimal_comma = request->decimal_comma,
+        .verdict = verdict,
+    };
+    if (!request->top_text && request->write == difference_write_text) {
+        report.top = destination_usual_rows(file);
+    }
+    request->write(file->stream, &report);
+    return output_file_commit(file, error);
+}
+
+static void print_messages(const char *prefix, const GPtrArray *lines) {
+    for (guint i = 0; lines && i < lines->len; i++) {
+        message("%s%s", prefix, (const char *)lines->pdata[i]);
+    }
+}
+
+static int compare(const struct request *request, const struct profile *old,
+                   const struct profile *new) {
+    g_autoptr(Difference) difference = difference_new(old, new, request->metric, request->match);
+    g_autoptr(GError) no_verdict = NULL;
+    g_autoptr(Gate) gate =
+        request->threshold_text ? gate_judge(difference, request->threshold, &no_verdict) : NULL;
+    g_autoptr(GPtrArray) verdict = gate ? describe_verdict(request, gate) : NULL;
+    g_autoptr(GError) error = NULL;
+    if (!write_report(request, difference, verdict, &error)) return message_unusable(error);
+    print_messages("warning: ", difference->warnings);
+    print_messages("", verdict);
+    if (no_verdict) return message_unusable(no_verdict);
+    return gate && gate->offenders->len > 0 ? STATUS_CHECK_FAILED : STATUS_OK;
+}
+
+static struct profile *load(const struct request *request, enum side side, GError **error) {
+    struct input_options options = {.decimal_comma = request->decimal_comma, .one_section = true};
+    return inputs_load((const char *const[]){request->paths[side], NULL}, options, error);
+}
+
+int command_diff(int argc, char **argv) {
+    g_auto(Request) request = {0};
+    parse_arguments(&request, argc, argv);
+    g_autoptr(GError) error = NULL;
+    if (!interpret(&request, &error)) return usage_error(&usage, "%s", error->message);
+    signal(SIGXFSZ, SIG_IGN);  // so that a file size limit fails the write, which is reported
+    g_autoptr(Profile) old = load(&request, OLD, &error);
+    g_autoptr(Profile) new = old ? load(&request, NEW, &error) : NULL;
+    return new ? compare(&request, old, new) : message_unusable(error);
+}

@@ -1,0 +1,170 @@
+// Sums the matched functions of two profiles, and orders them by how much they changed.
+#include "report/compare/difference.h"
+
+#include <string.h>
+
+#include "report/compare/caveats.h"
+#include "report/compare/module_pairs.h"
+#include "report/model/error.h"
+#include "report/model/view.h"
+
+static const struct {
+    const char *name;
+    enum sort_column column;
+} metrics[METRICS] = {
+    [METRIC_NCALLS] = {"ncalls", SORT_NCALLS},
+    [METRIC_CCALLS] = {"ccalls", SORT_CCALLS},
+    [METRIC_TOTTIME] = {"tottime", SORT_TOTTIME},
+    [METRIC_CUMTIME] = {"cumtime", SORT_CUMTIME},
+};
+
+bool metric_parse(const char *name, enum metric *metric, GError **error) {
+    enum sort_column column = SORT_FUNC;
+    bool is_column = sort_column_parse(name, &column, NULL);
+    for (*metric = 0; is_column && *metric < METRICS; ++*metric) {
+        if (metrics[*metric].column == column) return true;
+    }
+    return fail(error, "--metric needs ncalls, ccalls, tottime or cumtime, not '%s'", name);
+}
+
+const char *metric_name(enum metric metric) {
+    return metrics[metric].name;
+}
+
+uint64_t change_size(const struct change *change, enum metric metric) {
+    uint64_t old = change->sides[OLD].of[metric], new = change->sides[NEW].of[metric];
+    return MAX(old, new) - MIN(old, new);
+}
+
+const char *change_status(const struct change *change) {
+    if (change->sides[OLD].functions == 0) return "new";
+    return change->sides[NEW].functions == 0 ? "vanished" : "";
+}
+
+// What is known of one profile's functions, indexed by id.
+struct side_index {
+    const struct profile *profile;
+    guint *groups;
+    bool *selected;
+};
+
+static struct side_index index_side(const struct difference *difference, const GArray *members,
+                                    enum side side) {
+    const struct profile *profile = difference->profiles[side];
+    guint count = profile->functions->len;
+    struct side_index index = {profile, g_new0(guint, count), g_new0(bool, count)};
+    for (guint i = 0; i < members->len; i++) {
+        const struct member *member = &g_array_index(members, struct member, i);
+        if (member->side == side) index.groups[member->row->function] = member->group;
+    }
+    g_autoptr(Table) table = view_table(&(struct view){.match = difference->match}, profile, 0);
+    for (guint i = 0; i < table->rows->len; i++) {
+        index.selected[table_row(table, i)->function] = true;
+    }
+    return index;
+}
+
+static void add_member(struct change *change, const struct member *member,
+                       const struct side_index *index) {
+    const struct row *row = member->row;
+    struct amounts *amounts = &change->sides[member->side];
+    amounts->functions++;
+    amounts->throttled |= profile_function(index->profile, row->function)->throttled;
+    amounts->of[METRIC_NCALLS] += row->ncalls;
+    amounts->of[METRIC_TOTTIME] += row->tottime_ns;
+    for (const struct edge *edge = row->callers; edge < row->callers + row->caller_count; edge++) {
+        // One variant of a destructor that calls another is recursion, once they are one row.
+        if (edge->caller != row->function && index->groups[edge->caller] == member->group) continue;
+        amounts->of[METRIC_CCALLS] += edge->primitive_calls;
+        amounts->of[METRIC_CUMTIME] += edge->primitive_ns;
+    }
+    change->selected |= index->selected[row->function];
+    if (member->side == OLD && change->sides[NEW].functions > 0) return;
+    change->function = *member->function;
+    if (member->pooled) change->function.func = change->function.signature = member->signature;
+}
+
+static void sum_groups(struct difference *difference, const GArray *members) {
+    struct side_index indexes[SIDES] = {index_side(difference, members, OLD),
+                                        index_side(difference, members, NEW)};
+    for (guint i = 0; i < members->len; i++) {
+        const struct member *member = &g_array_index(members, struct member, i);
+        g_array_set_size(difference->changes, member->group);
+        add_member(&g_array_index(difference->changes, struct change, member->group - 1), member,
+                   &indexes[member->side]);
+    }
+    for (enum side side = OLD; side < SIDES; side++) {
+        g_free(indexes[side].groups);
+        g_free(indexes[side].selected);
+    }
+}
+
+static void sum_whole(struct difference *difference, enum side side) {
+    struct amounts *whole = &difference->whole.sides[side];
+    for (guint i = 0; i < difference->changes->len; i++) {
+        const struct amounts *amounts = &difference_change(difference, i)->sides[side];
+        for (int metric = 0; metric < METRICS; metric++) whole->of[metric] += amounts->of[metric];
+        whole->functions += amounts->functions;
+        whole->throttled |= amounts->throttled;
+    }
+    whole->of[METRIC_CUMTIME] = whole->of[METRIC_TOTTIME];
+}
+
+static void keep_selected(GArray *changes) {
+    struct change *all = (struct change *)changes->data;
+    guint kept = 0;
+    for (guint i = 0; i < changes->len; i++) {
+        if (all[i].selected) all[kept++] = all[i];
+    }
+    g_array_set_size(changes, kept);
+}
+
+// The sort is stable, so ties stay in order of signature.
+static int compare_changes(const void *left, const void *right, void *metric) {
+    return COMPARE(change_size(right, *(enum metric *)metric),
+                   change_size(left, *(enum metric *)metric));
+}
+
+static GPtrArray *describe_renames(GHashTable *module_pairs) {
+    GPtrArray *renames = g_ptr_array_new_with_free_func(g_free);
+    g_autoptr(GList) names = g_list_sort(g_hash_table_get_keys(module_pairs), (GCompareFunc)strcmp);
+    for (const GList *name = names; name; name = name->next) {
+        const char *successor = g_hash_table_lookup(module_pairs, name->data);
+        g_ptr_array_add(renames, g_strconcat(name->data, " with ", successor, NULL));
+    }
+    return renames;
+}
+
+struct difference *difference_new(const struct profile *old, const struct profile *new,
+                                  enum metric metric, const char *match) {
+    g_autoptr(Table) old_table = table_new(old, (struct scope){.kind = SCOPE_ALL});
+    g_autoptr(Table) new_table = table_new(new, (struct scope){.kind = SCOPE_ALL});
+    g_autoptr(GHashTable) module_pairs = module_pairs_find(old_table, new_table);
+    g_autoptr(GArray) members =
+        matching_find((struct table *[]){old_table, new_table}, module_pairs);
+    struct difference *difference = g_new(struct difference, 1);
+    *difference = (struct difference){
+        .profiles = {old, new},
+        .metric = metric,
+        .match = match,
+        .changes = g_array_new(FALSE, TRUE, sizeof(struct change)),
+        .whole.function = *profile_function(new, NO_FUNCTION),
+        .renames = describe_renames(module_pairs),
+    };
+    difference->whole.function.func = difference->whole.function.signature = "(all functions)";
+    sum_groups(difference, members);
+    sum_whole(difference, OLD);
+    sum_whole(difference, NEW);
+    difference->warnings = caveats_list(difference);
+    keep_selected(difference->changes);
+    g_array_sort_with_data(difference->changes, compare_changes, &difference->metric);
+    return difference;
+}
+
+void difference_free(struct difference *difference) {
+    if (!difference) return;
+    g_array_unref(difference->changes);
+    g_ptr_array_unref(difference->renames);
+    g_ptr_array_unref(difference->warnings);
+    g_free(difference);
+}

@@ -1,0 +1,27 @@
+// Writes a difference as text, Markdown or CSV.
+#ifndef CALLPROF_DIFFERENCE_REPORT_H
+#define CALLPROF_DIFFERENCE_REPORT_H
+
+#include <stdio.h>
+
+#include "report/compare/difference.h"
+
+struct difference_report {
+    const struct difference *difference;
+    const char *names[SIDES];  // of the profiles, as the user gave them
+    uint32_t top;              // at most this many rows; 0 for all
+    bool decimal_comma;
+    GPtrArray *verdict;  // char *: the gate's lines; NULL without a gate
+};
+
+// The caller checks `out` for write errors.
+typedef void difference_writer(FILE *out, const struct difference_report *report);
+
+difference_writer difference_write_text;
+difference_writer difference_write_markdown;  // holds the warnings and the verdict as well
+difference_writer difference_write_csv;
+
+// `parse (lexer.c:40): 100 to 150, +50.0%`. The caller frees it.
+char *change_describe(const struct change *change, enum metric metric);
+
+#endif

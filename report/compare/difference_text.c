@@ -1,0 +1,201 @@
+// Writes a difference for people to read, on a terminal or as Markdown.
+#include <inttypes.h>
+#include <string.h>
+
+#include "report/compare/difference_report.h"
+#include "report/formats/figures.h"
+#include "report/formats/markdown.h"
+#include "report/formats/summary.h"
+
+// A narrower terminal shows one other metric beside the chosen one, and not two.
+enum { WIDTH_FOR_ALL_METRICS = 100, MOST_COLUMNS = 8 };
+
+static const struct {
+    const char *old, *new, *change;
+    enum metric others[2];
+} titles[METRICS] = {
+    [METRIC_NCALLS] = {"old calls", "new calls", "+/- calls", {METRIC_TOTTIME, METRIC_CUMTIME}},
+    [METRIC_CCALLS] = {"old ccalls", "new ccalls", "+/- ccalls", {METRIC_TOTTIME, METRIC_CUMTIME}},
+    [METRIC_TOTTIME] = {"old self", "new self", "+/- self", {METRIC_NCALLS, METRIC_CUMTIME}},
+    [METRIC_CUMTIME] = {"old total", "new total", "+/- total", {METRIC_NCALLS, METRIC_TOTTIME}},
+};
+
+static char *figure_amount(uint64_t amount, enum metric metric) {
+    return metric_is_time(metric) ? figure_time(amount) : g_strdup_printf("%" PRIu64, amount);
+}
+
+static char *figure_side(const struct change *change, enum side side, enum metric metric) {
+    if (change->sides[side].functions == 0) return g_strdup("-");
+    return figure_amount(change->sides[side].of[metric], metric);
+}
+
+static char *figure_change(const struct change *change, enum metric metric) {
+    if (change_size(change, metric) == 0) return g_strdup("0");
+    g_autofree char *size = figure_amount(change_size(change, metric), metric);
+    bool rose = change->sides[NEW].of[metric] > change->sides[OLD].of[metric];
+    return g_strconcat(rose ? "+" : "-", size, NULL);
+}
+
+static char *figure_percent(const struct change *change, enum metric metric) {
+    if (*change_status(change)) return g_strdup(change_status(change));
+    uint64_t old = change->sides[OLD].of[metric], new = change->sides[NEW].of[metric];
+    if (old == new) return g_strdup("0%");
+    if (old == 0) return g_strdup("from 0");
+    return g_strdup_printf("%+.1f%%", 100 * ((double)new - (double)old) / (double)old);
+}
+
+// `100 to 150, +50.0%`
+static char *describe_amounts(const struct change *change, enum metric metric) {
+    g_autofree char *old = figure_amount(change->sides[OLD].of[metric], metric);
+    g_autofree char *new = figure_amount(change->sides[NEW].of[metric], metric);
+    g_autofree char *percent = figure_percent(change, metric);
+    return g_strdup_printf("%s to %s, %s", old, new, percent);
+}
+
+char *change_describe(const struct change *change, enum metric metric) {
+    g_autofree char *amounts = describe_amounts(change, metric);
+    g_autofree char *source = summary_source(&change->function);
+    const char *name = summary_label(&change->function, true);
+    if (!*source) return g_strdup_printf("%s: %s", name, amounts);
+    return g_strdup_printf("%s (%s): %s", name, source, amounts);
+}
+
+// The text and the Markdown form differ only in how they set lines and tables.
+struct page {
+    struct terminal terminal;
+    bool markdown;
+};
+
+// Frees `line`.
+static void put_line(const struct page *page, char *line) {
+    if (page->markdown) {
+        markdown_paragraph(page->terminal.out, "%s", line);
+    } else {
+        terminal_print(&page->terminal, "%s", line);
+    }
+    g_free(line);
+}
+
+static void put_table(const struct page *page, const struct grid *grid) {
+    if (page->markdown) {
+        markdown_table(page->terminal.out, grid);
+    } else {
+        fputc('\n', page->terminal.out);
+        grid_print(grid, &page->terminal);
+        fputc('\n', page->terminal.out);
+    }
+}
+
+static void put_headline(const struct page *page, const struct difference_report *report) {
+    const struct difference *difference = report->difference;
+    g_autofree char *calls = describe_amounts(&difference->whole, METRIC_NCALLS);
+    g_autofree char *time = describe_amounts(&difference->whole, METRIC_TOTTIME);
+    put_line(page, g_strdup_printf("From %s to %s: calls %s; time %s", report->names[OLD],
+                                   report->names[NEW], calls, time));
+    for (guint i = 0; i < difference->renames->len; i++) {
+        put_line(page, g_strconcat("Compared ", difference->renames->pdata[i], ".", NULL));
+    }
+}
+
+// Counts the rows of each func, as overloads need their signatures to be told apart.
+static GHashTable *count_funcs(const struct difference *difference) {
+    GHashTable *counts = g_hash_table_new(g_str_hash, g_str_equal);
+    for (guint i = 0; i < difference->changes->len; i++) {
+        char *func = (char *)difference_change(difference, i)->function.func;
+        guint count = GPOINTER_TO_UINT(g_hash_table_lookup(counts, func));
+        g_hash_table_insert(counts, func, GUINT_TO_POINTER(count + 1));
+    }
+    return counts;
+}
+
+static size_t choose_columns(struct grid_column *columns, enum metric metric, size_t other_count) {
+    size_t count = 0;
+    columns[count++] = (struct grid_column){titles[metric].old, GRID_FIGURE};
+    columns[count++] = (struct grid_column){titles[metric].new, GRID_FIGURE};
+    columns[count++] = (struct grid_column){titles[metric].change, GRID_FIGURE};
+    columns[count++] = (struct grid_column){"change", GRID_FIGURE};
+    for (size_t i = 0; i < other_count; i++) {
+        columns[count++] =
+            (struct grid_column){titles[titles[metric].others[i]].change, GRID_FIGURE};
+    }
+    columns[count++] = (struct grid_column){"function", GRID_NAME};
+    columns[count++] = (struct grid_column){"source", GRID_DETAIL};
+    return count;
+}
+
+static void put_rows(const struct page *page, const struct difference *difference,
+                     const GPtrArray *rows) {
+    enum metric metric = difference->metric;
+    size_t width = page->terminal.width;
+    size_t other_count = width == 0 || width >= WIDTH_FOR_ALL_METRICS ? 2 : 1;
+    struct grid_column columns[MOST_COLUMNS];
+    g_autoptr(Grid) grid = grid_new(columns, choose_columns(columns, metric, other_count));
+    g_autoptr(GHashTable) funcs = count_funcs(difference);
+    bool any_throttled = false;
+    for (guint i = 0; i < rows->len; i++) {
+        const struct change *change = rows->pdata[i];
+        grid_take(grid, figure_side(change, OLD, metric));
+        grid_take(grid, figure_side(change, NEW, metric));
+        grid_take(grid, figure_change(change, metric));
+        grid_take(grid, figure_percent(change, metric));
+        for (size_t j = 0; j < other_count; j++) {
+            grid_take(grid, figure_change(change, titles[metric].others[j]));
+        }
+        bool overloaded = GPOINTER_TO_UINT(g_hash_table_lookup(funcs, change->function.func)) > 1;
+        bool throttled = change->sides[OLD].throttled || change->sides[NEW].throttled;
+        any_throttled |= throttled;
+        grid_take(grid, g_strconcat(summary_label(&change->function, overloaded),
+                                    throttled ? " +" : "", NULL));
+        grid_take(grid, summary_source(&change->function));
+    }
+    put_table(page, grid);
+    if (any_throttled) put_line(page, g_strdup("+ throttled: its calls and times are too low"));
+}
+
+static void put_changes(const struct page *page, const struct difference_report *report) {
+    const struct difference *difference = report->difference;
+    g_autoptr(GPtrArray) rows = g_ptr_array_new();
+    guint appeared = 0, vanished = 0, same = 0, total = difference->changes->len;
+    for (guint i = 0; i < total; i++) {
+        const struct change *change = difference_change(difference, i);
+        appeared += change->sides[OLD].functions == 0;
+        vanished += change->sides[NEW].functions == 0;
+        if (change_size(change, difference->metric) == 0 && !*change_status(change)) {
+            same++;
+        } else if (!report->top || rows->len < report->top) {
+            g_ptr_array_add(rows, (void *)change);
+        }
+    }
+    if (rows->len > 0) put_rows(page, difference, rows);
+    if (total == 0 && difference->match) {
+        put_line(page, g_strdup_printf("No function's name holds '%s'.", difference->match));
+        return;
+    }
+    g_autofree char *functions = figure_counted(total, "function", "functions");
+    put_line(page, g_strdup_printf("%s: %u changed, %u new, %u vanished, %u with the same %s.",
+                                   functions, total - appeared - vanished - same, appeared,
+                                   vanished, same, metric_name(difference->metric)));
+    if (rows->len < total - same) {
+        put_line(page, g_strdup_printf("Showing %u of %u rows; --top 0 shows all.", rows->len,
+                                       total - same));
+    }
+}
+
+void difference_write_text(FILE *out, const struct difference_report *report) {
+    struct page page = {.terminal = terminal_for(out)};
+    put_headline(&page, report);
+    put_changes(&page, report);
+}
+
+void difference_write_markdown(FILE *out, const struct difference_report *report) {
+    struct page page = {.terminal.out = out, .markdown = true};
+    put_headline(&page, report);
+    put_changes(&page, report);
+    const GPtrArray *warnings = report->difference->warnings;
+    for (guint i = 0; i < warnings->len; i++) {
+        markdown_paragraph(out, "Warning: %s", (const char *)warnings->pdata[i]);
+    }
+    for (guint i = 0; report->verdict && i < report->verdict->len; i++) {
+        markdown_paragraph(out, "%s", (const char *)report->verdict->pdata[i]);
+    }
+}

@@ -1,0 +1,22 @@
+// Decides whether a difference is a regression. docs/diff.md states the rules.
+#ifndef CALLPROF_GATE_H
+#define CALLPROF_GATE_H
+
+#include "report/compare/difference.h"
+
+// A threshold is a whole number of these, so that a rise of exactly 2% is never above 2%.
+#define THRESHOLD_UNITS_PER_PERCENT UINT64_C(1000000)
+
+struct gate {
+    GPtrArray *offenders;  // const struct change *, largest first; the whole comes last
+    guint unjudged;        // functions that throttling leaves in doubt
+};
+
+// Fails when the profiles allow no verdict. The result points into `difference`.
+struct gate *gate_judge(const struct difference *difference, uint64_t threshold, GError **error);
+void gate_free(struct gate *gate);
+
+typedef struct gate Gate;
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Gate, gate_free)
+
+#endif
