@@ -2,6 +2,8 @@
 #include "report/formats/format.h"
 
 #include "report/formats/folder.h"
+#include "report/formats/graph.h"
+#include "report/formats/stacks.h"
 #include "report/model/error.h"
 
 // What each kind of export cannot honour.
@@ -15,7 +17,37 @@ static const struct format formats[] = {
     {.name = "text", .write = text_write, .shows_warnings = true, .one_section = true},
     {.name = "csv", .write = csv_write, .one_section = true},
     {.name = "timers", .write = timers_write},
-    {.name = "pstats", .write = pstats_write, .binary = true, .refuses = NOT_IN_CALL_GRAPHS},
+    {.name = "json", .write = json_write, .refuses = NOT_IN_EXPORTS},
+    {.name = "pstats",
+     .write = pstats_write,
+     .one_section = true,
+     .binary = true,
+     .refuses = NOT_IN_CALL_GRAPHS},
+    {.name = "callgrind",
+     .write = callgrind_write,
+     .one_section = true,
+     .refuses = NOT_IN_CALL_GRAPHS},
+    {.name = "pprof",
+     .write = pprof_write,
+     .needs_paths = true,
+     .binary = true,
+     .refuses = NOT_IN_STACKS | OPTION_BY,
+     .default_top = USUAL_STACK_COUNT},
+    {.name = "speedscope",
+     .write = speedscope_write,
+     .needs_paths = true,
+     .refuses = NOT_IN_STACKS,
+     .default_top = USUAL_STACK_COUNT},
+    {.name = "folded",
+     .write = folded_write,
+     .needs_paths = true,
+     .refuses = NOT_IN_STACKS,
+     .default_top = USUAL_STACK_COUNT},
+    {.name = "dot",
+     .write = dot_write,
+     .one_section = true,
+     .refuses = NOT_IN_EXPORTS | OPTION_EDGES | OPTION_BY,
+     .default_top = USUAL_NODE_COUNT},
     {.name = "profile", .write_folder = folder_write, .needs_paths = true},
 };
 

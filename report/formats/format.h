@@ -58,5 +58,11 @@ report_writer csv_write_callers;   // edges, whatever the view asks for
 // The exports; docs/exports.md says what each holds. For a whole profile, pass a report that has
 // only its `profile` set.
 report_writer pstats_write;
+report_writer callgrind_write;
+report_writer pprof_write;
+report_writer speedscope_write;
+report_writer folded_write;
+report_writer dot_write;
+report_writer json_write;
 
 #endif
