@@ -6,6 +6,8 @@
 #include <sys/stat.h>
 
 #include "report/commands/message.h"
+#include "report/commands/progress.h"
+#include "report/commands/staleness.h"
 #include "report/commands/unfinished.h"
 #include "report/model/error.h"
 #include "report/model/merge.h"
@@ -49,17 +51,43 @@ static bool is_unfinished(const char *folder, const GPtrArray *entries) {
     return entries->len > 0 && g_str_has_prefix(name, "callprof-");
 }
 
-// Adds the folder's own profile, or else its loose profiles and records. Its subfolders go to
-// `subfolders`, unless that is NULL.
-static bool scan_folder(GArray *inputs, const char *folder, GPtrArray *subfolders, GError **error) {
+static void add_ranks(GArray *inputs, const GPtrArray *folders) {
+    for (guint i = 0; i < folders->len; i++) {
+        g_autofree char *store = g_build_filename(folders->pdata[i], STORE_FILE_NAME, NULL);
+        add_file(inputs, store);
+    }
+}
+
+// The search through one PATH.
+struct search {
+    GArray *inputs;        // struct input
+    GPtrArray *folders;    // char *: those found inside the PATH, which are scanned in their turn
+    bool has_told_of_run;  // a job has one on every rank, and one message is enough
+};
+
+// Adds the folder's latest job, or its own profile, or else its loose profiles and records. Only
+// the PATH itself, `is_top`, has all its subfolders searched.
+static bool scan_folder(struct search *search, const char *folder, bool is_top, GError **error) {
+    GArray *inputs = search->inputs;
+    g_autoptr(GPtrArray) entries = folder_list(folder, "", error);
+    if (!entries) return false;
     g_autofree char *store = g_build_filename(folder, STORE_FILE_NAME, NULL);
     struct stat status;
-    if (lstat(store, &status) == 0) {
+    bool has_store = lstat(store, &status) == 0;
+    struct job_contents job = job_read(folder, entries);
+    g_autoptr(GPtrArray) ranks = job.current;
+    if (!search->has_told_of_run) {
+        search->has_told_of_run = staleness_tell_of_run(folder, entries, has_store || ranks);
+    }
+    if (ranks) {
+        staleness_tell_of_job(folder, job, has_store);
+        add_ranks(inputs, ranks);
+        return true;
+    }
+    if (has_store) {
         add_file(inputs, store);
         return true;
     }
-    g_autoptr(GPtrArray) entries = folder_list(folder, "", error);
-    if (!entries) return false;
     if (is_unfinished(folder, entries)) {
         struct input input = {.records = g_steal_pointer(&entries), .unfinished = g_strdup(folder)};
         g_array_append_val(inputs, input);
@@ -68,9 +96,9 @@ static bool scan_folder(GArray *inputs, const char *folder, GPtrArray *subfolder
     for (guint i = 0; i < entries->len; i++) {
         const char *path = entries->pdata[i];
         if (g_file_test(path, G_FILE_TEST_IS_DIR)) {
-            if (subfolders) g_ptr_array_add(subfolders, g_strdup(path));
+            if (is_top) g_ptr_array_add(search->folders, g_strdup(path));
         } else if (g_str_has_suffix(path, RECORD_SUFFIX) ||
-                   (subfolders && g_str_has_suffix(path, ".db"))) {
+                   (is_top && g_str_has_suffix(path, ".db"))) {
             add_file(inputs, path);
         }
     }
@@ -86,9 +114,10 @@ static bool add_path(GArray *inputs, const char *path, GError **error) {
     }
     guint before = inputs->len;
     g_autoptr(GPtrArray) subfolders = g_ptr_array_new_with_free_func(g_free);
-    if (!scan_folder(inputs, path, subfolders, error)) return false;
+    struct search search = {.inputs = inputs, .folders = subfolders};
+    if (!scan_folder(&search, path, true, error)) return false;
     for (guint i = 0; i < subfolders->len; i++) {
-        if (!scan_folder(inputs, subfolders->pdata[i], NULL, error)) return false;
+        if (!scan_folder(&search, subfolders->pdata[i], false, error)) return false;
     }
     return inputs->len > before ||
            fail(error, "%s holds no profile: no %s, record or profile folder is in it", path,
@@ -142,6 +171,7 @@ struct profile *inputs_load(const char *const *paths, struct input_options optio
     g_autoptr(Profile) sum = NULL;
     for (guint i = 0; i < inputs->len; i++) {
         const struct input *input = &g_array_index(inputs, struct input, i);
+        progress_show(i, inputs->len);
         g_autoptr(Profile) part =
             input->store ? read_store(input->store, options, inputs->len, error)
                          : read_records(input, symbolizer, options.decimal_comma, error);
@@ -152,5 +182,6 @@ struct profile *inputs_load(const char *const *paths, struct input_options optio
             sum = g_steal_pointer(&part);
         }
     }
+    progress_hide();
     return g_steal_pointer(&sum);
 }

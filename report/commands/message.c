@@ -2,6 +2,7 @@
 #include "report/commands/message.h"
 
 #include "report/commands/commands.h"
+#include "report/commands/progress.h"
 #include "report/formats/output_file.h"
 #include "report/formats/terminal.h"
 
@@ -11,6 +12,7 @@ void message(const char *format, ...) {
     g_autofree char *text = g_strdup_vprintf(format, arguments);
     va_end(arguments);
     g_autofree char *clean = terminal_clean(g_strdelimit(text, "\n", ' '));
+    progress_hide();
     fprintf(stderr, "callprof: %s\n", clean);
 }
 

@@ -1,12 +1,16 @@
 // `callprof report`: loads profiles and writes them in one format.
 #include <signal.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
+#include "report/cluster/job.h"
 #include "report/commands/commands.h"
 #include "report/commands/destination.h"
 #include "report/commands/inputs.h"
 #include "report/commands/message.h"
 #include "report/commands/options.h"
+#include "report/commands/running.h"
+#include "report/formats/folder.h"
 #include "report/formats/format.h"
 #include "report/formats/summary.h"
 #include "report/formats/terminal.h"
@@ -14,7 +18,7 @@
 
 static const struct usage usage = {
     .name = "report",
-    .operands = "PATH ...",
+    .operands = "PATH ... | --pid PID [--for TIME]",
     .summary =
         "Shows a profile. PATH is a profile folder, a profile.db, an unfinished record,\n"
         "or a folder of these; several are merged. FUNC is a function's name, its tail\n"
@@ -23,6 +27,8 @@ static const struct usage usage = {
         "  callprof report prof --sort tottime --top 20\n"
         "  callprof report prof --callers lexer::get\n"
         "  callprof report prof --by thread --match parse\n"
+        "  callprof report job --by rank --sort tottime\n"
+        "  callprof report --pid 1234 --for 10s\n"
         "  callprof report prof --format csv --decimal-comma -o table.csv\n"
         "  callprof report run1 run2 --format profile -o merged\n",
 };
@@ -30,7 +36,7 @@ static const struct usage usage = {
 // The command line as it was typed; what was not given is NULL.
 struct arguments {
     GStrv paths, callers, callees;
-    char *format, *output, *sort, *top, *match, *by, *section;
+    char *format, *output, *sort, *top, *match, *by, *section, *pid, *window;
     gboolean decimal_comma;
 };
 
@@ -45,6 +51,8 @@ static void arguments_clear(struct arguments *arguments) {
     g_free(arguments->match);
     g_free(arguments->by);
     g_free(arguments->section);
+    g_free(arguments->pid);
+    g_free(arguments->window);
 }
 
 typedef struct arguments Arguments;
@@ -66,8 +74,13 @@ static void parse_arguments(struct arguments *given, int argc, char **argv) {
          "Show what calls FUNC; can be repeated", "FUNC"},
         {"callees", 0, 0, G_OPTION_ARG_STRING_ARRAY, &given->callees,
          "Show what FUNC calls; can be repeated", "FUNC"},
-        {"by", 0, 0, G_OPTION_ARG_STRING, &given->by, "A table for each thread or process", "PART"},
+        {"by", 0, 0, G_OPTION_ARG_STRING, &given->by,
+         "Split by thread or process, or compare by rank", "PART"},
         {"section", 0, 0, G_OPTION_ARG_STRING, &given->section, "Only this section", "NAME"},
+        {"pid", 0, 0, G_OPTION_ARG_STRING, &given->pid,
+         "Read this running process, or what it has started", "PID"},
+        {"for", 0, 0, G_OPTION_ARG_STRING, &given->window,
+         "With --pid: only what happens in the next TIME", "TIME"},
         {"decimal-comma", 0, 0, G_OPTION_ARG_NONE, &given->decimal_comma,
          "In CSV, write 0,25 and put ; between fields", NULL},
         G_OPTION_ENTRY_NULL,
@@ -78,13 +91,18 @@ static void parse_arguments(struct arguments *given, int argc, char **argv) {
 static bool choose_parts(const struct arguments *given, struct view *view, GError **error) {
     if (!given->by) return true;
     if (given->section) return fail(error, "a section sums all threads, so --by cannot split it");
+    if (g_ascii_strcasecmp(given->by, "rank") == 0) {
+        view->by_rank = true;
+        return !view_shows_edges(view) ||
+               fail(error, "--by rank compares functions, not their callers or callees");
+    }
     view->each = true;
     if (g_ascii_strcasecmp(given->by, "thread") == 0) {
         view->scope.kind = SCOPE_THREAD;
     } else if (g_ascii_strcasecmp(given->by, "process") == 0) {
         view->scope.kind = SCOPE_PROCESS;
     } else {
-        return fail(error, "--by needs thread or process, not '%s'", given->by);
+        return fail(error, "--by needs thread, process or rank, not '%s'", given->by);
     }
     return true;
 }
@@ -96,6 +114,25 @@ static bool choose_view(const struct arguments *given, struct view *view, GError
     return (!given->sort || sort_column_parse(given->sort, &view->sort, error)) &&
            (!given->top || option_count("--top", given->top, &view->top, error)) &&
            choose_parts(given, view, error);
+}
+
+// The running process to read, if any.
+struct subject {
+    uint32_t pid;        // 0 when there are PATHs
+    uint64_t window_ns;  // 0 for all that it has done so far
+};
+
+static bool choose_subject(const struct arguments *given, struct subject *subject, GError **error) {
+    if (!given->pid) {
+        if (given->window) return fail(error, "--for needs --pid");
+        return given->paths[0] || fail(error, "name the profile to report on");
+    }
+    if (given->paths[0]) return fail(error, "give either a PATH or --pid, not both");
+    if (!option_count("--pid", given->pid, &subject->pid, NULL) || subject->pid == 0 ||
+        subject->pid > INT32_MAX) {
+        return fail(error, "--pid needs the number of one process, not '%s'", given->pid);
+    }
+    return !given->window || option_duration("--for", given->window, &subject->window_ns, error);
 }
 
 static bool check_options(const struct arguments *given, const struct format *format,
@@ -142,14 +179,21 @@ static bool check_format(const struct arguments *given, const struct format *for
     return true;
 }
 
+static struct output_file *open_output(const char *path, const struct format *format,
+                                       GError **error) {
+    g_autoptr(OutputFile) file = destination_open(path, error);
+    if (file && format->binary && isatty(fileno(file->stream))) {
+        fail(error, "--format %s is binary, so it is not written to a terminal; add -o FILE",
+             format->name);
+        return NULL;
+    }
+    return g_steal_pointer(&file);
+}
+
 static bool write_stream(const struct arguments *given, const struct format *format,
                          struct report *report, GError **error) {
-    g_autoptr(OutputFile) file = destination_open(given->output, error);
+    g_autoptr(OutputFile) file = open_output(given->output, format, error);
     if (!file) return false;
-    if (format->binary && isatty(fileno(file->stream))) {
-        return fail(error, "--format %s is binary, so it is not written to a terminal; add -o FILE",
-                    format->name);
-    }
     if (!given->top) report->view.top = format->default_top;
     if (!given->top && format->write == text_write) {
         report->view.top = destination_usual_rows(file);
@@ -164,20 +208,41 @@ static void print_warnings(const struct profile *profile) {
     }
 }
 
+// A window cannot be had again, so a place that cannot take its report is refused beforehand.
+static bool check_output(const char *path, const struct format *format, GError **error) {
+    if (format->write_folder) {
+        bool is_new = !g_file_test(path, G_FILE_TEST_EXISTS);
+        bool ready = folder_prepare(path, error);
+        if (is_new) rmdir(path);
+        return ready;
+    }
+    // The reader of a pipe would take its closing for the end.
+    struct stat status;
+    if (path && stat(path, &status) == 0 && S_ISFIFO(status.st_mode)) return true;
+    g_autoptr(OutputFile) file = open_output(path, format, error);
+    return file != NULL;
+}
+
 static bool make_report(const struct arguments *given, const struct format *format,
-                        struct view view, GError **error) {
+                        struct subject subject, struct view view, GError **error) {
     struct input_options options = {.with_paths = format->needs_paths,
                                     .decimal_comma = given->decimal_comma,
                                     .one_section = format->one_section,
                                     .section = given->section};
-    g_autoptr(Profile) profile = inputs_load((const char *const *)given->paths, options, error);
+    if (subject.window_ns && !check_output(given->output, format, error)) return false;
+    g_autoptr(Profile) profile =
+        subject.pid ? running_load((int32_t)subject.pid, subject.window_ns, error)
+                    : inputs_load((const char *const *)given->paths, options, error);
     if (!profile || !view_check_funcs(&view, profile, error)) return false;
     if (given->section && !view_select_section(&view, profile, given->section, error)) return false;
     if (!format->shows_warnings) print_warnings(profile);
     if (format->write_folder) {
-        return format->write_folder(profile, given->output, given->decimal_comma, error);
+        if (!format->write_folder(profile, given->output, given->decimal_comma, error))
+            return false;
+        job_forget(given->output);
+        return true;
     }
-    g_autofree char *path_words = shell_words(given->paths);
+    g_autofree char *path_words = subject.pid ? NULL : shell_words(given->paths);
     struct report report = {.profile = profile,
                             .view = view,
                             .decimal_comma = given->decimal_comma,
@@ -188,8 +253,9 @@ static bool make_report(const struct arguments *given, const struct format *form
 int command_report(int argc, char **argv) {
     g_auto(Arguments) given = {0};
     parse_arguments(&given, argc, argv);
-    if (!given.paths[0]) return usage_error(&usage, "name the profile to report on");
     g_autoptr(GError) error = NULL;
+    struct subject subject = {0};
+    if (!choose_subject(&given, &subject, &error)) return usage_error(&usage, "%s", error->message);
     struct view view = {0};
     const struct format *format = format_find(given.format ? given.format : "text", &error);
     if (!format || !choose_view(&given, &view, &error) || !check_format(&given, format, &error)) {
@@ -197,5 +263,5 @@ int command_report(int argc, char **argv) {
     }
     // A file size limit then fails the write, which is reported and cleaned up after.
     signal(SIGXFSZ, SIG_IGN);
-    return make_report(&given, format, view, &error) ? STATUS_OK : message_unusable(error);
+    return make_report(&given, format, subject, view, &error) ? STATUS_OK : message_unusable(error);
 }

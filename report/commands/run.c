@@ -1,6 +1,7 @@
 // `callprof run`: profiles a command and its descendants.
 #include <unistd.h>
 
+#include "report/cluster/job.h"
 #include "report/commands/commands.h"
 #include "report/commands/message.h"
 #include "report/commands/options.h"
@@ -26,6 +27,7 @@ static const struct usage usage = {
         "  callprof run -o prof --throttle -- ./app\n"
         "  callprof run -o prof --only parse --only lexer::get -- ./app\n"
         "  callprof run -o prof --section run_episode --timer train -- ./app\n"
+        "  mpirun -n 4 callprof run -o job -- ./solver\n"
         "  callprof run -o prof -- ctest\n",
     .takes_command = true,
 };
@@ -35,6 +37,7 @@ struct arguments {
     GStrv command, only, sections, timers;
     char *folder, *clock, *linger;
     gboolean quiet, throttle, decimal_comma;
+    struct job job;
 };
 
 static void arguments_clear(struct arguments *arguments) {
@@ -72,6 +75,7 @@ static void parse_arguments(struct arguments *given, int argc, char **argv) {
         G_OPTION_ENTRY_NULL,
     };
     given->command = options_parse(&usage, entries, argc, argv);
+    given->job = job_from_environment();
     given->quiet |= environment_flag("CALLPROF_QUIET");
     given->throttle |= environment_flag("CALLPROF_THROTTLE");
     given->decimal_comma |= environment_flag("CALLPROF_DECIMAL_COMMA");
@@ -90,10 +94,14 @@ static bool choose_clock(const char *given, const char **clock, GError **error) 
 }
 
 static char *choose_folder(const struct arguments *given) {
-    if (given->folder) return g_strdup(given->folder);
+    bool in_job = given->job.rank != NO_RANK;
+    if (given->folder)
+        return in_job ? job_rank_folder(given->job, given->folder) : g_strdup(given->folder);
+    // Ranks on different hosts can have the same pid.
+    g_autofree char *rank = in_job ? g_strdup_printf("-rank-%d", given->job.rank) : g_strdup("");
     g_autofree char *program = g_path_get_basename(given->command[0]);
     const char *parent = g_getenv("CALLPROF_DIR");
-    g_autofree char *name = g_strdup_printf("callprof-%.63s-%d", program, getpid());
+    g_autofree char *name = g_strdup_printf("callprof-%.63s-%d%s", program, getpid(), rank);
     g_autofree char *stem = g_build_filename(parent ? parent : "", name, NULL);
     char *folder = g_strdup(stem);
     for (unsigned number = 2; g_file_test(folder, G_FILE_TEST_EXISTS); number++) {
@@ -103,10 +111,32 @@ static char *choose_folder(const struct arguments *given) {
     return folder;
 }
 
+static bool write_profile(const struct arguments *given, const struct profile *profile,
+                          const char *folder, GError **error) {
+    if (!folder_write(profile, folder, given->decimal_comma, error)) return false;
+    job_forget(folder);
+    return given->job.rank == NO_RANK || !given->folder ||
+           job_stamp(given->job, given->folder, error);
+}
+
+static void point_to_other_ranks(const char *shared) {
+    if (!shared) {
+        fputs("Ranks:   this is rank 0; each has its own folder, and -o DIR gathers them\n",
+              stderr);
+        return;
+    }
+    g_autofree char *operand = g_strconcat(*shared == '-' ? "./" : "", shared, NULL);
+    g_autofree char *word = shell_word(operand);
+    fprintf(stderr, "Ranks:   this is rank 0; for all, callprof report %s --by rank\n", word);
+}
+
 static void show_result(const struct arguments *given, const struct profile *profile,
                         const char *folder) {
+    // Rank 0 speaks for the job. The others' warnings are in their profiles.
+    if (given->job.rank > 0) return;
     if (!given->quiet) {
         first_screen_write(stderr, profile, folder);
+        if (given->job.rank == 0) point_to_other_ranks(given->folder);
         return;
     }
     g_autoptr(GPtrArray) warnings = summary_warnings(profile);
@@ -134,9 +164,8 @@ static int profile_command(const struct arguments *given, const struct launch_op
         message("%s", error->message);
     } else if (read && launch.profile->processes->len == 0) {
         g_autofree char *cause = diagnose_empty_run(given->command[0], launch.workspace->board);
-        message("nothing was recorded: %s", cause);
-    } else if (read &&
-               folder_write(launch.profile, options->folder, given->decimal_comma, &error)) {
+        if (given->job.rank <= 0) message("nothing was recorded: %s", cause);
+    } else if (read && write_profile(given, launch.profile, options->folder, &error)) {
         show_result(given, launch.profile, options->folder);
     } else {
         keep_records(&launch, error);
@@ -169,6 +198,8 @@ int command_run(int argc, char **argv) {
     }
     bool is_new = !g_file_test(folder, G_FILE_TEST_EXISTS);
     if (!folder_prepare(folder, &error)) return message_unusable(error);
+    // Should this rank write nothing, an earlier profile must not pass for this job's.
+    if (given.job.rank != NO_RANK) job_forget(folder);
     int status = profile_command(&given, &options);
     if (is_new) rmdir(folder);  // only if it is still empty
     return status;

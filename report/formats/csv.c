@@ -1,4 +1,5 @@
 // The CSV tables: functions as in profile.csv and threads.csv, and edges as in callers.csv.
+#include "report/formats/by_rank.h"
 #include "report/formats/csv_writer.h"
 #include "report/formats/format.h"
 
@@ -134,7 +135,18 @@ static void write_tables(FILE *out, const struct report *report, bool as_edges) 
     }
 }
 
-bool csv_write(FILE *out, const struct report *report, G_GNUC_UNUSED GError **error) {
+static bool write_ranks(FILE *out, const struct report *report, GError **error) {
+    const struct view *view = &report->view;
+    g_autoptr(RankTable) ranks = rank_table_new(report->profile, view, error);
+    if (!ranks) return false;
+    struct csv_writer csv = {.out = out, .decimal_comma = report->decimal_comma};
+    by_rank_write_csv(&csv, ranks, view_limit(view, ranks->maxima->rows->len),
+                      has_non_ascii_names(report->profile, view->scope));
+    return true;
+}
+
+bool csv_write(FILE *out, const struct report *report, GError **error) {
+    if (report->view.by_rank) return write_ranks(out, report, error);
     write_tables(out, report, view_shows_edges(&report->view));
     return true;
 }

@@ -16,7 +16,7 @@ enum {
 static const struct format formats[] = {
     {.name = "text", .write = text_write, .shows_warnings = true, .one_section = true},
     {.name = "csv", .write = csv_write, .one_section = true},
-    {.name = "timers", .write = timers_write},
+    {.name = "timers", .write = timers_write, .refuses = OPTION_BY_RANK},
     {.name = "json", .write = json_write, .refuses = NOT_IN_EXPORTS},
     {.name = "pstats",
      .write = pstats_write,

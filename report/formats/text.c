@@ -1,4 +1,5 @@
 // The text report: function tables, or the callers and callees of chosen functions.
+#include "report/formats/by_rank.h"
 #include "report/formats/figures.h"
 #include "report/formats/format.h"
 #include "report/formats/grid.h"
@@ -34,8 +35,9 @@ static void print_rows_left_out(const struct terminal *terminal, guint shown, gu
     if (shown < count) terminal_print(terminal, "  ... %u more; --top 0 shows all", count - shown);
 }
 
+// `ranks` is NULL, or is where `table` comes from.
 static void print_functions(const struct terminal *terminal, const struct view *view,
-                            const struct table *table) {
+                            const struct table *table, const struct rank_table *ranks) {
     fputc('\n', terminal->out);
     if (table->rows->len == 0 && view->match) {
         terminal_print(terminal, "No function's name holds '%s'.", view->match);
@@ -43,7 +45,11 @@ static void print_functions(const struct terminal *terminal, const struct view *
         terminal_print(terminal, "No calls were recorded.");
     } else {
         guint shown = view_limit(view, table->rows->len);
-        summary_print_rows(terminal, table, shown, true);
+        if (ranks) {
+            by_rank_print_rows(terminal, ranks, shown);
+        } else {
+            summary_print_rows(terminal, table, shown, true);
+        }
         print_rows_left_out(terminal, shown, table->rows->len);
     }
 }
@@ -118,13 +124,21 @@ static void print_neighbours(const struct terminal *terminal, const struct view 
     }
 }
 
-bool text_write(FILE *out, const struct report *report, G_GNUC_UNUSED GError **error) {
+bool text_write(FILE *out, const struct report *report, GError **error) {
     const struct view *view = &report->view;
+    g_autoptr(RankTable) ranks =
+        view->by_rank ? rank_table_new(report->profile, view, error) : NULL;
+    if (view->by_rank && !ranks) return false;
     struct terminal terminal = terminal_for(out);
     g_autoptr(Table) whole = table_new(report->profile, (struct scope){.kind = SCOPE_ALL});
     summary_print_headline(&terminal, "", whole);
     summary_print_notes(&terminal, whole, report->path_words ? report->path_words : "PROFILE");
     if (view->scope.kind != SCOPE_SECTION) section_summary_print(&terminal, report->profile);
+    if (ranks) {
+        by_rank_print_heading(&terminal, ranks);
+        print_functions(&terminal, view, ranks->maxima, ranks);
+        return true;
+    }
     for (uint32_t i = 0; i < view_table_count(view, report->profile); i++) {
         g_autoptr(Table) table = view_table(view, report->profile, i);
         if (table->scope.kind != SCOPE_ALL) print_scope(&terminal, table);
@@ -132,7 +146,7 @@ bool text_write(FILE *out, const struct report *report, G_GNUC_UNUSED GError **e
             print_neighbours(&terminal, view, table, true);
             print_neighbours(&terminal, view, table, false);
         } else {
-            print_functions(&terminal, view, table);
+            print_functions(&terminal, view, table, NULL);
         }
     }
     return true;

@@ -15,7 +15,6 @@ struct target {
     struct record_file *file;
     GArray *threads;  // struct sampled_thread
     uint64_t sampled_at_ns;
-    struct target *outgrown;  // the earlier, smaller mapping of the same record
 };
 
 struct sampler {
@@ -24,7 +23,6 @@ struct sampler {
 
 static void target_free(void *data) {
     struct target *target = data;
-    if (target->outgrown) target_free(target->outgrown);
     record_file_close(target->file);
     g_array_unref(target->threads);
     g_free(target);
@@ -46,17 +44,13 @@ void sampler_free(struct sampler *sampler) {
 // here after being opened for writing, since the watcher would take that for its end.
 static struct target *target_for(struct sampler *sampler, const char *path) {
     struct target *target = g_hash_table_lookup(sampler->targets, path);
-    if (target && !record_file_is_outgrown(target->file)) return target;
+    if (target) return target;
     struct record_file *file = record_is_blank(path) ? NULL : record_file_open(path, true, NULL);
-    if (!file) return target;
-    struct target *outgrown = target;
-    g_autofree char *old_key = NULL;
-    g_hash_table_steal_extended(sampler->targets, path, (void **)&old_key, NULL);
+    if (!file) return NULL;
     // By default the kernel would double each sleep. Set this late, since a child inherits it.
     prctl(PR_SET_TIMERSLACK, 1);
     target = g_new0(struct target, 1);
     target->file = file;
-    target->outgrown = outgrown;
     target->threads = g_array_new(FALSE, FALSE, sizeof(struct sampled_thread));
     g_hash_table_insert(sampler->targets, g_strdup(path), target);
     return target;
@@ -98,7 +92,7 @@ static void sample_process(struct target *target) {
     // After the samples, so that a new thread is given no time from before it began.
     if (LOAD(header->threads.count) == target->threads->len) return;
     g_array_set_size(target->threads, 0);
-    target->file->bytes_to_copy = target->file->size;
+    target->file->bytes_to_copy = LOAD(header->used_size);
     record_file_visit(target->file, &header->threads, sizeof(struct record_thread), add_thread,
                       target->threads);
 }

@@ -3,6 +3,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <stdio.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -11,7 +12,9 @@
 #include "report/record/record_file.h"
 
 // While this file is among the records, `callprof report` reads them but does not finish them.
+// It holds the launcher's pid and host.
 #define IN_USE_MARK "in-use"
+#define RECORD_FOLDER_PREFIX "callprof-records-"
 
 static char *find_library(GError **error) {
     static const char *const places[] = {"libcallprof.so", "../lib/libcallprof.so"};
@@ -71,10 +74,16 @@ static bool make_board(struct workspace *workspace, GError **error) {
 }
 
 static bool make_record_folder(struct workspace *workspace, const char *folder, GError **error) {
-    workspace->record_folders[0] = make_folder_in(folder, "callprof-records-XXXXXX", 0700, error);
+    workspace->record_folders[0] =
+        make_folder_in(folder, RECORD_FOLDER_PREFIX "XXXXXX", 0700, error);
     if (!workspace->record_folders[0]) return false;
     g_autofree char *mark = g_build_filename(workspace->record_folders[0], IN_USE_MARK, NULL);
-    return mknod(mark, S_IFREG | 0600, 0) == 0 || fail_to_make(mark, error);
+    workspace->mark = open(mark, O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
+    if (workspace->mark < 0) return fail_to_make(mark, error);
+    // These serve only a message, so a full disk or one without locks does not stop the run.
+    fcntl(workspace->mark, F_OFD_SETLK, &(struct flock){.l_type = F_RDLCK});
+    dprintf(workspace->mark, "%d %s", getpid(), g_get_host_name());
+    return true;
 }
 
 // The loader splits LD_PRELOAD at spaces and colons, expands $, and has no way to quote them.
@@ -92,6 +101,7 @@ static bool choose_library_path(struct workspace *workspace, GError **error) {
 struct workspace *workspace_new(const char *folder, size_t board_size, GError **error) {
     struct workspace *workspace = g_new0(struct workspace, 1);
     workspace->board_size = board_size;
+    workspace->mark = -1;
     if (make_shared_folder(workspace, error) && make_board(workspace, error) &&
         choose_library_path(workspace, error) && make_record_folder(workspace, folder, error)) {
         return workspace;
@@ -140,7 +150,22 @@ const char *workspace_keep(struct workspace *workspace) {
     return workspace->record_folders[0];
 }
 
+bool workspace_find_owner(const char *path, struct workspace_owner *owner) {
+    g_autofree char *name = g_path_get_basename(path);
+    g_autofree char *mark = g_build_filename(path, IN_USE_MARK, NULL);
+    g_autofree char *text = NULL;
+    if (!g_str_has_prefix(name, RECORD_FOLDER_PREFIX) ||
+        !g_file_get_contents(mark, &text, NULL, NULL))
+        return false;
+    char *host = NULL;
+    owner->running = record_is_live(mark);
+    owner->pid = (int)g_ascii_strtoll(text, &host, 10);
+    g_strlcpy(owner->host, g_strchug(host), sizeof owner->host);
+    return true;
+}
+
 void workspace_free(struct workspace *workspace) {
+    if (workspace->mark >= 0) close(workspace->mark);
     g_autoptr(GPtrArray) paths = list_all(workspace);
     for (guint i = 0; i < paths->len; i++) {
         const char *path = paths->pdata[i];

@@ -15,6 +15,7 @@ struct workspace {
     struct board *board;
     size_t board_size;
     char *library;  // a path that LD_PRELOAD can hold
+    int mark;       // a descriptor whose lock says that the launch goes on; -1 until there is one
     bool kept;
 };
 
@@ -27,5 +28,15 @@ GPtrArray *workspace_records(const struct workspace *workspace);
 
 // Leaves the records in place when the workspace is freed. Returns the folder that has them.
 const char *workspace_keep(struct workspace *workspace);
+
+// The `callprof run` that a folder of records belongs to.
+struct workspace_owner {
+    bool running;
+    int pid;
+    char host[72];
+};
+
+// False if `path` is no such folder, or its launch has let go of it.
+bool workspace_find_owner(const char *path, struct workspace_owner *owner);
 
 #endif

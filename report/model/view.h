@@ -7,7 +7,8 @@
 // All zeros is the whole profile as one table, sorted by cumtime.
 struct view {
     struct scope scope;
-    bool each;  // a table for each part of the scope's kind, in place of the one at its index
+    bool each;     // a table for each part of the scope's kind, in place of the one at its index
+    bool by_rank;  // the whole profile as a rank_table
     enum sort_column sort;
     uint32_t top;       // at most this many rows in each table; 0 for all
     const char *match;  // only functions whose name holds this, in any letter case; may be NULL

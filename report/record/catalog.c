@@ -31,9 +31,10 @@ struct module_identity catalog_identity(const char *path, const struct record_fi
     };
 }
 
-static struct module open_module(struct record_file *file, struct symbolizer *symbolizer,
-                                 const struct record_module *entry) {
-    g_autofree char *path = record_file_text(file, entry->path);
+static struct module open_module(struct record_file *file, const char *root,
+                                 struct symbolizer *symbolizer, const struct record_module *entry) {
+    g_autofree char *own_path = record_file_text(file, entry->path);
+    g_autofree char *path = g_strconcat(root && *own_path ? root : "", own_path, NULL);
     struct module_identity identity = catalog_identity(path, &entry->identity);
     GString *build_id = g_string_new("");
     for (size_t i = 0; i < identity.build_id_size; i++) {
@@ -46,8 +47,8 @@ static struct module open_module(struct record_file *file, struct symbolizer *sy
     };
 }
 
-struct catalog *catalog_new(struct record_file *file, struct symbolizer *symbolizer,
-                            struct profile *profile) {
+struct catalog *catalog_new(struct record_file *file, const char *root,
+                            struct symbolizer *symbolizer, struct profile *profile) {
     const struct record_header *header = file->header;
     struct catalog *catalog = g_new0(struct catalog, 1);
     catalog->file = file;
@@ -62,7 +63,7 @@ struct catalog *catalog_new(struct record_file *file, struct symbolizer *symboli
     catalog->modules = g_array_new(FALSE, FALSE, sizeof(struct module));
     for (guint i = 0; i < entries->len && !file->damaged; i++) {
         struct module module =
-            open_module(file, symbolizer, &g_array_index(entries, struct record_module, i));
+            open_module(file, root, symbolizer, &g_array_index(entries, struct record_module, i));
         g_array_append_val(catalog->modules, module);
     }
     return catalog;

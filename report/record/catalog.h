@@ -10,8 +10,9 @@
 struct catalog;
 
 // Make it after copying whatever refers to it, since a live process keeps adding to both.
-struct catalog *catalog_new(struct record_file *file, struct symbolizer *symbolizer,
-                            struct profile *profile);
+// The modules' paths lie under `root`, unless that is NULL.
+struct catalog *catalog_new(struct record_file *file, const char *root,
+                            struct symbolizer *symbolizer, struct profile *profile);
 void catalog_free(struct catalog *catalog);
 
 typedef struct catalog Catalog;

@@ -4,7 +4,6 @@
 #include <errno.h>
 
 #include "report/formats/terminal.h"
-#include "report/model/error.h"
 #include "report/record/ending.h"
 #include "report/record/sections.h"
 #include "report/record/snapshot.h"
@@ -12,6 +11,7 @@
 #include "report/record/timers.h"
 
 struct reading {
+    const struct capture *capture;
     struct record_file *file;
     struct profile *profile;
     struct timeline timeline;
@@ -67,9 +67,9 @@ static void add_run_facts(const struct reading *reading) {
     run->wall_ns = MAX(run->wall_ns, process->wall_ns);
     run->throttle |= header->throttle != 0;
     run->only |= header->only != 0;
-    run->samples += header->samples;
-    run->dropped_samples += header->dropped_samples;
-    run->lost_calls += header->lost_calls;
+    run->samples += reading->capture->samples;
+    run->dropped_samples += reading->capture->dropped_samples;
+    run->lost_calls += reading->capture->lost_calls;
 }
 
 static void warn_of_misuse(const struct record_header *header, struct profile *profile) {
@@ -95,7 +95,7 @@ static void add_warnings(const struct reading *reading) {
                      header->lost_calls ? "some calls are lost, and their time is their callers'"
                                         : "the counts are whole, but some detail is lost");
     }
-    if (header->ending == RECORD_NOT_ENDED && !reading->timeline.live) {
+    if (reading->timeline.unobserved) {
         profile_warn(reading->profile,
                      "A process ended unobserved, so the calls that were open in it are timed only "
                      "up to its last hook. `callprof run` sees every ending.");
@@ -141,26 +141,29 @@ static void add_threads(struct reading *reading, const GArray *snapshots) {
     if (others) edges_combine(others->edges);
 }
 
+bool record_add(const struct capture *capture, struct symbolizer *symbolizer,
+                struct profile *profile, GError **error) {
+    struct record_file *file = capture->file;
+    g_autoptr(Catalog) catalog =
+        catalog_new(file, capture->timeline.sighting.root, symbolizer, profile);
+    if (!record_file_check(file, error)) return false;
+    struct reading reading = {.capture = capture,
+                              .file = file,
+                              .profile = profile,
+                              .timeline = capture->timeline,
+                              .catalog = catalog};
+    add_process(&reading);
+    add_run_facts(&reading);
+    add_threads(&reading, capture->snapshots);
+    sections_add(capture->sections, capture->snapshots, file, catalog, &reading.timeline, profile,
+                 reading.process);
+    timers_add(capture->timer_tallies, file, &reading.timeline, profile);
+    add_warnings(&reading);
+    return record_file_check(file, error);
+}
+
 bool record_read(const char *path, struct symbolizer *symbolizer, struct profile *profile,
                  GError **error) {
-    g_autoptr(RecordFile) file = record_file_open(path, false, error);
-    if (!file) return false;
-    struct reading reading = {.file = file, .profile = profile, .timeline = timeline_read(file)};
-    g_autoptr(GArray) snapshots = snapshots_take(file, &reading.timeline);
-    g_autoptr(GArray) sections = sections_copy(file);
-    g_autoptr(Catalog) catalog = catalog_new(file, symbolizer, profile);
-    reading.catalog = catalog;
-    if (!file->damaged) {
-        add_process(&reading);
-        add_run_facts(&reading);
-        add_threads(&reading, snapshots);
-        sections_add(sections, snapshots, file, catalog, &reading.timeline, profile,
-                     reading.process);
-        timers_read(file, &reading.timeline, profile);
-        add_warnings(&reading);
-    }
-    if (!file->damaged) return true;
-    if (record_file_is_outgrown(file))
-        return fail(error, "%s grew too fast to read; try again", path);
-    return fail(error, "%s is damaged: its tables do not fit together", path);
+    g_autoptr(Capture) capture = capture_take(path, (struct sighting){0}, error);
+    return capture && record_add(capture, symbolizer, profile, error);
 }

@@ -5,6 +5,7 @@
 #include <fcntl.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
+#include <sys/uio.h>
 #include <unistd.h>
 
 #include "preload/system/moment.h"
@@ -32,14 +33,42 @@ static bool check_header(const char *path, int descriptor, struct record_header 
     return true;
 }
 
+// The file is sparse and far larger than what it holds.
+static size_t size_to_map(uint64_t used_size, uint64_t file_size) {
+    return MIN(file_size, 2 * MIN(used_size, file_size) + ROOM_TO_GROW);
+}
+
+static void add_mapping(struct record_file *file, void *start, size_t size) {
+    struct iovec mapping = {start, size};
+    g_array_append_val(file->mappings, mapping);
+    file->bytes_to_copy += COPIES_ALLOWED * (uint64_t)size;
+}
+
+static struct iovec latest_mapping(const struct record_file *file) {
+    return g_array_index(file->mappings, struct iovec, file->mappings->len - 1);
+}
+
+// With an old size of 0, mremap maps the same file once more. It needs no name, which the file may
+// have lost, and leaves the earlier mapping in place for those who point into it.
+static void map_again(struct record_file *file) {
+    size_t size = size_to_map(ACQUIRE(file->header->used_size), file->file_size);
+    if (size <= latest_mapping(file).iov_len) return;
+    void *start = mremap(file->header, 0, size, MREMAP_MAYMOVE);
+    if (start != MAP_FAILED) add_mapping(file, start, size);
+}
+
+static bool is_mapped(const struct record_file *file, uint64_t offset, size_t size) {
+    size_t mapped = latest_mapping(file).iov_len;
+    return offset <= mapped && size <= mapped - offset;
+}
+
 static struct record_file *map_record(const char *path, int descriptor, int protection,
                                       GError **error) {
     struct stat status = {0};
     struct record_header header;
     fstat(descriptor, &status);
     if (!check_header(path, descriptor, &header, status.st_size, error)) return NULL;
-    // The file is sparse and far larger than what it holds.
-    size_t size = MIN((uint64_t)status.st_size, 2 * header.used_size + ROOM_TO_GROW);
+    size_t size = size_to_map(header.used_size, status.st_size);
     void *mapping = mmap(NULL, size, protection, MAP_SHARED, descriptor, 0);
     if (mapping == MAP_FAILED) {
         fail(error, "cannot map %s: %s", path, g_strerror(errno));
@@ -48,8 +77,9 @@ static struct record_file *map_record(const char *path, int descriptor, int prot
     struct record_file *file = g_new0(struct record_file, 1);
     file->path = g_strdup(path);
     file->header = mapping;
-    file->size = size;
-    file->bytes_to_copy = COPIES_ALLOWED * (uint64_t)size;
+    file->file_size = status.st_size;
+    file->mappings = g_array_new(FALSE, FALSE, sizeof(struct iovec));
+    add_mapping(file, mapping, size);
     return file;
 }
 
@@ -66,13 +96,18 @@ struct record_file *record_file_open(const char *path, bool writable, GError **e
 }
 
 void record_file_close(struct record_file *file) {
-    munmap(file->header, file->size);
+    for (guint i = 0; i < file->mappings->len; i++) {
+        struct iovec mapping = g_array_index(file->mappings, struct iovec, i);
+        munmap(mapping.iov_base, mapping.iov_len);
+    }
+    g_array_unref(file->mappings);
     g_free(file->path);
     g_free(file);
 }
 
-bool record_file_is_outgrown(const struct record_file *file) {
-    return ACQUIRE(file->header->used_size) > file->size;
+bool record_file_check(const struct record_file *file, GError **error) {
+    return !file->damaged ||
+           fail(error, "%s is damaged: its tables do not fit together", file->path);
 }
 
 void *record_file_at(struct record_file *file, const void *address, size_t size) {
@@ -82,8 +117,9 @@ void *record_file_at(struct record_file *file, const void *address, size_t size)
         uint64_t within = (uintptr_t)address - chunk.address;
         if (within >= chunk.size || size > chunk.size - within) continue;
         uint64_t offset = chunk.offset + within;
-        if (offset > file->size || size > file->size - offset || offset % RECORD_ALIGNMENT) break;
-        return (char *)file->header + offset;
+        if (!is_mapped(file, offset, size)) map_again(file);
+        if (!is_mapped(file, offset, size) || offset % RECORD_ALIGNMENT) break;
+        return (char *)latest_mapping(file).iov_base + offset;
     }
     file->damaged = true;
     return NULL;
@@ -101,7 +137,8 @@ void *record_file_take(struct record_file *file, const void *address, size_t siz
 char *record_file_text(struct record_file *file, const char *address) {
     const char *text = record_file_at(file, address, 1);
     if (!text) return g_strdup("");
-    size_t room = file->size - (text - (const char *)file->header);
+    struct iovec mapping = latest_mapping(file);
+    size_t room = mapping.iov_len - (text - (const char *)mapping.iov_base);
     return g_strndup(text, strnlen(text, MIN(room, RECORD_PATH_SIZE)));
 }
 

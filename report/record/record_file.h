@@ -9,8 +9,10 @@
 
 struct record_file {
     char *path;
-    struct record_header *header;  // the start of the mapping
-    size_t size;                   // of the mapping
+    struct record_header *header;
+    // The file is mapped again, larger, whenever its process has outgrown the latest mapping.
+    GArray *mappings;  // struct iovec
+    uint64_t file_size;
     // Set by any access that went astray, so that a reader need check only once, at its end.
     bool damaged;
     uint64_t bytes_to_copy;  // a budget, which ends a walk through lists that lead into each other
@@ -23,10 +25,11 @@ void record_file_close(struct record_file *file);
 typedef struct record_file RecordFile;
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(RecordFile, record_file_close)
 
-// Whether the process has allocated more than was mapped, so that the file must be opened again.
-bool record_file_is_outgrown(const struct record_file *file);
+// Fails if the file has been found to be damaged.
+bool record_file_check(const struct record_file *file, GError **error);
 
-// Where `size` bytes at one of the process's addresses lie in the mapping, or NULL.
+// Where `size` bytes at one of the process's addresses lie, or NULL. The place stays valid until
+// the file is closed.
 void *record_file_at(struct record_file *file, const void *address, size_t size);
 
 // The same, for bytes that the caller will copy or walk through, which count against the budget.

@@ -129,11 +129,10 @@ static void clear_snapshot(void *item) {
 }
 
 static void copy_thread(void *item, uint64_t address, void *context) {
-    (void)address;
     const struct copier *copier = context;
     const struct record_thread *thread = item;
     if (ACQUIRE(thread->state) == RECORD_THREAD_UNUSED || copier->file->damaged) return;
-    struct snapshot snapshot;
+    struct snapshot snapshot = {.address = address};
     for (int attempt = 1; !take(copier, thread, &snapshot) && attempt < ATTEMPTS; attempt++) {
         clear_snapshot(&snapshot);
     }

@@ -5,6 +5,7 @@
 #include "report/record/timeline.h"
 
 struct snapshot {
+    uint64_t address;  // of the thread in its process
     struct record_thread thread;
     GArray *edges;  // struct record_thread_edge
     GArray *paths;  // struct record_path

@@ -1,6 +1,9 @@
 // When a record ends, and how its ticks become nanoseconds.
 #include "report/record/timeline.h"
 
+#include "preload/system/processor.h"
+#include "report/live/procfs.h"
+
 // Keeps a damaged record's times from overflowing once they are summed: about two years.
 #define TIME_LIMIT_NS 0x1p56
 
@@ -57,13 +60,23 @@ static void extend_to_last_hook(struct record_file *file, struct timeline *timel
     }
 }
 
-struct timeline timeline_read(struct record_file *file) {
+struct timeline timeline_read(struct record_file *file, struct sighting sighting) {
     const struct record_header *header = file->header;
-    bool ended = header->ending != RECORD_NOT_ENDED;
-    struct timeline timeline = {.header = header, .live = !ended && record_is_live(file->path)};
-    timeline.end = timeline.live ? record_moment_now() : header->latest;
+    // In this order, a process that exits in between is not taken for one that vanished.
+    bool locked = record_is_live(file->path);
+    bool ended = ACQUIRE(header->ending) != RECORD_NOT_ENDED;
+    if (!sighting.pid) sighting.pid = header->pid;
+    struct timeline timeline = {
+        .header = header,
+        .sighting = sighting,
+        .live = !ended && locked,
+        .unobserved = !ended && !locked && !sighting.end.ns,
+        .start_ns = header->start.ns,
+        .end = !ended && sighting.end.ns ? sighting.end : header->latest,
+    };
+    if (timeline.live) timeline.end = record_moment_now();
     timeline.ns_per_counter_tick = counter_rate(header->start, timeline.end);
-    if (!ended && !timeline.live) extend_to_last_hook(file, &timeline);
+    if (timeline.unobserved) extend_to_last_hook(file, &timeline);
     return timeline;
 }
 
@@ -80,14 +93,7 @@ uint64_t timeline_span_ns(uint64_t from_ns, uint64_t to_ns) {
 }
 
 uint64_t timeline_wall_ns(const struct timeline *timeline) {
-    return timeline_span_ns(timeline->header->start.ns, timeline->end.ns);
-}
-
-// Another process's thread has no clock that we may read, but the scheduler tells the same.
-static uint64_t cpu_time_of(int32_t pid, int32_t tid) {
-    g_autofree char *path = g_strdup_printf("/proc/%d/task/%d/schedstat", pid, tid);
-    g_autofree char *text = NULL;
-    return g_file_get_contents(path, &text, NULL, NULL) ? g_ascii_strtoull(text, NULL, 10) : 0;
+    return timeline_span_ns(timeline->start_ns, timeline->end.ns);
 }
 
 static uint64_t raw_ticks(const struct timeline *timeline, const struct record_thread *thread) {
@@ -98,7 +104,7 @@ static uint64_t raw_ticks(const struct timeline *timeline, const struct record_t
     case RECORD_CLOCK_MONOTONIC:
         return now.ns;
     case RECORD_CLOCK_CPU:
-        return timeline->live ? cpu_time_of(timeline->header->pid, thread->tid) : 0;
+        return timeline->live ? procfs_cpu_ns(timeline->sighting.pid, thread->tid) : 0;
     default:
         return thread->sampled.ns;
     }

@@ -4,15 +4,25 @@
 
 #include "report/record/record_file.h"
 
+// What an onlooker knows of a process that its record cannot say. All zeros when there is none.
+struct sighting {
+    int32_t pid;               // its number here, which differs from its own in a container
+    const char *root;          // the folder that stands for its `/`, if that is not ours
+    struct record_moment end;  // when it was seen to be gone
+};
+
 struct timeline {
     const struct record_header *header;
+    struct sighting sighting;
     bool live;
+    bool unobserved;    // it has ended, and nobody knows when
+    uint64_t start_ns;  // of the process, or of a window on it
     double ns_per_counter_tick;
     // Now for a live process. When nobody saw it end, the last time that it is known to have run.
     struct record_moment end;
 };
 
-struct timeline timeline_read(struct record_file *file);
+struct timeline timeline_read(struct record_file *file, struct sighting sighting);
 
 // Ticks are differences of unsigned numbers, so one that came out negative gives 0.
 uint64_t timeline_ns(const struct timeline *timeline, uint64_t ticks);

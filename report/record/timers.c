@@ -7,27 +7,35 @@ enum { NAMED_OPEN_PHASES = 5, NAME_WIDTH = 60 };
 
 struct timer_sum {
     uint64_t count, total_ns, left_open;
+    bool has_used_child;
 };
 
-struct summing {
-    const struct timeline *timeline;
-    GArray *sums;  // struct timer_sum, one for each of the record's timers
+struct copying {
+    uint64_t now;
+    GArray *tallies;
 };
 
-static void add_tally(void *item, uint64_t address, void *context) {
+static void copy_tally(void *item, uint64_t address, void *context) {
     (void)address;
-    const struct record_timer_tally *tally = item;
-    const struct summing *summing = context;
-    const struct timeline *timeline = summing->timeline;
-    // A running process may have added this timer since the others were copied.
-    uint32_t index = tally->timer - 1;
-    if (index >= summing->sums->len) return;
+    const struct copying *copying = context;
+    struct record_timer_tally tally = *(const struct record_timer_tally *)item;
+    tally.total_ticks = record_timer_ticks(item, copying->now);
+    g_array_append_val(copying->tallies, tally);
+}
 
-    struct timer_sum *sum = &g_array_index(summing->sums, struct timer_sum, index);
+GArray *timers_copy(struct record_file *file, const struct timeline *timeline) {
     bool counter = timeline->header->clock == RECORD_CLOCK_COUNTER;
-    uint64_t ticks = record_timer_ticks(tally, counter ? timeline->end.counter : timeline->end.ns);
+    struct copying copying = {counter ? timeline->end.counter : timeline->end.ns,
+                              g_array_new(FALSE, FALSE, sizeof(struct record_timer_tally))};
+    record_file_visit(file, &file->header->timer_tallies, sizeof(struct record_timer_tally),
+                      copy_tally, &copying);
+    return copying.tallies;
+}
+
+static void add_tally(struct timer_sum *sum, const struct record_timer_tally *tally,
+                      const struct timeline *timeline) {
     sum->count += tally->count;
-    sum->total_ns = saturating_sum(sum->total_ns, timeline_ns(timeline, ticks));
+    sum->total_ns = saturating_sum(sum->total_ns, timeline_ns(timeline, tally->total_ticks));
     sum->total_ns = saturating_sum(sum->total_ns, tally->recorded_ns);
     sum->left_open += tally->left_open;
     sum->left_open += tally->start_ticks && !timeline->live && !record_timer_is_inherited(tally);
@@ -42,9 +50,23 @@ static void warn_left_open(struct profile *profile, const char *name, uint64_t t
                  shown, times, times == 1 ? "" : "s", pid);
 }
 
+// In a window, some timers have neither been entered nor been open.
+static bool is_used(const struct timer_sum *sum) {
+    return sum->count || sum->total_ns || sum->has_used_child;
+}
+
+static void mark_parents(const GArray *timers, GArray *sums) {
+    for (guint i = timers->len; i-- > 0;) {
+        uint32_t parent = g_array_index(timers, struct record_timer, i).parent;
+        if (parent - 1 < i && is_used(&g_array_index(sums, struct timer_sum, i))) {
+            g_array_index(sums, struct timer_sum, parent - 1).has_used_child = true;
+        }
+    }
+}
+
 static void add_timers(struct record_file *file, const GArray *timers, const GArray *sums,
                        struct profile *profile) {
-    g_autofree uint32_t *indexes = g_new(uint32_t, timers->len + 1);
+    g_autofree uint32_t *indexes = g_new0(uint32_t, timers->len + 1);
     indexes[0] = NO_PARENT;
     guint open_count = 0;
     for (guint i = 0; i < timers->len; i++) {
@@ -52,6 +74,7 @@ static void add_timers(struct record_file *file, const GArray *timers, const GAr
         const struct timer_sum *sum = &g_array_index(sums, struct timer_sum, i);
         if (timer->parent > i) file->damaged = true;
         if (file->damaged) return;
+        if (!is_used(sum)) continue;
         g_autofree char *name = record_file_text(file, timer->name);
         indexes[i + 1] =
             profile_add_timer(profile, indexes[timer->parent], name, sum->count, sum->total_ns);
@@ -65,15 +88,20 @@ static void add_timers(struct record_file *file, const GArray *timers, const GAr
     }
 }
 
-void timers_read(struct record_file *file, const struct timeline *timeline,
-                 struct profile *profile) {
+void timers_add(const GArray *tallies, struct record_file *file, const struct timeline *timeline,
+                struct profile *profile) {
     const struct record_header *header = file->header;
     g_autoptr(GArray) timers =
         record_file_copy(file, &header->timers, sizeof(struct record_timer), NULL);
     g_autoptr(GArray) sums = g_array_new(FALSE, TRUE, sizeof(struct timer_sum));
     g_array_set_size(sums, timers->len);
-    record_file_visit(file, &header->timer_tallies, sizeof(struct record_timer_tally), add_tally,
-                      &(struct summing){timeline, sums});
+    for (guint i = 0; i < tallies->len; i++) {
+        const struct record_timer_tally *tally =
+            &g_array_index(tallies, struct record_timer_tally, i);
+        if (tally->timer - 1 >= sums->len) continue;
+        add_tally(&g_array_index(sums, struct timer_sum, tally->timer - 1), tally, timeline);
+    }
+    mark_parents(timers, sums);
     add_timers(file, timers, sums, profile);
     if (header->lost_phases) {
         profile_warn(profile,

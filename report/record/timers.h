@@ -5,9 +5,11 @@
 #include "report/model/profile.h"
 #include "report/record/timeline.h"
 
-// Sums all threads. A phase that is open counts up to the timeline's end and, unless its process is
-// still running, gets a warning.
-void timers_read(struct record_file *file, const struct timeline *timeline,
-                 struct profile *profile);
+// The threads' struct record_timer_tally, with an open phase counted up to the timeline's end.
+GArray *timers_copy(struct record_file *file, const struct timeline *timeline);
+
+// Sums all threads. A phase that is open gets a warning, unless its process is still running.
+void timers_add(const GArray *tallies, struct record_file *file, const struct timeline *timeline,
+                struct profile *profile);
 
 #endif

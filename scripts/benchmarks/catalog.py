@@ -8,6 +8,7 @@ from . import scale
 from .agreement import agreement
 from .call_cost import call_cost
 from .figures import Figure
+from .merge import merge
 from .phase_cost import phase_cost, stopwatch_memory
 from .runs import Effort
 from .slowdown import slowdown, tuned_flags
@@ -46,6 +47,7 @@ BENCHMARKS = [
     Benchmark("threads", "very many short threads", 3, scale.thread_count),
     Benchmark("sections", "a section per episode, finishing included", 3, scale.section_count),
     Benchmark("ctest", "many short processes under ctest", 5, scale.process_count),
+    Benchmark("merge", "the profiles of a large job", 3, merge),
     *_per_mode("slowdown", "against plain -O2", 5, slowdown, "default throttle sampled"),
     Benchmark("flags", "slowdown after one round of callprof flags", 5, tuned_flags),
     *_per_mode("share", "a stage of tiny calls", 5, stage_share, "default throttle sampled"),

@@ -1,0 +1,48 @@
+// Waits out a window on a running program.
+#include "report/commands/running.h"
+
+#include <signal.h>
+#include <unistd.h>
+
+#include "report/commands/message.h"
+#include "report/commands/unfinished.h"
+#include "report/formats/figures.h"
+#include "report/live/observation.h"
+#include "report/record/record_file.h"
+
+// The end of a process that is killed is known to within this.
+enum { UPDATE_INTERVAL_NS = 10 * 1000 * 1000 };
+
+static void wait_until(struct observation *observation, uint64_t end_ns, const sigset_t *stop) {
+    for (uint64_t now;
+         observation_update(observation) && (now = record_moment_now().ns) < end_ns;) {
+        struct timespec pause = {.tv_nsec = (long)MIN(end_ns - now, UPDATE_INTERVAL_NS)};
+        if (sigtimedwait(stop, NULL, &pause) > 0) {
+            message("interrupted, so the window ends here");
+            return;
+        }
+    }
+}
+
+static bool watch(struct observation *observation, uint64_t window_ns, GError **error) {
+    sigset_t stop, before;
+    sigemptyset(&stop);
+    sigaddset(&stop, SIGINT);
+    sigprocmask(SIG_BLOCK, &stop, &before);
+    uint64_t start_ns = 0;
+    bool opened = observation_open_window(observation, &start_ns, error);
+    if (opened) {
+        g_autofree char *time = figure_time(window_ns);
+        message("watching for %s%s", time, isatty(STDERR_FILENO) ? "; Ctrl-C stops early" : "");
+        wait_until(observation, start_ns + window_ns, &stop);
+    }
+    sigprocmask(SIG_SETMASK, &before, NULL);
+    return opened;
+}
+
+struct profile *running_load(int32_t pid, uint64_t window_ns, GError **error) {
+    g_autoptr(Symbolizer) symbolizer = symbolizer_from_environment();
+    g_autoptr(Observation) observation = observation_new(pid, symbolizer, error);
+    if (!observation || (window_ns && !watch(observation, window_ns, error))) return NULL;
+    return observation_read(observation, error);
+}

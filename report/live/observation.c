@@ -1,0 +1,221 @@
+// Follows the records of a running process or of its descendants.
+#include "report/live/observation.h"
+
+#include <sys/resource.h>
+
+#include "report/live/discovery.h"
+#include "report/live/procfs.h"
+#include "report/model/error.h"
+#include "report/record/reader.h"
+#include "report/record/subtraction.h"
+
+// The search for descendants reads all of /proc, so on a busy machine it is repeated less often.
+enum { SEARCH_PAUSE_NS = 50 * 1000 * 1000, PAUSE_PER_SEARCH_TIME = 10 };
+
+struct target {
+    struct finding finding;
+    char *handle;  // the path of the finding's descriptor, which outlasts the file's own name
+    struct sighting sighting;
+    struct capture *first, *last;  // `first` is NULL without a window, or if it came later
+};
+
+struct observation {
+    int32_t pid;
+    bool follows_descendants;
+    struct symbolizer *symbolizer;
+    GPtrArray *targets;   // struct target
+    GHashTable *running;  // the pids of the targets that have not ended
+    // The most telling reason that a process gave for having no record.
+    enum finding_kind problem_kind;
+    char *problem;
+    uint64_t window_start_ns;  // 0 without a window
+    uint64_t next_search_ns;
+};
+
+static void target_free(void *item) {
+    struct target *target = item;
+    finding_clear(&target->finding);
+    capture_free(target->first);
+    capture_free(target->last);
+    g_free(target->handle);
+    g_free(target);
+}
+
+// The error then names the record as the user knows it.
+static bool fail_for(const struct target *target, GError **error) {
+    GString *text = g_string_new((*error)->message);
+    g_string_replace(text, target->handle, target->finding.path, 1);
+    g_free((*error)->message);
+    (*error)->message = g_string_free(text, FALSE);
+    return false;
+}
+
+static void consider(struct observation *observation, int32_t pid) {
+    if (g_hash_table_contains(observation->running, GINT_TO_POINTER(pid))) return;
+    struct finding finding = discover_record(pid);
+    if (finding.kind != FINDING_RECORD) {
+        if (!observation->problem || finding.kind > observation->problem_kind) {
+            g_free(observation->problem);
+            observation->problem = g_steal_pointer(&finding.problem);
+            observation->problem_kind = finding.kind;
+        }
+        finding_clear(&finding);
+        return;
+    }
+    struct target *target = g_new0(struct target, 1);
+    target->finding = finding;
+    target->handle = g_strdup_printf("/proc/self/fd/%d", finding.descriptor);
+    target->sighting = (struct sighting){.pid = pid, .root = finding.root};
+    g_ptr_array_add(observation->targets, target);
+    g_hash_table_add(observation->running, GINT_TO_POINTER(pid));
+}
+
+static void search_descendants(struct observation *observation) {
+    uint64_t began = record_moment_now().ns;
+    g_autoptr(GArray) pids = procfs_descendants(observation->pid);
+    for (guint i = 0; i < pids->len; i++) consider(observation, g_array_index(pids, int32_t, i));
+    uint64_t now = record_moment_now().ns;
+    observation->next_search_ns = now + MAX(SEARCH_PAUSE_NS, (now - began) * PAUSE_PER_SEARCH_TIME);
+}
+
+// Each target takes a descriptor.
+static void allow_many_files(void) {
+    struct rlimit limit = {0};
+    getrlimit(RLIMIT_NOFILE, &limit);
+    limit.rlim_cur = limit.rlim_max;
+    setrlimit(RLIMIT_NOFILE, &limit);
+}
+
+struct observation *observation_new(int32_t pid, struct symbolizer *symbolizer, GError **error) {
+    int32_t process = procfs_status(pid, "Tgid");  // `top -H` shows the ids of threads
+    g_autoptr(Observation) observation = g_new0(struct observation, 1);
+    observation->pid = process ? process : pid;
+    observation->symbolizer = symbolizer;
+    observation->targets = g_ptr_array_new_with_free_func(target_free);
+    observation->running = g_hash_table_new(NULL, NULL);
+    consider(observation, observation->pid);
+    if (observation->targets->len == 0) {
+        observation->follows_descendants = true;
+        allow_many_files();
+        search_descendants(observation);
+    }
+    if (observation->targets->len > 0) return g_steal_pointer(&observation);
+    fail(error, "%s", observation->problem);
+    return NULL;
+}
+
+void observation_free(struct observation *observation) {
+    g_ptr_array_unref(observation->targets);
+    g_hash_table_unref(observation->running);
+    g_free(observation->problem);
+    g_free(observation);
+}
+
+// Files in another mount namespace can be reached only while its process lives, so the symbolizer
+// is made to open them early.
+static void open_modules(const struct observation *observation, const struct target *target) {
+    if (!target->sighting.root) return;
+    g_autoptr(Capture) capture = capture_take(target->handle, target->sighting, NULL);
+    g_autoptr(Profile) unused = profile_new();
+    if (capture) record_add(capture, observation->symbolizer, unused, NULL);
+}
+
+bool observation_open_window(struct observation *observation, uint64_t *start_ns, GError **error) {
+    for (guint i = 0; i < observation->targets->len; i++) {
+        open_modules(observation, observation->targets->pdata[i]);
+    }
+    *start_ns = observation->window_start_ns = record_moment_now().ns;
+    for (guint i = 0; i < observation->targets->len; i++) {
+        struct target *target = observation->targets->pdata[i];
+        target->first = capture_take(target->handle, target->sighting, error);
+        if (!target->first) return fail_for(target, error);
+    }
+    return true;
+}
+
+static void note_endings(struct observation *observation) {
+    for (guint i = 0; i < observation->targets->len; i++) {
+        struct target *target = observation->targets->pdata[i];
+        if (target->sighting.end.ns || record_is_live(target->handle)) continue;
+        target->sighting.end = record_moment_now();
+        g_hash_table_remove(observation->running, GINT_TO_POINTER(target->sighting.pid));
+    }
+}
+
+static void take_in_newcomers(struct observation *observation) {
+    guint known = observation->targets->len;
+    consider(observation, observation->pid);  // a wrapper may end by becoming the program
+    search_descendants(observation);
+    for (guint i = known; i < observation->targets->len; i++) {
+        open_modules(observation, observation->targets->pdata[i]);
+    }
+}
+
+bool observation_update(struct observation *observation) {
+    note_endings(observation);
+    if (observation->follows_descendants && record_moment_now().ns >= observation->next_search_ns) {
+        take_in_newcomers(observation);
+    }
+    if (g_hash_table_size(observation->running) > 0) return true;
+    // A wrapper that is still there may start another program.
+    int32_t task = 0;
+    g_autoptr(GArray) mappings = procfs_mappings(observation->pid, &task);
+    return observation->follows_descendants && mappings && mappings->len > 0;
+}
+
+static bool capture_all(struct observation *observation, GError **error) {
+    note_endings(observation);
+    for (guint i = 0; i < observation->targets->len; i++) {
+        struct target *target = observation->targets->pdata[i];
+        target->last = capture_take(target->handle, target->sighting, error);
+        if (!target->last) return fail_for(target, error);
+    }
+    return true;
+}
+
+static void describe_window(const struct observation *observation, struct profile *profile) {
+    uint64_t end_ns = 0;
+    guint ended = 0;
+    for (guint i = 0; i < observation->targets->len; i++) {
+        const struct target *target = observation->targets->pdata[i];
+        end_ns = MAX(end_ns, target->last->timeline.end.ns);
+        ended += !target->last->timeline.live;
+    }
+    struct run *run = &profile->run;
+    const struct timeline *first =
+        &((struct target *)observation->targets->pdata[0])->last->timeline;
+    run->started += (int64_t)((first->start_ns - first->header->start.ns) / NS_PER_SECOND);
+    if (observation->targets->len > 1) {
+        run->wall_ns = timeline_span_ns(observation->window_start_ns, end_ns);
+    }
+    g_autofree char *ending = g_strconcat(run->ending, ", and this window closed", NULL);
+    run->ending = profile_text(profile, ending);
+    if (ended > 0 && observation->targets->len == 1) {
+        const struct process *process = profile_process(profile, 0);
+        profile_warn(profile, "Process %d %s during the window, which ends there.", process->pid,
+                     process->ending);
+    } else if (ended > 0) {
+        profile_warn(profile, "Of these %u processes, %u ended during the window.",
+                     observation->targets->len, ended);
+    }
+}
+
+struct profile *observation_read(struct observation *observation, GError **error) {
+    if (!capture_all(observation, error)) return NULL;
+    g_autoptr(Profile) profile = profile_new();
+    for (guint i = 0; i < observation->targets->len; i++) {
+        struct target *target = observation->targets->pdata[i];
+        struct timeline *timeline = &target->last->timeline;
+        timeline->start_ns = MAX(timeline->start_ns, observation->window_start_ns);
+        if (target->first) capture_subtract(target->last, target->first);
+        if (!record_add(target->last, observation->symbolizer, profile, error)) {
+            fail_for(target, error);
+            return NULL;
+        }
+    }
+    if (observation->window_start_ns) describe_window(observation, profile);
+    if (observation->problem_kind == FINDING_UNREADABLE) {
+        profile_warn(profile, "Some calls may be missing: %s.", observation->problem);
+    }
+    return g_steal_pointer(&profile);
+}

@@ -1,0 +1,34 @@
+// How each function's calls and times spread over the ranks of a job.
+#ifndef CALLPROF_RANKS_H
+#define CALLPROF_RANKS_H
+
+#include "report/model/view.h"
+
+// The columns that are numbers lead enum sort_column.
+enum { RANK_MEASURES = SORT_OVERHEAD + 1 };
+
+// One column of one function. A rank's figure is the sum of its processes', and 0 if it never ran
+// the function.
+struct spread {
+    uint64_t min, max, sum;
+    const struct process *largest;  // the first process of the lowest rank that has `max`
+};
+
+struct rank_table {
+    uint32_t rank_count;
+    uint32_t unranked_processes;  // these are left out
+    enum sort_column measure;     // the view's sort column, or cumtime if that is a text
+    // Matched and sorted as the view asks. Each figure in a row is the maximum over the ranks.
+    struct table *maxima;
+    struct spread (*spreads)[RANK_MEASURES];  // by function id, then by enum sort_column
+};
+
+// NULL if no process has a rank. `profile` must outlive the table.
+struct rank_table *rank_table_new(const struct profile *profile, const struct view *view,
+                                  GError **error);
+void rank_table_free(struct rank_table *table);
+
+typedef struct rank_table RankTable;
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(RankTable, rank_table_free)
+
+#endif

@@ -1,0 +1,44 @@
+// Copies what a record holds at one moment.
+#include "report/record/capture.h"
+
+#include "report/record/sections.h"
+#include "report/record/snapshot.h"
+#include "report/record/timers.h"
+
+// A running process may change a table in the middle of the copy.
+enum { ATTEMPTS = 5 };
+
+static struct capture *take_once(const char *path, struct sighting sighting, GError **error) {
+    struct record_file *file = record_file_open(path, false, error);
+    if (!file) return NULL;
+    struct capture *capture = g_new0(struct capture, 1);
+    capture->file = file;
+    capture->timeline = timeline_read(file, sighting);
+    capture->timer_tallies = timers_copy(file, &capture->timeline);
+    capture->snapshots = snapshots_take(file, &capture->timeline);
+    capture->sections = sections_copy(file);
+    capture->samples = file->header->samples;
+    capture->dropped_samples = file->header->dropped_samples;
+    capture->lost_calls = file->header->lost_calls;
+    return capture;
+}
+
+struct capture *capture_take(const char *path, struct sighting sighting, GError **error) {
+    for (int attempt = 1;; attempt++) {
+        g_autoptr(Capture) capture = take_once(path, sighting, error);
+        if (!capture || !capture->file->damaged) return g_steal_pointer(&capture);
+        if (!capture->timeline.live || attempt == ATTEMPTS) {
+            record_file_check(capture->file, error);
+            return NULL;
+        }
+    }
+}
+
+void capture_free(struct capture *capture) {
+    if (!capture) return;
+    g_array_unref(capture->snapshots);
+    g_array_unref(capture->sections);
+    g_array_unref(capture->timer_tallies);
+    record_file_close(capture->file);
+    g_free(capture);
+}
