@@ -16,6 +16,7 @@ static const struct command commands[] = {
     {"report", command_report, "Show a profile as text or CSV, or merge several"},
     {"diff", command_diff, "Compare two profiles, or fail when calls have risen"},
     {"flags", command_flags, "Print the flags to compile a program with"},
+    {"check", command_check, "See whether a binary and its libraries can be profiled"},
     {"finish", command_finish, NULL},
 };
 

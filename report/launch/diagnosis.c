@@ -12,8 +12,8 @@ static const char *explain(const struct inspection *binary, const struct board *
                "it with " FLAGS_ADVICE;
     }
     if (binary->is_privileged) {
-        return "is set-user-ID or set-group-ID, so the loader ignores LD_PRELOAD; profile a copy "
-               "without that bit";
+        return "is set-user-ID or set-group-ID, or has capabilities, so the loader ignores "
+               "LD_PRELOAD; profile a plain copy";
     }
     if (binary->defines_hooks) {
         return "defines its own __cyg_profile_func_enter, which hides callprof's; build it without";
@@ -34,10 +34,8 @@ char *diagnose_empty_run(const char *program, const struct board *board) {
             "alone");
     }
     g_autofree char *path = g_find_program_in_path(program);
-    struct inspection binary;
-    if (path && inspect_binary(path, &binary, NULL)) {
-        return g_strconcat(program, " ", explain(&binary, board), NULL);
-    }
+    g_autoptr(Inspection) binary = path ? inspect_binary(path, NULL) : NULL;
+    if (binary) return g_strconcat(program, " ", explain(binary, board), NULL);
     return g_strconcat(program,
                        " started nothing that has hooks, or only static binaries, or dropped "
                        "LD_PRELOAD; compile with " FLAGS_ADVICE,

@@ -1,0 +1,147 @@
+// Turns what a binary and its libraries hold into obstacles and advice.
+#include "report/binary/readiness.h"
+
+#include <string.h>
+#include <unistd.h>
+
+G_GNUC_PRINTF(2, 3) static void say(GPtrArray *sentences, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    g_ptr_array_add(sentences, g_strdup_vprintf(format, arguments));
+    va_end(arguments);
+}
+
+// callprof's own architecture is its library's too.
+static bool check_architecture(struct readiness *readiness, const struct inspection *binary,
+                               const struct inspection *self) {
+    if (architecture_equal(binary->architecture, self->architecture)) return true;
+    g_autofree char *theirs = architecture_name(binary->architecture);
+    g_autofree char *ours = architecture_name(self->architecture);
+    say(readiness->obstacles,
+        "%s is built for %s, and this callprof for %s; use a callprof built for the same "
+        "processor, or rebuild for this one.",
+        binary->path, theirs, ours);
+    return false;
+}
+
+static void check_loader(struct readiness *readiness, const struct inspection *program) {
+    if (program->is_static) {
+        say(readiness->obstacles,
+            "%s is a static binary, which cannot load libcallprof.so; link it without -static.",
+            program->path);
+    } else if (strstr(program->interpreter, "ld-musl")) {
+        say(readiness->obstacles, "%s uses musl; link it with glibc, which libcallprof.so needs.",
+            program->path);
+    } else if (access(program->interpreter, F_OK) != 0) {
+        say(readiness->obstacles, "%s cannot start, as its loader %s is missing; relink it here.",
+            program->path, program->interpreter);
+    }
+}
+
+static void check_program(struct readiness *readiness, const struct inspection *program) {
+    if (program->is_privileged) {
+        say(readiness->obstacles,
+            "%s is set-user-ID or set-group-ID, or has capabilities, so the loader ignores "
+            "LD_PRELOAD; profile a plain copy.",
+            program->path);
+    } else if (program->changes_user) {
+        say(readiness->advice,
+            "%s is set-user-ID or set-group-ID, or has capabilities; that is no obstacle for you, "
+            "but "
+            "other users need a plain copy.",
+            program->path);
+    }
+    if (program->defines_hooks && !program->is_static) {
+        say(readiness->obstacles,
+            "%s defines its own __cyg_profile_func_enter, which hides callprof's; build it "
+            "without that definition.",
+            program->path);
+    }
+}
+
+static void report_missing(struct readiness *readiness, const struct dependency *library) {
+    if (library->obstacle) {
+        say(readiness->obstacles, "%s, which %s needs, cannot be loaded: %s.", library->name,
+            library->needed_by->name, library->obstacle);
+    } else {
+        say(readiness->obstacles,
+            "%s, which %s needs, was not found; install it, or add its folder to "
+            "LD_LIBRARY_PATH.",
+            library->name, library->needed_by->name);
+    }
+}
+
+static void advise_on_hooks(struct readiness *readiness, const struct dependency *dependency) {
+    const struct inspection *file = dependency->file;
+    if (dependency_is_system(dependency) || g_strcmp0(file->soname, "libcallprof.so") == 0) return;
+    if (file->is_bytecode) {
+        say(readiness->advice,
+            "%s was compiled with -flto, which hides its hooks; check the linked program.",
+            dependency->name);
+    } else if (!file->defines_hooks) {
+        say(readiness->advice,
+            "%s is not instrumented; for its functions to get rows, compile it with the flags "
+            "that 'callprof flags' prints.",
+            dependency->name);
+    } else if (file->kind != BINARY_PROGRAM) {
+        say(readiness->advice,
+            "%s defines __cyg_profile_func_enter itself, so whether it calls the hooks is unknown.",
+            dependency->name);
+    }
+}
+
+static void examine(struct readiness *readiness, struct finding *finding,
+                    struct symbolizer *symbolizer) {
+    const struct inspection *file = finding->dependency->file;
+    // A static link takes in the C library's empty hooks only when something calls them.
+    finding->instrumented = file->calls_hooks || (file->is_static && file->defines_hooks);
+    const char *problem = symbolizer_module_problem(
+        symbolizer_open(symbolizer, &(struct module_identity){.path = file->real_path}));
+    finding->has_debug_info = !problem;
+    readiness->instrumented += finding->instrumented;
+    // The flags include -g, so a file that lacks both needs one piece of advice.
+    if (!finding->instrumented) {
+        advise_on_hooks(readiness, finding->dependency);
+    } else if (problem) {
+        say(readiness->advice, "%s.", problem);
+    }
+}
+
+struct readiness *readiness_assess(const char *path, struct symbolizer *symbolizer,
+                                   GError **error) {
+    g_autoptr(Inspection) self = inspect_binary("/proc/self/exe", error);
+    struct inspection *binary = self ? inspect_binary(path, error) : NULL;
+    if (!binary) return NULL;
+    struct readiness *readiness = g_new(struct readiness, 1);
+    *readiness = (struct readiness){
+        .dependencies = dependencies_find(binary, self->interpreter),
+        .findings = g_array_new(FALSE, FALSE, sizeof(struct finding)),
+        .obstacles = g_ptr_array_new_with_free_func(g_free),
+        .advice = g_ptr_array_new_with_free_func(g_free),
+    };
+    // That another processor's loader and libraries are not here is no news.
+    bool is_native = check_architecture(readiness, binary, self);
+    if (binary->kind == BINARY_PROGRAM) {
+        if (is_native || binary->is_static) check_loader(readiness, binary);
+        check_program(readiness, binary);
+    }
+    for (guint i = 0; i < readiness->dependencies->len; i++) {
+        struct finding finding = {.dependency = readiness->dependencies->pdata[i]};
+        if (finding.dependency->file) {
+            examine(readiness, &finding, symbolizer);
+        } else if (is_native) {
+            report_missing(readiness, finding.dependency);
+        }
+        g_array_append_val(readiness->findings, finding);
+    }
+    return readiness;
+}
+
+void readiness_free(struct readiness *readiness) {
+    if (!readiness) return;
+    g_ptr_array_unref(readiness->dependencies);
+    g_array_unref(readiness->findings);
+    g_ptr_array_unref(readiness->obstacles);
+    g_ptr_array_unref(readiness->advice);
+    g_free(readiness);
+}
