@@ -28,7 +28,7 @@ static ALWAYS_INLINE bool link_serves(const struct link *link, const struct hook
 
 static ALWAYS_INLINE struct link *fitting_link(const struct hook_call *call,
                                                const struct frame *top) {
-    struct link **slot = link_cache_slot(call->pc, call->call_site);
+    struct link **slot = link_cache_slot(&thread.link_cache, call->pc, call->call_site);
     struct link *link = LOAD(*slot);
     if (link && link_serves(link, call, top)) return link;
     const struct hash_table *links = thread.links;

@@ -64,7 +64,7 @@ static void reopen(struct frame frame, uint64_t start_ticks) {
     frame.link = site ? link_resolve(caller, site, frame.link->call_site, &new_edge) : NULL;
     if (!frame.link || !call_stack_reserve()) return;
     struct record_path_tally *path = path_resolve(frame.link);
-    call_stack_push(thread.state, frame, path, start_ticks, 0);
+    call_stack_push(thread.record, thread.state, frame, path, start_ticks, 0);
 }
 
 void call_stack_reopen(const struct frame *frames, uint32_t count, uint64_t start_ticks) {

@@ -15,7 +15,7 @@ static ALWAYS_INLINE bool call_stack_has_room(uint32_t depth) {
 static ALWAYS_INLINE bool call_stack_top_is(uint64_t state, const struct hook_call *call) {
     SIGNAL_FENCE();
     const struct frame *top = &thread.frames[(uint32_t)state];
-    if (UNLIKELY(top->link->function != call->function)) return false;
+    if (UNLIKELY(top->function != call->function)) return false;
     // An optimized function may take down its frame first, and then jump to the hook.
     return call->sp == (call->pc == call->call_site ? top->address : top->sp);
 }
@@ -43,22 +43,23 @@ static ALWAYS_INLINE struct record_tally *call_stack_tally(const struct link *li
 // or reader looks at, when a signal handler has been at the stack since `state` was read.
 //
 // The call is counted here, so that one whose body runs is counted however it ends.
-static ALWAYS_INLINE bool call_stack_push(uint64_t state, struct frame frame,
-                                          struct record_path_tally *path, uint64_t now,
-                                          uint64_t calls) {
+static ALWAYS_INLINE bool call_stack_push(struct record_thread *owner, uint64_t state,
+                                          struct frame frame, struct record_path_tally *path,
+                                          uint64_t now, uint64_t calls) {
     uint32_t depth = (uint32_t)state;
     struct record_frame *open = &thread.open[depth] + 1;
+    struct frame *above = &thread.frames[depth] + 1;
     STORE(open->start_ticks, now);
     STORE(open->path, path);
-    struct frame *above = &thread.frames[depth] + 1;
     STORE(above->link, frame.link);
+    STORE(above->function, frame.link->function);
     STORE(above->sp, frame.sp);
     STORE(above->address, frame.address);
     struct record_tally *tally = call_stack_tally(frame.link, depth + 1);
     STORE(open->tally, tally);
     uint64_t pushed = state + THREAD_SEQUENCE_STEP + 1;
     if (UNLIKELY(!processor_commit(&thread.state, state, pushed))) return false;
-    PUBLISH(thread.record->depth, (uint32_t)pushed);
+    PUBLISH(owner->depth, (uint32_t)pushed);
     processor_add(&tally->calls, calls);
     processor_add(&path->calls, calls);
     return true;
@@ -67,7 +68,7 @@ static ALWAYS_INLINE bool call_stack_push(uint64_t state, struct frame frame,
 // The same under any clock, and uncounted while recording is disabled.
 static ALWAYS_INLINE bool call_stack_open(uint64_t state, struct frame frame,
                                           struct record_path_tally *path) {
-    return call_stack_push(state, frame, path, clock_ticks(thread.record),
+    return call_stack_push(thread.record, state, frame, path, clock_ticks(thread.record),
                            !clock_is_stopped(thread.record));
 }
 
@@ -75,6 +76,7 @@ static ALWAYS_INLINE bool call_stack_open(uint64_t state, struct frame frame,
 static ALWAYS_INLINE bool call_stack_pop(uint64_t state, uint64_t now) {
     // All is read before the commit, after which a handler may reuse the frame.
     uint32_t depth = (uint32_t)state;
+    struct record_thread *owner = thread.record;
     const struct record_frame *open = &thread.open[depth];
     struct record_tally *tally = open->tally;
     struct record_tally *caller_tally = open[-1].tally;
@@ -83,7 +85,6 @@ static ALWAYS_INLINE bool call_stack_pop(uint64_t state, uint64_t now) {
     if (UNLIKELY(!processor_commit(&thread.state, state, state + THREAD_SEQUENCE_STEP - 1))) {
         return false;
     }
-    struct record_thread *owner = thread.record;
     STORE(owner->depth, depth - 1);
     STORE(owner->last_ticks, now);
     processor_add(&tally->total_ticks, elapsed);

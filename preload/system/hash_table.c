@@ -8,7 +8,7 @@ enum { FIRST_SLOT_COUNT = 32, SLOTS_PER_ENTRY = 4 };
 
 struct hash_table hash_table_empty = {.slots = {NULL}};
 
-struct hash_table *hash_table_new(size_t slots) {
+static struct hash_table *new_table(size_t slots) {
     struct hash_table *table = memory_allocate(sizeof *table + slots * sizeof(void *));
     if (table) table->mask = slots - 1;
     return table;
@@ -26,7 +26,7 @@ bool hash_table_reserve(struct hash_table **table, hash_function *hash_of) {
     if (old->count < old_slots / SLOTS_PER_ENTRY) return true;
 
     struct hash_table *grown =
-        hash_table_new(old == &hash_table_empty ? FIRST_SLOT_COUNT : old_slots * 2);
+        new_table(old == &hash_table_empty ? FIRST_SLOT_COUNT : old_slots * 2);
     if (!grown) return false;
     for (size_t i = 0; i < old_slots; i++) {
         if (old->slots[i]) hash_table_insert(grown, hash_of(old->slots[i]), old->slots[i]);

@@ -14,8 +14,10 @@ struct hash_table {
 // What every table starts as, so that a search never has to ask whether there is one.
 extern struct hash_table hash_table_empty __attribute__((visibility("hidden")));
 
+#define HASH_MULTIPLIER UINT64_C(0x9e3779b97f4a7c15)
+
 static ALWAYS_INLINE uint32_t hash_word(uint64_t word) {
-    return (word * UINT64_C(0x9e3779b97f4a7c15)) >> 32;
+    return word * HASH_MULTIPLIER >> 32;
 }
 
 static ALWAYS_INLINE uint32_t hash_pair(uint64_t first, uint64_t second) {
@@ -26,9 +28,6 @@ static ALWAYS_INLINE uint32_t hash_pair(uint64_t first, uint64_t second) {
 #define HASH_TABLE_SEARCH(entry, table, hash)                                                 \
     for (uint32_t probe = (hash); ((entry) = ACQUIRE((table)->slots[probe & (table)->mask])); \
          probe++)
-
-// NULL when memory ran out. `slots` is a power of two.
-struct hash_table *hash_table_new(size_t slots);
 
 typedef uint32_t hash_function(const void *entry);
 

@@ -109,12 +109,11 @@ struct link *link_find(const struct site *caller, const struct site *site, uintp
 // The cache keeps pace with the table. It starts out empty each time, and fills as it misses.
 static bool reserve_link(void) {
     struct thread_tables *tables = thread.tables;
-    if (!hash_table_reserve(&tables->links, hash_of_link)) return false;
-    if (tables->link_cache->mask != tables->links->mask) {
-        struct hash_table *cache = hash_table_new(tables->links->mask + (size_t)1);
-        if (!cache) return false;
-        thread.link_cache = tables->link_cache = cache;
+    if (!hash_table_reserve(&tables->links, hash_of_link) ||
+        !link_cache_resize(&tables->link_cache, tables->links->mask + (size_t)1)) {
+        return false;
     }
+    thread.link_cache = tables->link_cache;
     thread.links = tables->links;
     return true;
 }
@@ -137,7 +136,7 @@ struct link *link_resolve(const struct site *caller, const struct site *site, ui
         .caller = caller,
         .checked_gap = UINT64_MAX,  // odd, as no real one is
         .frame_offset = site->rule.offset,
-        .fp_mask = site->rule.base == FRAME_FROM_FP ? -1 : 0,
+        .fp_mask = site->rule.base == FRAME_FROM_FP ? UINTPTR_MAX : 0,
         .function_id = site->function->id,
         .site = site,
         .edge = edge,

@@ -24,13 +24,13 @@ struct link {
     // How far below its caller's the frame lay when the stack was last checked, plus the epoch. The
     // same distance again shows that nothing has skipped an exit hook or switched stacks.
     uint64_t checked_gap;
-    int32_t frame_offset;  // these two are the site's rule
-    int32_t fp_mask;       // all ones if it starts from the frame pointer, which spares a branch
-    uint32_t function_id;
+    intptr_t frame_offset;  // these two are the site's rule
+    uintptr_t fp_mask;      // all ones if it starts from the frame pointer, which spares a branch
     const struct site *site;
     struct record_thread_edge *edge;
     struct thread_function *callee;
     struct record_path_tally *path;  // the one it led to last time
+    uint32_t function_id;
 };
 
 // The link of frame 0, which stands for the missing caller of a thread's first call.

@@ -25,7 +25,7 @@ static struct record_thread no_record;
 
 __thread struct thread thread = {
     .frames = no_frames,
-    .link_cache = &hash_table_empty,
+    .link_cache = LINK_CACHE_EMPTY,
     .links = &hash_table_empty,
     .paths = &hash_table_empty,
     .record = &no_record,
@@ -63,8 +63,8 @@ static struct thread_tables *new_tables(void) {
     entry->state = RECORD_THREAD_UNUSED;
     record_list_commit(&record->threads);
     tables->record = entry;
-    tables->link_cache = tables->links = &hash_table_empty;
-    tables->paths = tables->edges = tables->functions = &hash_table_empty;
+    tables->link_cache = (struct link_cache)LINK_CACHE_EMPTY;
+    tables->links = tables->paths = tables->edges = tables->functions = &hash_table_empty;
     struct record_path *root = paths_add_root(entry);
     return root && call_stack_create(tables, root, thread.capacity) ? tables : NULL;
 }
@@ -125,7 +125,8 @@ void thread_set_aside(void) {
     thread.tables = NULL;
     thread.marked_call = NULL;
     thread.record = &no_record;
-    thread.link_cache = thread.links = thread.paths = &hash_table_empty;
+    thread.link_cache = (struct link_cache)LINK_CACHE_EMPTY;
+    thread.links = thread.paths = &hash_table_empty;
     thread.generation = 0;
     thread_set_depth(0);
 }

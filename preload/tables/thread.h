@@ -4,20 +4,22 @@
 
 #include "preload/process/process.h"
 #include "preload/system/gate.h"
+#include "preload/tables/link_cache.h"
 #include "preload/tables/links.h"
 
 // An open call as the hooks see it. Its twin in the record says where its time goes.
 struct frame {
     struct link *link;
-    uintptr_t sp;       // when it called the entry hook
-    uintptr_t address;  // the canonical frame address, which an inlined call shares with its host
-    uintptr_t unused;   // a size of 32 makes a frame one shift away from its depth
+    uintptr_t sp;        // when it called the entry hook
+    uintptr_t address;   // the canonical frame address, which an inlined call shares with its host
+    uintptr_t function;  // the link's, which spares the exit hook a load that waits for another
 };
 
 // The part that outlives a thread.
 struct thread_tables {
     struct record_thread *record;
-    struct hash_table *links, *link_cache, *paths, *edges, *functions;
+    struct link_cache link_cache;
+    struct hash_table *links, *paths, *edges, *functions;
     struct frame *frames;
     uint32_t capacity;
     struct phase_tree *phases;  // NULL until the first phase
@@ -39,7 +41,8 @@ struct thread {
     int32_t path_patience;  // unkept calls to go until path_resolve is asked again
     struct frame *frames;
     struct record_frame *open;
-    struct hash_table *link_cache, *links, *paths;
+    struct link_cache link_cache;
+    struct hash_table *links, *paths;
     struct record_thread *record;
 
     struct thread_tables *tables;
@@ -75,16 +78,9 @@ static ALWAYS_INLINE void set_in_hook(struct record_thread *owner, bool in_hook)
     SIGNAL_FENCE();
 }
 
-// The link that this place led to last time. Leaving the caller out of the key lets the look-up
-// start before the stack has been read, and the place nearly always implies it.
-static ALWAYS_INLINE struct link **link_cache_slot(uintptr_t pc, uintptr_t call_site) {
-    struct hash_table *cache = thread.link_cache;
-    return (struct link **)&cache->slots[hash_word(pc * 2 + call_site) & cache->mask];
-}
-
 static ALWAYS_INLINE uintptr_t link_frame_address(const struct link *link,
                                                   const struct hook_call *call) {
-    return call->sp + ((call->fp - call->sp) & (intptr_t)link->fp_mask) + link->frame_offset;
+    return call->sp + ((call->fp - call->sp) & link->fp_mask) + link->frame_offset;
 }
 
 static ALWAYS_INLINE bool link_has_key(const struct link *link, const struct hook_call *call) {

@@ -17,6 +17,9 @@ static bool check_header(const char *path, int descriptor, struct record_header 
                          uint64_t file_size, GError **error) {
     ssize_t got = pread(descriptor, header, sizeof *header, 0);
     if (got < 0) return fail(error, "cannot read %s: %s", path, g_strerror(errno));
+    if (got == sizeof *header && header->magic == 0) {
+        return fail(error, "%s is blank: its process was ended before it recorded a call", path);
+    }
     if (got >= (ssize_t)sizeof header->magic && header->magic != RECORD_MAGIC) {
         return fail(error, "%s is not a callprof record", path);
     }
