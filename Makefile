@@ -73,6 +73,9 @@ $(BUILD)/objects/%.o: %.c Makefile
 	@mkdir -p $(@D)
 	$(CC) $(COMMAND_FLAGS) $(CPPFLAGS) $(CFLAGS) $(SANITIZER_FLAGS) -MMD -MP -c -o $@ $<
 
+# The assembler embeds these files, so the compiler does not list them as dependencies.
+$(call objects,report/formats/html.c): $(wildcard report/formats/html/*)
+
 check: check-unit check-system
 check-unit: $(BUILD)/unit-tests $(BUILD)/callprof
 	$(BUILD)/unit-tests

@@ -165,7 +165,7 @@ static bool check_format(const struct arguments *given, const struct format *for
                          GError **error) {
     if (given->output && !*given->output) return fail(error, "-o needs a name");
     if (!check_options(given, format, error)) return false;
-    if (given->section && format->needs_paths) {
+    if (given->section && format->needs_paths && !format->holds_sections) {
         return fail(error, "--format %s needs call paths, which sections do not keep",
                     format->name);
     }

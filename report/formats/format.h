@@ -36,6 +36,7 @@ struct format {
                          GError **error);
     bool needs_paths;  // otherwise call paths are not even loaded
     bool one_section;  // it shows the calls of no section but the view's, so no others are loaded
+    bool holds_sections;   // beside the paths, so that --section only says where to start
     bool shows_warnings;   // otherwise the command prints them as messages
     bool binary;           // never written to a terminal
     unsigned refuses;      // enum report_option
@@ -49,6 +50,7 @@ const struct format *format_find(const char *name, GError **error);
 char *format_names(void);
 
 report_writer text_write;
+report_writer html_write;
 report_writer timers_write;
 report_writer timers_write_json;
 report_writer csv_write;           // function rows, or edges if the view asks for them

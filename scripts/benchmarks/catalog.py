@@ -8,6 +8,7 @@ from . import scale
 from .agreement import agreement
 from .call_cost import call_cost
 from .figures import Figure
+from .html_report import html_report
 from .merge import merge
 from .phase_cost import phase_cost, stopwatch_memory
 from .runs import Effort
@@ -43,6 +44,7 @@ BENCHMARKS = [
     Benchmark("phase", "cost of a phase of callprof.h", 11, phase_cost),
     Benchmark("stopwatches", "memory of a stopwatch per episode", 3, stopwatch_memory),
     Benchmark("footprint", "Duktape's finishing time and memory", 3, scale.duktape_footprint),
+    Benchmark("html", "Duktape's HTML report: size and time to open", 3, html_report),
     Benchmark("functions", "programs of very many functions", 5, scale.function_count),
     Benchmark("threads", "very many short threads", 3, scale.thread_count),
     Benchmark("sections", "a section per episode, finishing included", 3, scale.section_count),
