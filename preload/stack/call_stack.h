@@ -93,12 +93,19 @@ static ALWAYS_INLINE bool call_stack_pop(uint64_t state, uint64_t now) {
     return true;
 }
 
-// Closes the top call if no sample has fallen into it. With nothing to add up, a handler that comes
-// in between can spoil nothing, and the commit can be a plain store.
+// The same for a call that no sample has fallen into; false for any other. With nothing to add up,
+// a plain store can close it. Only a handler that came just before that store can have let a sample
+// in after all, and then the call is put back.
 static ALWAYS_INLINE bool call_stack_drop(uint64_t state, struct record_thread *owner) {
-    if (UNLIKELY(clock_sampled(owner) != thread.open[(uint32_t)state].start_ticks)) return false;
+    uint64_t start = thread.open[(uint32_t)state].start_ticks;
+    if (UNLIKELY(clock_sampled(owner) != start)) return false;
     uint64_t dropped = state + THREAD_SEQUENCE_STEP - 1;
     STORE(thread.state, dropped);
+    SIGNAL_FENCE();
+    if (UNLIKELY(clock_sampled(owner) != start) &&
+        processor_commit(&thread.state, dropped, dropped + THREAD_SEQUENCE_STEP + 1)) {
+        return false;
+    }
     STORE(owner->depth, (uint32_t)dropped);
     return true;
 }
