@@ -11,7 +11,7 @@ from .runs import PROFILE, Effort, measure, profile_rows
 from .workloads import DUKTAPE
 
 # The others are hard links to these, which saves gigabytes of disk. Each is read as its own file.
-REAL_RANKS = 4
+REAL_RANKS = 2
 
 
 def _make_job(size: int) -> None:
