@@ -87,6 +87,12 @@ static void describe_run(struct launch *launch, const struct launch_options *opt
         profile_warn(profile,
                      "The options that name functions could not be applied to every module.");
     }
+    if (launch->records_made > profile->processes->len) {
+        profile_warn(profile,
+                     "The calls of %u process(es) are lost, as their records were deleted during "
+                     "the run; choose a folder that the command leaves alone.",
+                     launch->records_made - profile->processes->len);
+    }
     if (child->has_descendants) {
         profile_warn(profile,
                      "The command left processes running, whose later calls are missing; "
