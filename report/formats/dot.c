@@ -1,6 +1,7 @@
 // The pruned call graph in Graphviz's DOT language.
 #include <inttypes.h>
 #include <math.h>
+#include <string.h>
 
 #include "report/formats/figures.h"
 #include "report/formats/format.h"
@@ -18,6 +19,16 @@ static void put_escaped(FILE *out, const char *text, size_t width) {
         putc(*at, out);
         if (*at == '&') fputs("amp;", out);
     }
+}
+
+// Outer namespaces say the least, so they are the first to go from a name that is too wide.
+static const char *without_outer_scopes(const char *label) {
+    while (terminal_text_width(label) > NAME_WIDTH) {
+        const char *end = label + strcspn(label, ":(<[");
+        if (!g_str_has_prefix(end, "::")) break;
+        label = end + strlen("::");
+    }
+    return label;
 }
 
 // From 0 to `most`. The root spreads out the small shares that most functions have.
@@ -49,7 +60,7 @@ static void put_node(FILE *out, const struct table *table, const struct graph_no
                      const char *label) {
     const struct row *row = &node->row;
     fprintf(out, "  f%u [label=\"", row->function);
-    put_escaped(out, label, NAME_WIDTH);
+    put_escaped(out, without_outer_scopes(label), NAME_WIDTH);
     put_time(out, "total", row->cumtime_ns, table);
     put_time(out, "self", row->tottime_ns, table);
     g_autofree char *calls = figure_counted(row->ncalls, "call", "calls");

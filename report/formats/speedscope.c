@@ -65,15 +65,17 @@ static void put_profiles(FILE *out, const struct report *report) {
     g_autoptr(GPtrArray) stacks = stacks_new(report->profile, &report->view, parts);
     g_autoptr(GPtrArray) samples = g_ptr_array_new();
     if (stacks->len == 0) put_profile(out, "no calls", samples);  // speedscope needs one
-    for (guint i = 0; i < stacks->len; i++) {
-        struct stack *stack = stacks->pdata[i];
-        const struct stack *next = i + 1 < stacks->len ? stacks->pdata[i + 1] : NULL;
-        if (stack->tottime_ns > 0) g_ptr_array_add(samples, stack);
-        if (next && next->part == stack->part) continue;
-        g_autofree char *name = stacks_part_label(report->profile, parts, stack->part);
-        put_profile(out, name, samples);
-        if (next) putc(',', out);
+    for (guint next = 0; next < stacks->len;) {
+        if (next > 0) putc(',', out);
+        uint32_t part = ((const struct stack *)stacks->pdata[next])->part;
         g_ptr_array_set_size(samples, 0);
+        for (; next < stacks->len; next++) {
+            struct stack *stack = stacks->pdata[next];
+            if (stack->part != part) break;
+            if (stack->tottime_ns > 0) g_ptr_array_add(samples, stack);
+        }
+        g_autofree char *name = stacks_part_label(report->profile, parts, part);
+        put_profile(out, name, samples);
     }
 }
 

@@ -44,7 +44,7 @@ def export(form: str) -> str:
 
 
 def nanoseconds(seconds: str | float | Decimal) -> int:
-    return round(Decimal(seconds) * 10**9)
+    return round((Decimal(seconds) if isinstance(seconds, str) else seconds) * 10**9)
 
 
 def parse_figures(row: Row) -> dict[str, int]:

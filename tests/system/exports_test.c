@@ -1,6 +1,7 @@
-// Opens the exports of real runs in their real readers.
+// Opens the exports of real runs, and of a very large profile, in their real readers.
 #include "tests/support/export_readers.h"
 #include "tests/support/profile_checks.h"
+#include "tests/support/sample_profile.h"
 #include "tests/support/shell.h"
 #include "tests/support/suite.h"
 
@@ -46,6 +47,17 @@ START_TEST(a_truncated_path_tree_keeps_its_totals) {
     assert_contains(printed, "totals only");
 }
 
+START_TEST(a_hundred_thousand_functions_arrive) {
+    struct profile *profile = sample_profile();
+    for (int i = 0; i < 100000; i++) {
+        // Half of them share one name.
+        g_autofree char *name = g_strdup_printf("function_%d", i % 2 ? i : 0);
+        sample_add_callee(profile, name, 1 + i);
+    }
+    sample_save(profile, "p");
+    assert_reader_agrees_in_full(_i, "p");
+}
+
 SUITE(exports) {
     tcase_add_loop_test(tests, recursion_threads_forks_and_statics_of_one_name_arrive, 0,
                         READER_COUNT);
@@ -54,4 +66,5 @@ SUITE(exports) {
                         READER_SPEEDSCOPE, READER_COUNT);
     tcase_add_loop_test(tests, overloads_stay_apart, 0, READER_COUNT);
     tcase_add_loop_test(tests, a_truncated_path_tree_keeps_its_totals, READER_PPROF, READER_COUNT);
+    tcase_add_loop_test(tests, a_hundred_thousand_functions_arrive, 0, READER_COUNT);
 }

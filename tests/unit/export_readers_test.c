@@ -88,17 +88,6 @@ START_TEST(half_a_million_levels_keep_their_totals_in_a_bounded_file) {
     ck_assert_str_eq(shell_ok("find export.* -size +5M"), "");
 }
 
-START_TEST(a_hundred_thousand_functions_arrive) {
-    struct profile *profile = sample_profile();
-    for (int i = 0; i < 100000; i++) {
-        // Half of them share one name.
-        g_autofree char *name = g_strdup_printf("function_%d", i % 2 ? i : 0);
-        sample_add_callee(profile, name, 1 + i);
-    }
-    sample_save(profile, "p");
-    assert_reader_agrees_in_full(_i, "p");
-}
-
 START_TEST(stacks_beyond_top_keep_their_totals) {
     sample_save(sample_profile(), "p");
     const char *printed = assert_reader_agrees(_i, "p --top 3");
@@ -113,6 +102,5 @@ SUITE(export_readers) {
     tcase_add_loop_test(tests, a_profile_without_calls_opens, 0, READER_COUNT);
     tcase_add_loop_test(tests, half_a_million_levels_keep_their_totals_in_a_bounded_file, 0,
                         READER_COUNT);
-    tcase_add_loop_test(tests, a_hundred_thousand_functions_arrive, 0, READER_COUNT);
     tcase_add_loop_test(tests, stacks_beyond_top_keep_their_totals, READER_PPROF, READER_COUNT);
 }

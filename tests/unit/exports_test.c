@@ -90,6 +90,14 @@ START_TEST(the_graph_bridges_functions_that_it_leaves_out) {
     ck_assert_str_eq(shell_ok(REPORT "dot --sort tottime --top 2" EDGES), "f1>f5, style=dashed\n");
 }
 
+START_TEST(a_wide_name_in_the_graph_loses_its_outer_scopes) {
+    struct profile *profile = sample_profile();
+    sample_add_callee(profile, "company::product_v3_11_2::detail::serializer::dump_escaped", 9);
+    sample_save(profile, "p");
+    const char *graph = shell_ok(REPORT "dot");
+    assert_contains(graph, "label=\"detail::serializer::dump_escaped\\n");
+}
+
 START_TEST(json_holds_the_warnings) {
     struct profile *profile = sample_profile();
     profile_warn(profile, "A \"thing\" went wrong.");
@@ -127,6 +135,7 @@ SUITE(exports) {
                         G_N_ELEMENTS(refusals));
     tcase_add_loop_test(tests, binary_formats_refuse_a_terminal, 0, 2);
     tcase_add_test(tests, the_graph_bridges_functions_that_it_leaves_out);
+    tcase_add_test(tests, a_wide_name_in_the_graph_loses_its_outer_scopes);
     tcase_add_test(tests, json_holds_the_warnings);
     tcase_add_test(tests, a_label_has_only_as_much_detail_as_makes_it_unique);
 }
