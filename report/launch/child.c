@@ -28,12 +28,15 @@ static _Noreturn void become(const struct child *child, char **command, char **e
                              sighandler_t on_child, int report) {
     signal(SIGCHLD, on_child);
     sigprocmask(SIG_SETMASK, &child->original_mask, NULL);
-    execvpe(command[0], command, environment);
+    if (!child->enclosed || enclosure_enter(&child->enclosure)) {
+        execvpe(command[0], command, environment);
+    }
     int cause = errno;
     _exit(write(report, &cause, sizeof cause) < 0 ? EXIT_FAILURE : STATUS_NOT_FOUND);
 }
 
 static int spawn(struct child *child, char **command, char **environment) {
+    if (child->enclosed && !enclosure_open(&child->enclosure)) return errno;
     int report[2];
     if (pipe2(report, O_CLOEXEC) != 0) return errno;
     sighandler_t on_child = signal(SIGCHLD, SIG_DFL);
@@ -42,12 +45,14 @@ static int spawn(struct child *child, char **command, char **environment) {
     if (child->pid == 0) become(child, command, environment, on_child, report[1]);
     int cause = child->pid < 0 ? errno : 0;
     close(report[1]);
+    if (child->enclosed) enclosure_leave(&child->enclosure);
     if (read(report[0], &cause, sizeof cause) > 0) waitpid(child->pid, NULL, 0);
     close(report[0]);
     return cause;
 }
 
 bool child_start(struct child *child, char **command, char **environment, GError **error) {
+    child->enclosure = (struct enclosure){.errors = {-1, -1}};
     sigset_t handled = handled_signals();
     sigprocmask(SIG_BLOCK, &handled, &child->original_mask);
     child->signals = signalfd(-1, &handled, SFD_CLOEXEC | SFD_NONBLOCK);
@@ -66,16 +71,31 @@ bool child_start(struct child *child, char **command, char **environment, GError
                 not_on_path ? "command not found" : g_strerror(child->start_error));
 }
 
-static void collect(struct child *child) {
+// `which` and `options` are waitpid's.
+static void collect(struct child *child, pid_t which, int options) {
     int status = 0;
     pid_t pid;
-    while ((pid = waitpid(-1, &status, WNOHANG)) > 0) {
+    while ((pid = waitpid(which, &status, options)) > 0) {
         g_hash_table_insert(child->statuses, GINT_TO_POINTER(pid), GINT_TO_POINTER(status));
         if (pid != child->pid || child->ended) continue;
         child->ended = true;
         child->end = record_moment_now();
     }
     child->has_descendants = pid == 0;
+}
+
+bool child_kill_group(struct child *child) {
+    bool any_left = kill(-child->pid, SIGKILL) == 0;
+    if (any_left) collect(child, -child->pid, 0);
+    collect(child, -1, WNOHANG);
+    return any_left;
+}
+
+// As nohup arranges. A signal that is blocked arrives even so.
+static bool is_ignored_hangup(int number) {
+    struct sigaction action;
+    return number == SIGHUP && sigaction(number, NULL, &action) == 0 &&
+           action.sa_handler == SIG_IGN;
 }
 
 // The terminal signals the whole job, so the command has those already; but only the leader of a
@@ -90,12 +110,17 @@ void child_handle_signals(struct child *child) {
     while (read(child->signals, &signal, sizeof signal) == sizeof signal) {
         int number = (int)signal.ssi_signo;
         if (number == SIGCHLD) continue;
-        if (number == SIGINT || number == SIGTERM || number == SIGHUP || number == SIGQUIT) {
-            child->interrupted_by = number;
+        bool stops = number == SIGINT || number == SIGTERM || number == SIGQUIT ||
+                     (number == SIGHUP && !is_ignored_hangup(number));
+        if (stops) child->interrupted_by = number;
+        if (!child->started || child->ended) continue;
+        if (child->enclosed) {
+            if (stops) kill(-child->pid, number);
+        } else if (should_pass_on(child, &signal)) {
+            kill(child->pid, number);
         }
-        if (!child->ended && should_pass_on(child, &signal)) kill(child->pid, number);
     }
-    collect(child);
+    collect(child, -1, WNOHANG);
 }
 
 void child_release_signals(struct child *child) {
@@ -108,6 +133,7 @@ void child_release_signals(struct child *child) {
 
 void child_clear(struct child *child) {
     child_release_signals(child);
+    if (child->enclosed) enclosure_close(&child->enclosure);
     g_clear_pointer(&child->statuses, g_hash_table_unref);
 }
 

@@ -6,6 +6,7 @@
 #include <signal.h>
 
 #include "preload/record_layout.h"
+#include "report/launch/enclosure.h"
 
 struct child {
     pid_t pid;
@@ -17,10 +18,15 @@ struct child {
     bool has_descendants;
     struct record_moment start, end;
     GHashTable *statuses;  // wait statuses by pid, of every process that was collected
+    bool enclosed;         // set before the start, to run the command in `enclosure`
+    struct enclosure enclosure;
 };
 
 bool child_start(struct child *child, char **command, char **environment, GError **error);
 void child_handle_signals(struct child *child);
+
+// Kills and collects an enclosed command's process group. Returns whether any of it was left.
+bool child_kill_group(struct child *child);
 
 // Gives signals their usual effect again.
 void child_release_signals(struct child *child);

@@ -11,6 +11,8 @@
 
 // A process that has changed its root folder cannot wake the launcher to ask for marks.
 enum { REQUEST_POLL_NS = 20 * 1000 * 1000 };
+// How long an enclosed command has to clean up after Ctrl-C.
+enum { GRACE_NS = 1000 * 1000 * 1000 };
 
 static char **prepend(char **environment, const char *name, const char *value) {
     const char *old = g_environ_getenv(environment, name);
@@ -43,23 +45,50 @@ static uint64_t patience_ns(const struct child *child, const struct launch_optio
 }
 
 static void await_events(struct child *child, struct watcher *watcher, uint64_t wait_ns) {
-    struct pollfd sources[] = {{watcher->events, POLLIN, 0}, {child->signals, POLLIN, 0}};
+    struct pollfd sources[] = {{watcher->events, POLLIN, 0},
+                               {child->signals, POLLIN, 0},
+                               {child->enclosure.errors[0], POLLIN, 0}};
     struct timespec timeout = {(time_t)(wait_ns / 1000000000), (long)(wait_ns % 1000000000)};
     ppoll(sources, G_N_ELEMENTS(sources), wait_ns == UINT64_MAX ? NULL : &timeout, NULL);
     if (sources[0].revents) watcher_handle_events(watcher);
     if (sources[1].revents) child_handle_signals(child);
+    if (sources[2].revents) enclosure_read(&child->enclosure);
+}
+
+// The time left until an enclosed command is killed. An interruption brings `deadline_ns` nearer.
+static uint64_t time_left_ns(const struct child *child, uint64_t *deadline_ns) {
+    uint64_t now_ns = record_moment_now().ns;
+    if (child->enclosed && child->interrupted_by) {
+        *deadline_ns = MIN(*deadline_ns, now_ns + GRACE_NS);
+    }
+    if (*deadline_ns == UINT64_MAX) return UINT64_MAX;
+    return *deadline_ns > now_ns ? *deadline_ns - now_ns : 0;
+}
+
+static void end_enclosed(struct launch *launch) {
+    struct child *child = &launch->child;
+    launch->timed_out = !child->ended && !child->interrupted_by;
+    bool ended = child->ended;
+    launch->left_processes = child_kill_group(child) && ended;
+    enclosure_read(&child->enclosure);
 }
 
 static void supervise(struct launch *launch, struct watcher *watcher,
                       const struct launch_options *options) {
     struct sampler *sampler = g_str_equal(options->clock, "sampled") ? sampler_new() : NULL;
+    uint64_t deadline_ns =
+        options->timeout_ns ? launch->child.start.ns + options->timeout_ns : UINT64_MAX;
     for (uint64_t wait_ns; (wait_ns = patience_ns(&launch->child, options));) {
+        uint64_t left_ns = time_left_ns(&launch->child, &deadline_ns);
+        if (left_ns == 0) break;
+        wait_ns = MIN(wait_ns, left_ns);
         if (options->selection) wait_ns = MIN(wait_ns, REQUEST_POLL_NS);
         if (sampler && g_hash_table_size(watcher->running)) wait_ns = SAMPLE_INTERVAL_NS;
         await_events(&launch->child, watcher, wait_ns);
         if (options->selection) selection_answer(options->selection, launch->workspace->board);
         if (sampler) sampler_sample(sampler, watcher->running);
     }
+    if (options->enclosed) end_enclosed(launch);
     watcher_handle_events(watcher);
     g_clear_pointer(&sampler, sampler_free);
     launch->workspace->board->closed = true;
@@ -117,6 +146,8 @@ bool launch_run(struct launch *launch, const struct launch_options *options, GEr
     launch->workspace = workspace_new(options->folder, board_size, error);
     if (!launch->workspace) return false;
     if (options->selection) selection_post(options->selection, launch->workspace->board);
+    if (options->only) launch->workspace->board->only = true;
+    launch->child.enclosed = options->enclosed;
     g_auto(GStrv) environment = make_environment(launch->workspace, options);
     g_autoptr(GPtrArray) records = NULL;
     struct watcher watcher;
@@ -129,6 +160,11 @@ bool launch_run(struct launch *launch, const struct launch_options *options, GEr
     }
     watcher_clear(&watcher);
     return records && read_records(launch, records, options, error);
+}
+
+uint64_t launch_command_ns(const struct launch *launch) {
+    uint64_t wall_ns = launch->child.end.ns - launch->child.start.ns;
+    return wall_ns - MIN(wall_ns, launch->workspace->board->waited_ns);
 }
 
 void launch_clear(struct launch *launch) {

@@ -16,12 +16,18 @@ struct launch_options {
     struct selection *selection;  // NULL when no option names a function
     uint64_t linger_ns;           // how long to wait for descendants once the command has ended
     struct symbolizer *symbolizer;
+    bool only;  // record no function but those of the selection, even if it has none
+    // Run it as enclosure.h describes, and kill what is left of its process group at the end.
+    bool enclosed;
+    uint64_t timeout_ns;  // when to kill an enclosed command; 0 for never
 };
 
 struct launch {
     struct workspace *workspace;
     struct child child;
     uint32_t records_made;  // by the time that they were listed
+    bool timed_out;
+    bool left_processes;  // an enclosed command did, and they were killed
     // Never NULL once the command has run, unless a record was unreadable. It has no processes when
     // nothing was recorded.
     struct profile *profile;
@@ -29,6 +35,9 @@ struct launch {
 
 // False if the command could not be run, which `child.started` tells, or its records not be read.
 bool launch_run(struct launch *launch, const struct launch_options *options, GError **error);
+
+// How long the command ran, less the time that it waited for the launcher to read symbols.
+uint64_t launch_command_ns(const struct launch *launch);
 
 // Removes the records, unless workspace_keep was called.
 void launch_clear(struct launch *launch);
