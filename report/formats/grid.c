@@ -16,11 +16,13 @@ struct grid {
     const struct grid_column *columns;
     size_t count;
     GPtrArray *cells;  // char *, the titles first
+    GArray *tones;     // enum grid_tone, one for each cell
 };
 
 struct grid *grid_new(const struct grid_column *columns, size_t count) {
     struct grid *grid = g_new(struct grid, 1);
-    *grid = (struct grid){columns, count, g_ptr_array_new_with_free_func(g_free)};
+    *grid = (struct grid){columns, count, g_ptr_array_new_with_free_func(g_free),
+                          g_array_new(FALSE, TRUE, sizeof(enum grid_tone))};
     for (size_t i = 0; i < count; i++) grid_add(grid, columns[i].title);
     return grid;
 }
@@ -28,11 +30,17 @@ struct grid *grid_new(const struct grid_column *columns, size_t count) {
 void grid_free(struct grid *grid) {
     if (!grid) return;
     g_ptr_array_unref(grid->cells);
+    g_array_unref(grid->tones);
     g_free(grid);
 }
 
 void grid_add(struct grid *grid, const char *text) {
     g_ptr_array_add(grid->cells, terminal_clean(text));
+    g_array_set_size(grid->tones, grid->cells->len);
+}
+
+void grid_set_tone(struct grid *grid, enum grid_tone tone) {
+    g_array_index(grid->tones, enum grid_tone, grid->tones->len - 1) = tone;
 }
 
 void grid_take(struct grid *grid, char *text) {
@@ -42,7 +50,8 @@ void grid_take(struct grid *grid, char *text) {
 
 struct grid_contents grid_contents(const struct grid *grid) {
     return (struct grid_contents){grid->columns, grid->count, grid->cells->len / grid->count,
-                                  (char *const *)grid->cells->pdata};
+                                  (char *const *)grid->cells->pdata,
+                                  (const enum grid_tone *)grid->tones->data};
 }
 
 // Here and below, a width of 0 leaves the column out.
@@ -115,7 +124,9 @@ static size_t *choose_widths(const struct grid *grid, size_t limit) {
 }
 
 static char *format_line(const struct grid *grid, size_t first_cell, const size_t *widths,
-                         bool shorten) {
+                         const struct terminal *terminal) {
+    static const char *const colours[] = {[GRID_BAD] = "\033[31m", [GRID_GOOD] = "\033[32m"};
+    bool shorten = terminal->width > 0;
     GString *line = g_string_new(NULL);
     for (size_t i = 0; i < grid->count; i++) {
         if (widths[i] == 0) continue;
@@ -124,7 +135,10 @@ static char *format_line(const struct grid *grid, size_t first_cell, const size_
         size_t width = terminal_text_width(text);
         int padding = width < widths[i] ? (int)(widths[i] - width) : 0;
         int before = grid->columns[i].kind == GRID_FIGURE ? padding : 0;
-        g_string_append_printf(line, "%*s%s%*s", before, "", text, padding - before + GAP, "");
+        enum grid_tone tone = g_array_index(grid->tones, enum grid_tone, first_cell + i);
+        const char *colour = terminal->styled ? colours[tone] : NULL;
+        g_string_append_printf(line, "%*s%s%s%s%*s", before, "", colour ? colour : "", text,
+                               colour ? "\033[0m" : "", padding - before + GAP, "");
     }
     return g_strchomp(g_string_free(line, FALSE));
 }
@@ -132,7 +146,7 @@ static char *format_line(const struct grid *grid, size_t first_cell, const size_
 void grid_print(const struct grid *grid, const struct terminal *terminal) {
     g_autofree size_t *widths = choose_widths(grid, terminal->width);
     for (size_t first = 0; first + grid->count <= grid->cells->len; first += grid->count) {
-        g_autofree char *line = format_line(grid, first, widths, terminal->width > 0);
+        g_autofree char *line = format_line(grid, first, widths, terminal);
         bool bold = first == 0 && terminal->styled;
         fprintf(terminal->out, "%s%s%s\n", bold ? "\033[1m" : "", line, bold ? "\033[0m" : "");
     }

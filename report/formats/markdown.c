@@ -35,10 +35,13 @@ static void write_code(FILE *out, const char *text) {
 }
 
 static void write_row(FILE *out, struct grid_contents grid, const bool *shown, size_t row) {
+    // GitHub shows no coloured text.
+    static const char *const discs[] = {
+        [GRID_PLAIN] = "", [GRID_BAD] = "🔴 ", [GRID_GOOD] = "🟢 "};
     for (size_t i = 0; i < grid.column_count; i++) {
         if (!shown[i]) continue;
         const char *text = grid.cells[row * grid.column_count + i];
-        fputs("| ", out);
+        fprintf(out, "| %s", discs[grid.tones[row * grid.column_count + i]]);
         if (row == 0 || grid.columns[i].kind == GRID_FIGURE) {
             write_escaped(out, text);
         } else {
