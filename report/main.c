@@ -17,6 +17,7 @@ static const struct command commands[] = {
     {"diff", command_diff, "Compare two profiles, or fail when calls have risen"},
     {"flags", command_flags, "Print the flags to compile a program with"},
     {"check", command_check, "See whether a binary and its libraries can be profiled"},
+    {"bench", command_bench, "Time repeated runs, find regressions and sweep parameters"},
     {"finish", command_finish, NULL},
 };
 

@@ -13,6 +13,7 @@ int command_report(int argc, char **argv);
 int command_diff(int argc, char **argv);
 int command_flags(int argc, char **argv);
 int command_check(int argc, char **argv);
+int command_bench(int argc, char **argv);
 int command_finish(int argc, char **argv);
 
 #endif

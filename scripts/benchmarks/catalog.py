@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import partial
 
-from . import scale
+from . import scale, verdicts
 from .agreement import agreement
 from .call_cost import call_cost
 from .figures import Figure
@@ -50,6 +50,8 @@ BENCHMARKS = [
     Benchmark("sections", "a section per episode, finishing included", 3, scale.section_count),
     Benchmark("ctest", "many short processes under ctest", 5, scale.process_count),
     Benchmark("merge", "the profiles of a large job", 3, merge),
+    Benchmark("false-alarms", "callprof bench on an unchanged program", 1, verdicts.false_alarms),
+    Benchmark("catches", "callprof bench on a function twice as slow", 1, verdicts.catches),
     *_per_mode("slowdown", "against plain -O2", 5, slowdown, "default throttle sampled"),
     Benchmark("flags", "slowdown after one round of callprof flags", 5, tuned_flags),
     *_per_mode("share", "a stage of tiny calls", 5, stage_share, "default throttle sampled"),

@@ -52,6 +52,7 @@ LEAF_CALLS = Workload("leaf calls", (SOURCES / "leaf_calls.c",), ("-pthread",))
 SHORT_THREADS = Workload("short threads", (SOURCES / "short_threads.c",), ("-pthread",))
 PHASE_LOOP = Workload("phases", (SOURCES / "phase_loop.c",), (f"-I{HEADER.parent}",))
 TWO_STAGES = Workload("two stages", (SOURCES / "two_stages.c",))
+FIXED_WORK = Workload("fixed work", (SOURCES / "fixed_work.c",))
 JSON = Workload("nlohmann/json", (SOURCES / "json_roundtrip.cpp",))
 IMAGES = Workload("stb images", (SOURCES / "image_roundtrip.c",), ("-lm",))
 DUKTAPE = Workload(

@@ -1,0 +1,99 @@
+// Words the lines that follow a benchmark's tables.
+#include "report/bench/conclusions.h"
+
+#include "report/bench/ranking.h"
+#include "report/bench/tables.h"
+
+static void add_failures(GPtrArray *lines, const struct results *results, const char *side) {
+    for (guint i = 0; i < results->rows->len; i++) {
+        const struct result_row *row = results_row(results, i);
+        if (!row->failure) continue;
+        g_ptr_array_add(lines, g_strdup_printf("FAIL %s%s: %s", row->name, side, row->failure));
+    }
+}
+
+static void add_column_notes(GPtrArray *lines, const struct findings *findings) {
+    const struct results *results = findings->results;
+    bool overhead = findings_count(findings, JUDGED_OVERHEAD) > 0;
+    for (guint column = 0; column < results->labels->len; column++) {
+        const char *label = results->labels->pdata[column];
+        bool any_finished = false, any_ran = false;
+        for (guint i = 0; i < results->rows->len; i++) {
+            const struct result_row *row = results_row(results, i);
+            const struct statistics *statistics = result_row_statistics(row, label);
+            any_finished |= row->runs > 0 && !row->failure;
+            any_ran |= statistics->count > 0;
+            overhead |= statistics_overhead_dominates(statistics);
+        }
+        if (any_ran || !any_finished) continue;
+        g_ptr_array_add(lines, g_str_equal(label, TOTAL_LABEL)
+                                   ? g_strdup("The --within function never ran, or has no hooks.")
+                                   : g_strdup_printf("%s never ran%s, or has no hooks.", label,
+                                                     *results->within ? " there" : ""));
+    }
+    if (!overhead) return;
+    g_ptr_array_add(lines, g_strdup("Overhead: the cost of timing many short calls dominates these "
+                                    "cells. Watch their callers instead."));
+}
+
+static char *describe_ranking(const struct ranking *ranking) {
+    bool is_total = g_str_equal(ranking->label, TOTAL_LABEL);
+    GString *line = g_string_new("Best");
+    if (is_total && !ranking->among) {
+        g_string_append(line, " overall");
+    } else {
+        g_string_append_printf(line, " for %s", ranking->label);
+    }
+    if (ranking->workload && !g_str_equal(ranking->workload, UNNAMED_WORKLOAD)) {
+        g_string_append_printf(line, " in %s", ranking->workload);
+    }
+    if (ranking->among) g_string_append_printf(line, " with %s", ranking->among);
+    if (!ranking->best) {
+        g_string_append(line, ": no verdict, as overhead could decide it.");
+        return g_string_free(line, FALSE);
+    }
+    g_autofree char *time = tables_time(result_row_statistics(ranking->best, ranking->label));
+    g_string_append_printf(line, ": %s (%s)", ranking->best->name, time);
+    if (ranking->lead == JUDGED_UNCHANGED) {
+        g_string_append_printf(line, "; the runner-up, %s, is within noise",
+                               ranking->runner_up->name);
+    }
+    if (ranking->lead == JUDGED_ONE_RUN) g_string_append(line, "; one run cannot show the noise");
+    return g_string_free(g_string_append_c(line, '.'), FALSE);
+}
+
+static char *describe_verdict(const struct findings *findings) {
+    guint slower = findings_count(findings, JUDGED_SLOWER);
+    guint faster = findings_count(findings, JUDGED_FASTER);
+    guint same =
+        findings_count(findings, JUDGED_UNCHANGED) + findings_count(findings, JUDGED_SMALL);
+    guint judged = slower + faster + same;
+    guint cells = findings->results->rows->len * findings->results->labels->len;
+    if (judged == 0) return g_strdup("No verdict: no cell could be judged.");
+    GString *line = g_string_new(slower ? "Regression: " : "No regression: ");
+    g_string_append_printf(line, "%u slower, %u faster, %u unchanged", slower, faster, same);
+    if (judged < cells) g_string_append_printf(line, ", %u with no verdict", cells - judged);
+    g_string_append_printf(line, " (%gσ", findings->thresholds.sigma);
+    if (findings->thresholds.min_change > 0) {
+        g_string_append_printf(line, " and at least %g%%", 100 * findings->thresholds.min_change);
+    }
+    return g_string_free(g_string_append(line, ")."), FALSE);
+}
+
+GPtrArray *conclusions_new(const struct findings *findings) {
+    GPtrArray *lines = g_ptr_array_new_with_free_func(g_free);
+    add_failures(lines, findings->results, "");
+    if (findings->reference && !findings->from_baseline) {
+        add_failures(lines, findings->reference, " (reference)");
+    }
+    add_column_notes(lines, findings);
+    g_autoptr(GArray) rankings = rankings_new(findings);
+    for (guint i = 0; i < rankings->len; i++) {
+        g_ptr_array_add(lines, describe_ranking(&g_array_index(rankings, struct ranking, i)));
+    }
+    if (findings->reference) g_ptr_array_add(lines, describe_verdict(findings));
+    if (findings->interrupted) {
+        g_ptr_array_add(lines, g_strdup("Interrupted: these are the runs that had finished."));
+    }
+    return lines;
+}

@@ -1,0 +1,73 @@
+// Writes a benchmark as JSON: a baseline, with each run's time, the verdicts and the rankings
+// added.
+#include "report/bench/baseline.h"
+#include "report/bench/outputs.h"
+#include "report/bench/ranking.h"
+
+static void add_times(json_t *object, const struct result_row *row) {
+    const char *label = NULL;
+    json_t *cell = NULL;
+    json_object_foreach(json_object_get(object, "cells"), label, cell) {
+        if (json_is_null(cell)) continue;
+        const GArray *times_s =
+            ((struct result_cell *)g_hash_table_lookup(row->cells, label))->times_s;
+        json_t *times = json_array();
+        for (guint i = 0; i < times_s->len; i++) {
+            json_array_append_new(times, json_real(g_array_index(times_s, double, i)));
+        }
+        json_object_set_new(cell, "times_s", times);
+        json_object_set_new(
+            cell, "overhead_dominates",
+            json_boolean(statistics_overhead_dominates(result_row_statistics(row, label))));
+    }
+}
+
+static void add_verdicts(json_t *object, const struct findings *findings,
+                         const struct result_row *row) {
+    const struct result_row *reference = findings_reference(findings, row);
+    json_t *verdicts = json_object();
+    const GPtrArray *labels = findings->results->labels;
+    for (guint i = 0; i < labels->len; i++) {
+        const char *key = judgement_key(findings_judge(findings, row, labels->pdata[i]));
+        json_object_set_new(verdicts, labels->pdata[i], json_string(key));
+    }
+    json_object_set_new(object, "reference",
+                        reference ? baseline_row(reference, labels) : json_null());
+    json_object_set_new(object, "verdicts", verdicts);
+}
+
+static json_t *list_rankings(const struct findings *findings) {
+    json_t *list = json_array();
+    g_autoptr(GArray) rankings = rankings_new(findings);
+    for (guint i = 0; i < rankings->len; i++) {
+        const struct ranking *ranking = &g_array_index(rankings, struct ranking, i);
+        json_array_append_new(
+            list, json_pack("{ss ss? ss? ss? ss? ss}", "column", ranking->label, "workload",
+                            ranking->workload, "among", ranking->among, "best",
+                            ranking->best ? ranking->best->name : NULL, "runner_up",
+                            ranking->runner_up ? ranking->runner_up->name : NULL, "lead",
+                            judgement_key(ranking->lead)));
+    }
+    return list;
+}
+
+void findings_write_json(FILE *out, const struct findings *findings) {
+    const struct results *results = findings->results;
+    g_autoptr(json_t) document = baseline_document(results);
+    for (guint i = 0; i < results->rows->len; i++) {
+        json_t *object = json_array_get(json_object_get(document, "rows"), i);
+        add_times(object, results_row(results, i));
+        if (findings->reference) add_verdicts(object, findings, results_row(results, i));
+    }
+    json_t *warnings = json_array();
+    for (guint i = 0; i < findings->warnings->len; i++) {
+        json_array_append_new(warnings, json_string(findings->warnings->pdata[i]));
+    }
+    json_object_update_new(
+        document,
+        json_pack("{so sf sf sb sb so}", "rankings", list_rankings(findings), "sigma",
+                  findings->thresholds.sigma, "min_change", findings->thresholds.min_change,
+                  "passed", findings_pass(findings) && !findings->interrupted, "interrupted",
+                  findings->interrupted, "warnings", warnings));
+    baseline_print(out, document);
+}

@@ -1,0 +1,42 @@
+// Means, deviations and the rule that tells a change from noise.
+#include "report/bench/statistics.h"
+
+#include <math.h>
+
+// The overhead is estimated from the hooks at their fastest, in a tight loop. Where that makes up a
+// third of a time, their real cost can well be most of it.
+#define DOMINANT_SHARE (1.0 / 3)
+
+// Welford's update, which keeps its precision when the deviation is tiny beside the mean.
+void statistics_add(struct statistics *statistics, double time_s, double overhead_s) {
+    double earlier = statistics->count++;
+    double squares = statistics->deviation_s * statistics->deviation_s * fmax(earlier - 1, 0);
+    double step = time_s - statistics->mean_s;
+    statistics->mean_s += step / statistics->count;
+    squares += step * (time_s - statistics->mean_s);
+    statistics->deviation_s = earlier > 0 ? sqrt(squares / earlier) : 0;
+    statistics->overhead_s += (overhead_s - statistics->overhead_s) / statistics->count;
+}
+
+bool statistics_overhead_dominates(const struct statistics *statistics) {
+    return statistics->overhead_s > DOMINANT_SHARE * statistics->mean_s;
+}
+
+enum judgement statistics_compare(const struct statistics *measured,
+                                  const struct statistics *reference,
+                                  struct thresholds thresholds) {
+    if (measured->count == 0) return JUDGED_DID_NOT_RUN;
+    if (reference->count == 0) return JUDGED_NO_REFERENCE;
+    if (statistics_overhead_dominates(measured) || statistics_overhead_dominates(reference)) {
+        return JUDGED_OVERHEAD;
+    }
+    if (measured->count == 1 || reference->count == 1) return JUDGED_ONE_RUN;
+    double change_s = measured->mean_s - reference->mean_s;
+    double noise_s = thresholds.sigma * (measured->deviation_s + reference->deviation_s);
+    if (fabs(change_s) <= noise_s) return JUDGED_UNCHANGED;
+    if (fabs(change_s) < thresholds.min_change * reference->mean_s) return JUDGED_SMALL;
+    if ((measured->overhead_s - reference->overhead_s) / change_s > DOMINANT_SHARE) {
+        return JUDGED_OVERHEAD;
+    }
+    return change_s > 0 ? JUDGED_SLOWER : JUDGED_FASTER;
+}

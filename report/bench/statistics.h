@@ -1,0 +1,43 @@
+// What repeated timings add up to, and whether two sets of them differ.
+#ifndef CALLPROF_STATISTICS_H
+#define CALLPROF_STATISTICS_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+// All zeros before the first timing.
+struct statistics {
+    uint32_t count;
+    double mean_s;
+    double deviation_s;  // the sample standard deviation; 0 below two timings
+    double overhead_s;   // the estimated part of the mean that is the hooks' own cost
+};
+
+void statistics_add(struct statistics *statistics, double time_s, double overhead_s);
+
+bool statistics_overhead_dominates(const struct statistics *statistics);
+
+// What it takes for a difference to count.
+struct thresholds {
+    double sigma;
+    double min_change;  // as a fraction of the reference's mean
+};
+
+enum judgement {
+    JUDGED_UNCHANGED,  // within noise
+    JUDGED_SMALL,      // beyond noise, but under min_change
+    JUDGED_SLOWER,
+    JUDGED_FASTER,
+    JUDGED_OVERHEAD,  // the hooks dominate either time, or account for the difference
+    JUDGED_ONE_RUN,   // either side has no deviation
+    // From here on there are no two times to compare.
+    JUDGED_NO_REFERENCE,
+    JUDGED_DID_NOT_RUN,
+    JUDGED_FAILED,
+    JUDGED_REFERENCE_FAILED,
+};
+
+enum judgement statistics_compare(const struct statistics *measured,
+                                  const struct statistics *reference, struct thresholds thresholds);
+
+#endif

@@ -1,0 +1,21 @@
+// Lays out the measured times, and their differences from the reference, as tables for people.
+#ifndef CALLPROF_BENCH_TABLES_H
+#define CALLPROF_BENCH_TABLES_H
+
+#include "report/bench/findings.h"
+#include "report/formats/grid.h"
+
+struct titled_grid {
+    char *title;
+    struct grid *grid;
+    struct grid_column *columns;
+};
+
+// A new array of struct titled_grid, which must not outlive the findings. A sweep of two parameters
+// has a pivot table for each column.
+GArray *tables_new(const struct findings *findings);
+
+// `0.410 ± 0.020 s`, or `0.410 s` after one run. The caller frees it.
+char *tables_time(const struct statistics *statistics);
+
+#endif
