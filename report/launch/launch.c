@@ -6,6 +6,7 @@
 #include "report/formats/terminal.h"
 #include "report/launch/sampler.h"
 #include "report/launch/watcher.h"
+#include "report/model/error.h"
 #include "report/record/ending.h"
 #include "report/record/reader.h"
 
@@ -159,6 +160,10 @@ bool launch_run(struct launch *launch, const struct launch_options *options, GEr
         watcher_note_endings(&watcher, &launch->child, records);
     }
     watcher_clear(&watcher);
+    // Its records can take long to read, and describe no whole run.
+    if (options->enclosed && (launch->timed_out || launch->child.interrupted_by)) {
+        return fail(error, "%s was stopped", options->command[0]);
+    }
     return records && read_records(launch, records, options, error);
 }
 

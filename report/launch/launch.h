@@ -34,6 +34,7 @@ struct launch {
 };
 
 // False if the command could not be run, which `child.started` tells, or its records not be read.
+// Those of an enclosed command that timed out or was interrupted are not.
 bool launch_run(struct launch *launch, const struct launch_options *options, GError **error);
 
 // How long the command ran, less the time that it waited for the launcher to read symbols.
