@@ -4,7 +4,11 @@
 #include <sys/prctl.h>
 
 #include "preload/system/processor.h"
+#include "report/launch/placement.h"
 #include "report/record/record_file.h"
+
+// Asking where a thread runs costs more than a sample, so it is done seldom and for few.
+enum { FIRST_PLACEMENT = 10, SAMPLES_PER_PLACEMENT = 200, PLACED_THREAD_LIMIT = 64 };
 
 struct sampled_thread {
     struct record_thread *record;  // in the mapping
@@ -19,6 +23,8 @@ struct target {
 
 struct sampler {
     GHashTable *targets;  // by path
+    struct placement placement;
+    uint64_t rounds;
 };
 
 static void target_free(void *data) {
@@ -31,11 +37,13 @@ static void target_free(void *data) {
 struct sampler *sampler_new(void) {
     struct sampler *sampler = g_new0(struct sampler, 1);
     sampler->targets = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, target_free);
+    placement_start(&sampler->placement);
     return sampler;
 }
 
 void sampler_free(struct sampler *sampler) {
     prctl(PR_SET_TIMERSLACK, 0);
+    placement_apply(&sampler->placement);
     g_hash_table_unref(sampler->targets);
     g_free(sampler);
 }
@@ -97,6 +105,22 @@ static void sample_process(struct target *target) {
                       target->threads);
 }
 
+static void keep_out_of_the_way(struct sampler *sampler) {
+    unsigned asked = 0;
+    GHashTableIter targets;
+    g_hash_table_iter_init(&targets, sampler->targets);
+    for (struct target *target; g_hash_table_iter_next(&targets, NULL, (void **)&target);) {
+        for (guint i = 0; i < target->threads->len; i++) {
+            const struct record_thread *thread =
+                g_array_index(target->threads, struct sampled_thread, i).record;
+            if (LOAD(thread->state) != RECORD_THREAD_RUNNING || asked++ >= PLACED_THREAD_LIMIT)
+                continue;
+            placement_avoid(&sampler->placement, target->file->header->pid, thread->tid);
+        }
+    }
+    placement_apply(&sampler->placement);
+}
+
 static gboolean has_ended(void *path, void *target, void *running) {
     (void)target;
     return !g_hash_table_contains(running, path);
@@ -110,4 +134,5 @@ void sampler_sample(struct sampler *sampler, GHashTable *running) {
         struct target *target = target_for(sampler, path);
         if (target) sample_process(target);
     }
+    if (++sampler->rounds % SAMPLES_PER_PLACEMENT == FIRST_PLACEMENT) keep_out_of_the_way(sampler);
 }
