@@ -58,12 +58,3 @@ bool names_is_fragment(const char *symbol) {
     return strstr(symbol, ".cold.") || g_str_has_suffix(symbol, ".cold") ||
            strstr(symbol, ".part.");
 }
-
-char *names_escape(const char *text) {
-    GString *out = g_string_new(NULL);
-    for (const char *end = NULL; !g_utf8_validate(text, -1, &end); text = end + 1) {
-        g_string_append_len(out, text, end - text);
-        g_string_append_printf(out, "\\x%02x", (unsigned char)*end);
-    }
-    return g_string_free(g_string_append(out, text), FALSE);
-}

@@ -15,7 +15,4 @@ struct names names_from_symbol(const char *symbol);
 // Whether the symbol is a piece that the compiler split off a function, such as `parse.cold`.
 bool names_is_fragment(const char *symbol);
 
-// The caller frees the result, in which each byte that is not valid UTF-8 has become \xNN.
-char *names_escape(const char *text);
-
 #endif

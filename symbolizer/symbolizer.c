@@ -6,6 +6,7 @@
 #include "symbolizer/binary.h"
 #include "symbolizer/module.h"
 #include "symbolizer/names.h"
+#include "symbolizer/valid_text.h"
 
 struct symbolizer {
     struct debug_search search;
@@ -32,7 +33,7 @@ struct resolved_symbol {
 // Takes ownership of `text`, and returns it as valid UTF-8 that lasts as long as the symbolizer.
 static const char *keep_text(struct symbolizer *symbolizer, char *text) {
     g_autofree char *raw = text;
-    g_autofree char *valid = names_escape(raw);
+    g_autofree char *valid = text_make_valid(raw);
     return g_string_chunk_insert_const(symbolizer->strings, valid);
 }
 

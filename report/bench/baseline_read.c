@@ -4,8 +4,8 @@
 #include <string.h>
 
 #include "report/bench/baseline.h"
-#include "report/formats/terminal.h"
 #include "report/model/error.h"
+#include "report/text/shell_word.h"
 
 #define BYTE_ORDER_MARK "\xef\xbb\xbf"
 

@@ -4,9 +4,9 @@
 #include <string.h>
 
 #include "report/bench/sweep.h"
-#include "report/formats/terminal.h"
 #include "report/model/error.h"
 #include "report/model/profile.h"
+#include "report/text/shell_word.h"
 
 struct workload {
     char *name;

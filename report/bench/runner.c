@@ -3,9 +3,9 @@
 
 #include "report/bench/timing.h"
 #include "report/formats/figures.h"
-#include "report/formats/terminal.h"
 #include "report/launch/diagnosis.h"
 #include "report/model/error.h"
+#include "report/text/terminal.h"
 
 enum { LONGEST_REASON = 200, MOST_PROFILE_WARNINGS = 20 };
 

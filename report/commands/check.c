@@ -8,6 +8,7 @@
 #include "report/commands/unfinished.h"
 #include "report/formats/grid.h"
 #include "report/model/error.h"
+#include "report/text/shell_word.h"
 
 static const struct usage usage = {
     .name = "check",

@@ -4,7 +4,7 @@
 #include "report/commands/commands.h"
 #include "report/commands/progress.h"
 #include "report/formats/output_file.h"
-#include "report/formats/terminal.h"
+#include "report/text/terminal.h"
 
 void message(const char *format, ...) {
     va_list arguments;

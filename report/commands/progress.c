@@ -3,7 +3,7 @@
 
 #include <inttypes.h>
 
-#include "report/formats/terminal.h"
+#include "report/text/terminal.h"
 
 enum { BAR_WIDTH = 20 };
 

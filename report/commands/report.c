@@ -13,8 +13,8 @@
 #include "report/formats/folder.h"
 #include "report/formats/format.h"
 #include "report/formats/summary.h"
-#include "report/formats/terminal.h"
 #include "report/model/error.h"
+#include "report/text/shell_word.h"
 
 static const struct usage usage = {
     .name = "report",

@@ -9,10 +9,10 @@
 #include "report/formats/first_screen.h"
 #include "report/formats/folder.h"
 #include "report/formats/summary.h"
-#include "report/formats/terminal.h"
 #include "report/launch/diagnosis.h"
 #include "report/launch/launch.h"
 #include "report/model/error.h"
+#include "report/text/shell_word.h"
 
 #define DEFAULT_LINGER "2s"
 

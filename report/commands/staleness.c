@@ -4,9 +4,9 @@
 #include "report/commands/message.h"
 #include "report/commands/unfinished.h"
 #include "report/formats/figures.h"
-#include "report/formats/terminal.h"
 #include "report/launch/workspace.h"
 #include "report/model/store.h"
+#include "report/text/shell_word.h"
 
 static void tell_of_live_run(const char *folder, const struct workspace_owner *owner,
                              bool has_profile) {

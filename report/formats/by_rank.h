@@ -3,8 +3,8 @@
 #define CALLPROF_BY_RANK_H
 
 #include "report/formats/csv_writer.h"
-#include "report/formats/terminal.h"
 #include "report/model/ranks.h"
+#include "report/text/terminal.h"
 
 // What the figures are, and over how many ranks.
 void by_rank_print_heading(const struct terminal *terminal, const struct rank_table *table);

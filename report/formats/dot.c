@@ -7,7 +7,7 @@
 #include "report/formats/format.h"
 #include "report/formats/graph.h"
 #include "report/formats/labels.h"
-#include "report/formats/terminal.h"
+#include "report/text/terminal.h"
 
 enum { NAME_WIDTH = 44, TITLE_WIDTH = 100, TOOLTIP_WIDTH = 500, THICKEST_EDGE = 6 };
 

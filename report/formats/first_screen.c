@@ -5,6 +5,7 @@
 #include "report/formats/folder.h"
 #include "report/formats/section_summary.h"
 #include "report/formats/summary.h"
+#include "report/text/shell_word.h"
 
 enum { SHOWN_ROWS = 10 };
 

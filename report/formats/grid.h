@@ -2,7 +2,7 @@
 #ifndef CALLPROF_GRID_H
 #define CALLPROF_GRID_H
 
-#include "report/formats/terminal.h"
+#include "report/text/terminal.h"
 
 enum grid_column_kind {
     GRID_FIGURE,  // aligned to the right, and never shortened

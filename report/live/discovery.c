@@ -8,7 +8,7 @@
 #include <unistd.h>
 
 #include "preload/record_layout.h"
-#include "report/live/procfs.h"
+#include "report/record/procfs.h"
 
 #define PERMISSION_ADVICE "run callprof as the process's user, or as root"
 

@@ -4,8 +4,8 @@
 #include <sys/resource.h>
 
 #include "report/live/discovery.h"
-#include "report/live/procfs.h"
 #include "report/model/error.h"
+#include "report/record/procfs.h"
 #include "report/record/reader.h"
 #include "report/record/subtraction.h"
 

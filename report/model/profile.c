@@ -117,17 +117,6 @@ void profile_free(struct profile *profile) {
     g_free(profile);
 }
 
-char *text_make_valid(const char *text) {
-    GString *valid = g_string_new(NULL);
-    const char *bad_byte = NULL;
-    while (!g_utf8_validate(text, -1, &bad_byte)) {
-        g_string_append_len(valid, text, bad_byte - text);
-        g_string_append_printf(valid, "\\x%02x", (unsigned char)*bad_byte);
-        text = bad_byte + 1;
-    }
-    return g_string_free(g_string_append(valid, text), FALSE);
-}
-
 const char *profile_text(struct profile *profile, const char *text) {
     if (!text) text = "";
     g_autofree char *mended = g_utf8_validate(text, -1, NULL) ? NULL : text_make_valid(text);

@@ -9,6 +9,8 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+#include "symbolizer/valid_text.h"
+
 // Function ids count from 1. This one is the caller of calls that have no instrumented caller.
 #define NO_FUNCTION 0
 #define NO_PARENT UINT32_MAX
@@ -124,9 +126,6 @@ void profile_free(struct profile *profile);
 // For `g_autoptr(Profile)`, which needs a one-word type name.
 typedef struct profile Profile;
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Profile, profile_free)
-
-// A new copy of `text` in which bytes that are not UTF-8 have become \xNN.
-char *text_make_valid(const char *text);
 
 // A copy of `text`, made valid, that lasts as long as the profile. NULL gives the empty text.
 const char *profile_text(struct profile *profile, const char *text);

@@ -2,7 +2,7 @@
 #include "report/record/timeline.h"
 
 #include "preload/system/processor.h"
-#include "report/live/procfs.h"
+#include "report/record/procfs.h"
 
 // Keeps a damaged record's times from overflowing once they are summed: about two years.
 #define TIME_LIMIT_NS 0x1p56

@@ -3,6 +3,7 @@
 #include "report/formats/first_screen.h"
 #include "report/formats/summary.h"
 #include "report/model/match.h"
+#include "report/text/shell_word.h"
 #include "tests/support/sample_profile.h"
 #include "tests/support/shell.h"
 #include "tests/support/suite.h"

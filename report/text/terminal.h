@@ -28,9 +28,4 @@ char *terminal_shorten(const char *text, size_t width);
 // Prints a cleaned line, wrapped to the width.
 void terminal_print(const struct terminal *terminal, const char *format, ...) G_GNUC_PRINTF(2, 3);
 
-// `text` as one word of a shell command, quoted only if need be, and free of control characters.
-char *shell_word(const char *text);
-// The same for a whole command, whose words end with NULL.
-char *shell_words(char *const *words);
-
 #endif

@@ -1,11 +1,11 @@
 // Cleans, measures, shortens and wraps text for a terminal.
-#include "report/formats/terminal.h"
+#include "report/text/terminal.h"
 
 #include <string.h>
 #include <sys/ioctl.h>
 #include <unistd.h>
 
-#include "report/model/profile.h"
+#include "symbolizer/valid_text.h"
 
 enum { USUAL_WIDTH = 80 };
 
@@ -94,29 +94,4 @@ void terminal_print(const struct terminal *terminal, const char *format, ...) {
         fprintf(terminal->out, "%.*s\n", (int)(end - rest), rest);
         rest = end + strspn(end, " ");
     } while (*rest);
-}
-
-char *shell_word(const char *text) {
-    static const char harmless[] = G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "_-+.,/:@%";
-    if (*text && text[strspn(text, harmless)] == '\0') return g_strdup(text);
-    g_autofree char *clean = terminal_clean(text);
-    if (g_str_equal(clean, text)) return g_shell_quote(text);
-    GString *word = g_string_new("$'");
-    for (; *text; text++) {
-        if (strchr(harmless, *text)) {
-            g_string_append_c(word, *text);
-        } else {
-            g_string_append_printf(word, "\\%03o", (unsigned char)*text);
-        }
-    }
-    return g_string_free(g_string_append_c(word, '\''), FALSE);
-}
-
-char *shell_words(char *const *words) {
-    GString *line = g_string_new("");
-    for (; *words; words++) {
-        g_autofree char *word = shell_word(*words);
-        g_string_append_printf(line, "%s%s", line->len ? " " : "", word);
-    }
-    return g_string_free(line, FALSE);
 }

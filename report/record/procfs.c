@@ -1,5 +1,5 @@
 // Reads /proc.
-#include "report/live/procfs.h"
+#include "report/record/procfs.h"
 
 #include <stdio.h>
 #include <sys/sysmacros.h>

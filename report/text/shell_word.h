@@ -1,0 +1,11 @@
+// Spells words as a shell needs them typed. The caller frees the results.
+#ifndef CALLPROF_SHELL_WORD_H
+#define CALLPROF_SHELL_WORD_H
+
+// Quoted only if need be, and free of control characters.
+char *shell_word(const char *text);
+
+// The same for a whole command, whose words end with NULL.
+char *shell_words(char *const *words);
+
+#endif
