@@ -1,6 +1,7 @@
 // Cleans, measures, shortens and wraps text for a terminal.
 #include "report/text/terminal.h"
 
+#include <stdint.h>
 #include <string.h>
 #include <sys/ioctl.h>
 #include <unistd.h>
