@@ -27,22 +27,23 @@ static void add_entry(GOptionContext *context, GOptionEntry entry) {
     g_option_context_add_main_entries(context, (GOptionEntry[]){entry, G_OPTION_ENTRY_NULL}, NULL);
 }
 
-static _Noreturn void exit_with_help(GOptionContext *context, const struct usage *usage) {
+static void print_help(GOptionContext *context, const struct usage *usage) {
     g_autofree char *name = g_strconcat("callprof ", usage->name, NULL);
     g_set_prgname(name);
     g_option_context_set_summary(context, usage->summary);
     g_autofree char *help = g_option_context_get_help(context, TRUE, NULL);
     printf("%s\n\nExamples:\n%s", g_strchomp(help), usage->examples);
-    exit(status_after_flush(STATUS_OK));
 }
 
-GStrv options_parse(const struct usage *usage, const GOptionEntry *entries, int argc, char **argv) {
+// NULL when the command has nothing left to do but exit with `status`.
+static GStrv parse(const struct usage *usage, const GOptionEntry *entries, int argc, char **argv,
+                   int *status) {
     g_autoptr(GOptionContext) context = g_option_context_new(usage->operands);
     g_option_context_set_strict_posix(context, usage->takes_command);
     // GOption's own --help would mangle its text in the C locale, and ignore write errors.
     g_option_context_set_help_enabled(context, FALSE);
     gboolean wants_help = FALSE;
-    GStrv operands = NULL;
+    g_auto(GStrv) operands = NULL;
     for (; entries->long_name; entries++) add_entry(context, *entries);
     add_entry(context, (GOptionEntry){"help", 'h', 0, G_OPTION_ARG_NONE, &wants_help,
                                       "Show this help", NULL});
@@ -54,10 +55,22 @@ GStrv options_parse(const struct usage *usage, const GOptionEntry *entries, int 
     g_autoptr(GError) error = NULL;
     if (!g_option_context_parse(context, &argc, &arguments, &error)) {
         error->message[0] = g_ascii_tolower(error->message[0]);
-        exit(usage_error(usage, "%s", error->message));
+        *status = usage_error(usage, "%s", error->message);
+        return NULL;
     }
-    if (wants_help) exit_with_help(context, usage);
-    return operands ? operands : g_new0(char *, 1);
+    if (wants_help) {
+        print_help(context, usage);
+        *status = status_after_flush(STATUS_OK);
+        return NULL;
+    }
+    return operands ? g_steal_pointer(&operands) : g_new0(char *, 1);
+}
+
+GStrv options_parse(const struct usage *usage, const GOptionEntry *entries, int argc, char **argv) {
+    int status = STATUS_OK;
+    GStrv operands = parse(usage, entries, argc, argv, &status);
+    if (!operands) exit(status);
+    return operands;
 }
 
 bool option_duration(const char *option, const char *text, uint64_t *duration_ns, GError **error) {
