@@ -4,6 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "report/model/limits.h"
+
 // Equal texts share one address, so the keys below hash and compare texts as pointers.
 struct profile_indexes {
     GStringChunk *texts;
@@ -12,6 +14,7 @@ struct profile_indexes {
     GHashTable *vias;           // struct via, as a set
     GHashTable *section_names;  // name -> the last number given to a repeat of it
     GHashTable *warnings;       // text, as a set
+    GPtrArray *threads;         // for each process, a GArray of its threads' indexes
 };
 
 static guint hash_pair(uint64_t first, uint64_t second) {
@@ -73,6 +76,7 @@ struct profile *profile_new(void) {
         .vias = g_hash_table_new_full(via_hash, via_equal, g_free, NULL),
         .section_names = g_hash_table_new(NULL, NULL),
         .warnings = g_hash_table_new(NULL, NULL),
+        .threads = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref),
     };
     struct profile profile = {
         .run = {.command = "", .ending = "", .clock = "wall"},
@@ -112,15 +116,28 @@ void profile_free(struct profile *profile) {
     g_hash_table_unref(profile->indexes->vias);
     g_hash_table_unref(profile->indexes->section_names);
     g_hash_table_unref(profile->indexes->warnings);
+    g_ptr_array_unref(profile->indexes->threads);
     g_string_chunk_free(profile->indexes->texts);
     g_free(profile->indexes);
     g_free(profile);
 }
 
+// The end stays, as it can be all that tells two names apart.
+static char *without_middle(const char *text, size_t length) {
+    static const char gap[] = "...";
+    size_t half = (LONGEST_TEXT - strlen(gap)) / 2;
+    const char *head_end = g_utf8_find_prev_char(text, text + half + 1);
+    const char *tail = g_utf8_find_next_char(text + length - half - 1, NULL);
+    return g_strdup_printf("%.*s%s%s", (int)(head_end - text), text, gap, tail);
+}
+
 const char *profile_text(struct profile *profile, const char *text) {
     if (!text) text = "";
     g_autofree char *mended = g_utf8_validate(text, -1, NULL) ? NULL : text_make_valid(text);
-    return g_string_chunk_insert_const(profile->indexes->texts, mended ? mended : text);
+    if (mended) text = mended;
+    size_t length = strlen(text);
+    g_autofree char *shortened = length > LONGEST_TEXT ? without_middle(text, length) : NULL;
+    return g_string_chunk_insert_const(profile->indexes->texts, shortened ? shortened : text);
 }
 
 void profile_set_run(struct profile *profile, const struct run *run) {
@@ -161,6 +178,12 @@ uint32_t profile_add_process(struct profile *profile, const struct process *proc
     return profile->processes->len - 1;
 }
 
+static GArray *thread_indexes(const struct profile *profile, uint32_t process) {
+    GPtrArray *lists = profile->indexes->threads;
+    while (lists->len <= process) g_ptr_array_add(lists, array_of(sizeof(uint32_t)));
+    return lists->pdata[process];
+}
+
 struct thread *profile_add_thread(struct profile *profile, uint32_t process, int32_t tid,
                                   const char *name) {
     struct thread thread = {
@@ -170,8 +193,14 @@ struct thread *profile_add_thread(struct profile *profile, uint32_t process, int
         .edges = array_of(sizeof(struct edge)),
         .paths = array_of(sizeof(struct path)),
     };
+    uint32_t index = profile->threads->len;
     g_array_append_val(profile->threads, thread);
-    return profile_thread(profile, profile->threads->len - 1);
+    g_array_append_val(thread_indexes(profile, process), index);
+    return profile_thread(profile, index);
+}
+
+const GArray *profile_threads_of(const struct profile *profile, uint32_t process) {
+    return thread_indexes(profile, process);
 }
 
 // Remembering the last number keeps ten thousand repeats of one name from being quadratic.

@@ -127,7 +127,8 @@ void profile_free(struct profile *profile);
 typedef struct profile Profile;
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Profile, profile_free)
 
-// A copy of `text`, made valid, that lasts as long as the profile. NULL gives the empty text.
+// A copy of `text`, made valid and at most LONGEST_TEXT bytes, that lasts as long as the profile.
+// NULL gives the empty text.
 const char *profile_text(struct profile *profile, const char *text);
 
 // The functions below copy the text that they are given, through profile_text.
@@ -167,6 +168,9 @@ static inline struct thread *profile_thread(const struct profile *profile, uint3
 static inline struct section *profile_section(const struct profile *profile, uint32_t index) {
     return &g_array_index(profile->sections, struct section, index);
 }
+
+// The indexes (uint32_t) of a process's threads.
+const GArray *profile_threads_of(const struct profile *profile, uint32_t process);
 
 // Adds every count and time of `edge` to `sum`.
 void edge_add(struct edge *sum, const struct edge *edge);

@@ -23,45 +23,72 @@ static GPtrArray *threads_by_rank(const struct profile *profile) {
     return threads;
 }
 
-// `sums` holds the rank's figures by function id, and is left empty for the next rank.
-static void add_rank(struct rank_table *table, const struct process *process, struct edge *sums,
-                     guint function_count) {
-    bool is_first = table->rank_count++ == 0;
-    for (guint id = 0; id < function_count; id++) {
-        const uint64_t figures[RANK_MEASURES] = {
-            [SORT_CUMTIME] = sums[id].primitive_ns, [SORT_TOTTIME] = sums[id].tottime_ns,
-            [SORT_NCALLS] = sums[id].ncalls,        [SORT_CCALLS] = sums[id].primitive_calls,
-            [SORT_OVERHEAD] = sums[id].overhead_ns,
-        };
-        for (int measure = 0; measure < RANK_MEASURES; measure++) {
-            struct spread *spread = &table->spreads[id][measure];
-            uint64_t figure = figures[measure];
-            if (is_first || figure < spread->min) spread->min = figure;
-            if (is_first || figure > spread->max) {
-                spread->max = figure;
-                spread->largest = process;
-            }
-            spread->sum += figure;
+// One function, while the ranks are gone through.
+struct tally {
+    struct edge sum;      // over the present rank
+    uint32_t rank_count;  // of the ranks that ran it
+    bool is_listed;
+};
+
+static void add_figures(struct spread *spreads, const struct process *process,
+                        struct tally *tally) {
+    const struct edge *sum = &tally->sum;
+    const uint64_t figures[RANK_MEASURES] = {
+        [SORT_CUMTIME] = sum->primitive_ns, [SORT_TOTTIME] = sum->tottime_ns,
+        [SORT_NCALLS] = sum->ncalls,        [SORT_CCALLS] = sum->primitive_calls,
+        [SORT_OVERHEAD] = sum->overhead_ns,
+    };
+    for (int measure = 0; measure < RANK_MEASURES; measure++) {
+        struct spread *spread = &spreads[measure];
+        uint64_t figure = figures[measure];
+        if (tally->rank_count == 0 || figure < spread->min) spread->min = figure;
+        if (figure > spread->max) {
+            spread->max = figure;
+            spread->largest = process;
         }
-        sums[id] = (struct edge){0};
+        spread->sum += figure;
+    }
+    *tally = (struct tally){.rank_count = tally->rank_count + 1};
+}
+
+// Lists the functions that are new to the present rank in `ids`.
+static void add_thread(struct tally *tallies, GArray *ids, const struct thread *thread) {
+    for (guint i = 0; i < thread->edges->len; i++) {
+        const struct edge *edge = &g_array_index(thread->edges, struct edge, i);
+        struct tally *tally = &tallies[edge->callee];
+        if (!tally->is_listed) g_array_append_vals(ids, &edge->callee, 1);
+        tally->is_listed = true;
+        edge_add(&tally->sum, edge);
     }
 }
 
+static void count_absences_as_zero(struct spread *spreads, bool has_absences,
+                                   const struct process *lowest) {
+    for (int measure = 0; measure < RANK_MEASURES; measure++) {
+        if (has_absences) spreads[measure].min = 0;
+        if (spreads[measure].max == 0) spreads[measure].largest = lowest;
+    }
+}
+
+// A rank costs only the functions that it ran, or the work would be ranks times functions.
 static void add_ranks(struct rank_table *table, const struct profile *profile) {
     g_autoptr(GPtrArray) threads = threads_by_rank(profile);
-    g_autofree struct edge *sums = g_new0(struct edge, profile->functions->len);
-    for (guint next = 0; next < threads->len;) {
+    g_autofree struct tally *tallies = g_new0(struct tally, profile->functions->len);
+    for (guint next = 0; next < threads->len; table->rank_count++) {
         const struct process *first = process_of(profile, threads->pdata[next]);
-        for (;
-             next < threads->len && process_of(profile, threads->pdata[next])->rank == first->rank;
-             next++) {
-            const GArray *edges = ((const struct thread *)threads->pdata[next])->edges;
-            for (guint i = 0; i < edges->len; i++) {
-                const struct edge *edge = &g_array_index(edges, struct edge, i);
-                edge_add(&sums[edge->callee], edge);
-            }
+        g_autoptr(GArray) ids = g_array_new(FALSE, FALSE, sizeof(uint32_t));
+        while (next < threads->len &&
+               process_of(profile, threads->pdata[next])->rank == first->rank) {
+            add_thread(tallies, ids, threads->pdata[next++]);
         }
-        add_rank(table, first, sums, profile->functions->len);
+        for (guint i = 0; i < ids->len; i++) {
+            uint32_t id = g_array_index(ids, uint32_t, i);
+            add_figures(table->spreads[id], first, &tallies[id]);
+        }
+    }
+    for (guint id = 0; threads->len > 0 && id < profile->functions->len; id++) {
+        count_absences_as_zero(table->spreads[id], tallies[id].rank_count < table->rank_count,
+                               process_of(profile, threads->pdata[0]));
     }
 }
 

@@ -22,9 +22,11 @@ static GArray *sum_threads(const struct profile *profile, struct scope scope) {
     GArray *edges = g_array_new(FALSE, FALSE, sizeof(struct edge));
     // Combining on the way keeps the array near its final size, however many threads there are.
     guint combine_at = 16384;
-    for (guint i = 0; i < profile->threads->len; i++) {
-        const struct thread *thread = profile_thread(profile, i);
-        if (scope.kind == SCOPE_PROCESS && thread->process != scope.index) continue;
+    const GArray *chosen =
+        scope.kind == SCOPE_PROCESS ? profile_threads_of(profile, scope.index) : NULL;
+    for (guint i = 0; i < (chosen ? chosen : profile->threads)->len; i++) {
+        const struct thread *thread =
+            profile_thread(profile, chosen ? g_array_index(chosen, uint32_t, i) : i);
         if (edges->len >= combine_at) {
             edges_combine(edges);
             combine_at = MAX(combine_at, 2 * edges->len);
