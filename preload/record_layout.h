@@ -13,6 +13,8 @@
 #define RECORD_MAGIC UINT64_C(0x666f72706c6c6163)  // "callprof"
 #define RECORD_VERSION 1
 #define RECORD_SUFFIX ".record"
+// The file is sparse, so this costs nothing.
+#define RECORD_SIZE_LIMIT (UINT64_C(32) << 30)
 
 // Where Open MPI, PMIx, MPICH and Slurm put a process's rank, the most specific first.
 #define RANK_VARIABLES "OMPI_COMM_WORLD_RANK", "PMIX_RANK", "PMI_RANK", "SLURM_PROCID"

@@ -10,9 +10,6 @@
 #include "preload/system/kernel.h"
 #include "preload/system/text.h"
 
-// The file is sparse, so this costs nothing.
-#define RECORD_SIZE_LIMIT (UINT64_C(32) << 30)
-
 struct record_place record_place;
 static char scratch[RECORD_PATH_SIZE];
 

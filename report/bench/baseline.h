@@ -13,6 +13,7 @@ enum {
     BASELINE_VERSION = 1,
     // What the parser accepts. jansson also refuses nesting deeper than 2,048.
     BASELINE_MOST_BYTES = 64 << 20,
+    BASELINE_MOST_VALUES = 2 * 1000 * 1000,
     BASELINE_MOST_ROWS = 100000,
     BASELINE_MOST_COLUMNS = 1000,
     BASELINE_MOST_SECONDS = 1000 * 1000 * 1000,

@@ -43,12 +43,14 @@ static bool read_statistics(const json_t *cell, struct statistics *statistics, G
             read_number(cell, "stddev_s", most, &statistics->deviation_s, error));
 }
 
-static bool read_cells(struct results *results, struct result_row *row, const json_t *cells,
-                       GError **error) {
+// `labels` is the set of the results' labels.
+static bool read_cells(struct results *results, GHashTable *labels, struct result_row *row,
+                       const json_t *cells, GError **error) {
     const char *label = NULL;
     json_t *cell = NULL;
     json_object_foreach((json_t *)cells, label, cell) {
-        if (!results_have_label(results, label)) g_ptr_array_add(results->labels, g_strdup(label));
+        if (g_hash_table_add(labels, (char *)label))
+            g_ptr_array_add(results->labels, g_strdup(label));
         if (results->labels->len > BASELINE_MOST_COLUMNS) {
             return fail(error, "there are more than %d columns", BASELINE_MOST_COLUMNS);
         }
@@ -75,7 +77,8 @@ static GStrv read_setting(const json_t *object, GError **error) {
     return g_steal_pointer(&setting);
 }
 
-static bool read_row(struct results *results, const json_t *object, GError **error) {
+static bool read_row(struct results *results, GHashTable *labels, const json_t *object,
+                     GError **error) {
     const json_t *workload = member(object, "workload", JSON_STRING, error);
     const json_t *command = workload ? member(object, "command", JSON_STRING, error) : NULL;
     const json_t *cells = command ? member(object, "cells", JSON_OBJECT, error) : NULL;
@@ -89,7 +92,8 @@ static bool read_row(struct results *results, const json_t *object, GError **err
         return false;
     }
     row->failure = g_strdup(json_string_value(failure));
-    return read_count(object, "runs", &row->runs, error) && read_cells(results, row, cells, error);
+    return read_count(object, "runs", &row->runs, error) &&
+           read_cells(results, labels, row, cells, error);
 }
 
 static bool read_rows(struct results *results, const json_t *document, GError **error) {
@@ -98,8 +102,9 @@ static bool read_rows(struct results *results, const json_t *document, GError **
     if (json_array_size(rows) > BASELINE_MOST_ROWS) {
         return fail(error, "there are more than %d rows", BASELINE_MOST_ROWS);
     }
+    g_autoptr(GHashTable) labels = g_hash_table_new(g_str_hash, g_str_equal);
     for (size_t i = 0; i < json_array_size(rows); i++) {
-        if (read_row(results, json_array_get(rows, i), error)) continue;
+        if (read_row(results, labels, json_array_get(rows, i), error)) continue;
         g_prefix_error(error, "row %zu: ", i + 1);
         return false;
     }
@@ -123,9 +128,21 @@ static bool read_conditions(struct results *results, const json_t *document, GEr
     return true;
 }
 
+// An upper bound. `[],` takes three bytes in the file and over a hundred once it is parsed.
+static size_t count_values(const char *bytes, size_t size) {
+    size_t count = 0;
+    for (size_t i = 0; i < size; i++)
+        count += bytes[i] == ',' || bytes[i] == '[' || bytes[i] == '{';
+    return count;
+}
+
 static json_t *parse_json(const char *bytes, size_t size, GError **error) {
     if (size > BASELINE_MOST_BYTES) {
         fail(error, "is larger than the %d MB that a baseline may have", BASELINE_MOST_BYTES >> 20);
+        return NULL;
+    }
+    if (count_values(bytes, size) > BASELINE_MOST_VALUES) {
+        fail(error, "is longer than the %d values that a baseline may have", BASELINE_MOST_VALUES);
         return NULL;
     }
     if (size >= 2 && (memcmp(bytes, "\xff\xfe", 2) == 0 || memcmp(bytes, "\xfe\xff", 2) == 0)) {

@@ -10,6 +10,7 @@
 #include "report/commands/staleness.h"
 #include "report/commands/unfinished.h"
 #include "report/model/error.h"
+#include "report/model/limits.h"
 #include "report/model/merge.h"
 #include "report/model/store.h"
 #include "report/record/reader.h"
@@ -183,5 +184,9 @@ struct profile *inputs_load(const char *const *paths, struct input_options optio
         }
     }
     progress_hide();
+    if (inputs->len > 1 && !limits_check_totals(sum, 0, error)) {
+        g_prefix_error(error, "cannot merge these profiles: ");
+        return NULL;
+    }
     return g_steal_pointer(&sum);
 }

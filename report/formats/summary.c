@@ -4,12 +4,14 @@
 #include <inttypes.h>
 #include <string.h>
 
+#include "report/formats/csv_writer.h"
 #include "report/formats/figures.h"
 #include "report/formats/grid.h"
 
 enum {
     ADVISED_ABOVE_PERCENT = 20,
     LONGEST_SHOWN_SIGNATURE = 60,
+    LONGEST_CALLER = 1000,  // in bytes: one name can be repeated in every row
     SHORTEST_COMMAND = 24,
 };
 
@@ -59,7 +61,10 @@ const char *summary_label(const struct function *function, bool needs_signature)
 static char *describe_main_caller(const struct profile *profile, const struct row *row) {
     for (const struct edge *edge = row->callers; edge < row->callers + row->caller_count; edge++) {
         if (edge->caller == NO_FUNCTION || edge->caller == row->function) continue;
-        const char *name = profile_function(profile, edge->caller)->func;
+        const char *func = profile_function(profile, edge->caller)->func;
+        size_t length = utf8_prefix_length(func, LONGEST_CALLER);
+        g_autofree char *name =
+            g_strdup_printf("%.*s%s", (int)length, func, func[length] ? "..." : "");
         if (row->ncalls == 0) return g_strdup(name);
         unsigned percent = percent_of(edge->ncalls, row->ncalls);
         if (percent == 0) return g_strdup_printf("%s (<1%%)", name);

@@ -100,7 +100,7 @@ static void sample_process(struct target *target) {
     // After the samples, so that a new thread is given no time from before it began.
     if (LOAD(header->threads.count) == target->threads->len) return;
     g_array_set_size(target->threads, 0);
-    target->file->bytes_to_copy = LOAD(header->used_size);
+    target->file->bytes_taken = 0;
     record_file_visit(target->file, &header->threads, sizeof(struct record_thread), add_thread,
                       target->threads);
 }

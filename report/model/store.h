@@ -8,6 +8,8 @@
 
 #define STORE_FILE_NAME "profile.db"
 #define ALL_PATHS UINT32_MAX
+// The file is built in one piece of memory, and SQLite allocates none as large as this.
+#define STORE_SIZE_LIMIT (UINT64_C(2) << 30)
 
 // `files` are the names of the files written beside it; the list ends with NULL, or is NULL.
 // The caller checks `out` for write errors.

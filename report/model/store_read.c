@@ -6,15 +6,21 @@
 #include <unistd.h>
 
 #include "report/model/error.h"
+#include "report/model/limits.h"
 #include "report/model/schema.h"
 #include "report/model/store.h"
+
+// The pages of a damaged file can lead into each other, so that a little of it stands for endless
+// rows or text. A sound file takes under one of SQLite's steps for each byte.
+enum { STEPS_PER_BYTE = 16, STEPS_PER_CHECK = 4096 };
 
 struct reader {
     const char *path;
     GMappedFile *file;
     sqlite3 *database;
     uint32_t rows_read[TABLE_COUNT];  // or skipped
-    bool one_section;                 // see store_read_section
+    int64_t steps_left, text_left;
+    bool one_section;  // see store_read_section
     const char *section;
     struct profile *profile;
     GPtrArray *files;     // char *
@@ -61,6 +67,18 @@ static bool fail_damaged(const struct reader *reader, const char *cause, GError 
     return fail(error, "%s is damaged: %s", reader->path, cause);
 }
 
+static bool fail_in_sqlite(const struct reader *reader, GError **error) {
+    if (reader->steps_left < 0) {
+        return fail(error, "%s is damaged: reading it passed the limit of %d steps a byte",
+                    reader->path, STEPS_PER_BYTE);
+    }
+    if (sqlite3_errcode(reader->database) == SQLITE_TOOBIG) {
+        return fail(error, "%s is damaged: a value in it is over the limit of %d MiB", reader->path,
+                    LONGEST_TEXT >> 20);
+    }
+    return fail_damaged(reader, sqlite3_errmsg(reader->database), error);
+}
+
 static bool map_file(struct reader *reader, GError **error) {
     // Without O_NONBLOCK, opening a named pipe would wait for a writer.
     int descriptor = open(reader->path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
@@ -68,6 +86,9 @@ static bool map_file(struct reader *reader, GError **error) {
     struct stat status;
     if (fstat(descriptor, &status) != 0 || !S_ISREG(status.st_mode)) {
         fail(error, "%s is not a callprof profile: it is not a regular file", reader->path);
+    } else if ((uint64_t)status.st_size > STORE_SIZE_LIMIT) {
+        fail(error, "%s is not a callprof profile: it is over the limit of %d GiB", reader->path,
+             (int)(STORE_SIZE_LIMIT >> 30));
     } else if (!(reader->file = g_mapped_file_new_from_fd(descriptor, FALSE, error))) {
         g_prefix_error(error, "cannot read %s: ", reader->path);
     }
@@ -108,6 +129,19 @@ static bool check_header(const char *path, const char *bytes, size_t size, GErro
            fail(error, "%s is truncated: it has %zu of its %zu bytes", path, size, whole);
 }
 
+static int is_out_of_steps(void *context) {
+    struct reader *reader = context;
+    reader->steps_left -= STEPS_PER_CHECK;
+    return reader->steps_left < 0;
+}
+
+static void set_limits(struct reader *reader, int64_t file_size) {
+    reader->steps_left = STEPS_PER_BYTE * file_size;
+    reader->text_left = file_size;
+    sqlite3_progress_handler(reader->database, STEPS_PER_CHECK, is_out_of_steps, reader);
+    sqlite3_limit(reader->database, SQLITE_LIMIT_LENGTH, LONGEST_TEXT);
+}
+
 // The file is mapped, so pages of call paths that are not wanted are never read.
 static bool open_database(struct reader *reader, GError **error) {
     if (!map_file(reader, error)) return false;
@@ -121,8 +155,9 @@ static bool open_database(struct reader *reader, GError **error) {
         sqlite3_deserialize(reader->database, "main", (unsigned char *)bytes, size, size,
                             SQLITE_DESERIALIZE_READONLY) ||
         sqlite3_exec(reader->database, "PRAGMA cell_size_check = ON", NULL, NULL, NULL)) {
-        return fail_damaged(reader, sqlite3_errmsg(reader->database), error);
+        return fail_in_sqlite(reader, error);
     }
+    set_limits(reader, size);
     return true;
 }
 
@@ -139,7 +174,7 @@ static bool check_plain_table(const struct reader *reader, const char *name, GEr
     if (status == SQLITE_DONE) {
         return fail(error, "%s is damaged: it has no plain table '%s'", reader->path, name);
     }
-    return status == SQLITE_ROW || fail_damaged(reader, sqlite3_errmsg(reader->database), error);
+    return status == SQLITE_ROW || fail_in_sqlite(reader, error);
 }
 
 // Only rows already read can be referred to, which also puts every parent before its children.
@@ -166,8 +201,8 @@ static bool read_number(const struct reader *reader, const struct schema_column 
 }
 
 // Returns the name of the first column whose value cannot be right, or NULL.
-static const char *read_row(const struct reader *reader, enum schema_table_id id,
-                            sqlite3_stmt *query, union stored_row *row) {
+static const char *read_row(struct reader *reader, enum schema_table_id id, sqlite3_stmt *query,
+                            union stored_row *row) {
     if (sqlite3_column_type(query, 0) != SQLITE_INTEGER ||
         sqlite3_column_int64(query, 0) != (int64_t)reader->rows_read[id] + 1) {
         return "id";
@@ -180,6 +215,7 @@ static const char *read_row(const struct reader *reader, enum schema_table_id id
             const char *text = (const char *)sqlite3_column_text(query, place);
             if (type != SQLITE_TEXT || !text) return column->name;
             *(const char **)field = text;
+            reader->text_left -= sqlite3_column_bytes(query, place);
         } else if (type != SQLITE_INTEGER ||
                    !read_number(reader, column, sqlite3_column_int64(query, place), field)) {
             return column->name;
@@ -266,13 +302,16 @@ static bool read_table(struct reader *reader, enum schema_table_id id, uint32_t 
             return fail(error, "%s is damaged: row %u of '%s' has an impossible '%s'", reader->path,
                         number, name, bad_column);
         }
+        if (reader->text_left < 0) {
+            return fail_damaged(reader, "its texts add up to more than the file's size", error);
+        }
         if (!add_row(reader, id, &row)) {
             return fail(error, "%s is damaged: row %u of '%s' repeats an earlier one", reader->path,
                         number, name);
         }
         reader->rows_read[id] = number;
     }
-    return status == SQLITE_DONE || fail_damaged(reader, sqlite3_errmsg(reader->database), error);
+    return status == SQLITE_DONE || fail_in_sqlite(reader, error);
 }
 
 // Reads from the first to the last edge of the wanted section, which were written together.
@@ -286,10 +325,20 @@ static bool read_one_sections_edges(struct reader *reader, GError **error) {
     g_autoptr(sqlite3_stmt) query = NULL;
     if (sqlite3_prepare_v2(reader->database, sql, -1, &query, NULL) ||
         sqlite3_bind_text(query, 1, name, -1, SQLITE_STATIC) || sqlite3_step(query) != SQLITE_ROW) {
-        return fail_damaged(reader, sqlite3_errmsg(reader->database), error);
+        return fail_in_sqlite(reader, error);
     }
     reader->rows_read[TABLE_SECTION_EDGES] = (uint32_t)sqlite3_column_int64(query, 0);
     return read_table(reader, TABLE_SECTION_EDGES, (uint32_t)sqlite3_column_int64(query, 1), error);
+}
+
+static bool check_totals(const struct reader *reader, GError **error) {
+    const struct profile *profile = reader->profile;
+    g_autoptr(GError) cause = NULL;
+    bool within = limits_check_totals(profile, 0, &cause);
+    for (guint i = 0; within && i < profile->sections->len; i++) {
+        within = limits_check_edges(profile_section(profile, i)->edges, &cause);
+    }
+    return within || fail_damaged(reader, cause->message, error);
 }
 
 static bool read_profile(struct reader *reader, uint32_t path_limit, GError **error) {
@@ -302,15 +351,18 @@ static bool read_profile(struct reader *reader, uint32_t path_limit, GError **er
         if (!read) return false;
     }
     if (reader->rows_read[TABLE_RUN] == 0) return fail_damaged(reader, "'run' is empty", error);
+    const struct path_weight *totals = (const struct path_weight *)reader->path_totals->data;
+    if (path_limit > 0 && !paths_restore(profile, reader->ranking, totals)) {
+        return fail_damaged(reader, "its call paths contradict one another", error);
+    }
+    if (!check_totals(reader, error)) return false;
     for (guint i = 0; i < profile->threads->len; i++) {
         edges_combine(profile_thread(profile, i)->edges);
     }
     for (guint i = 0; i < profile->sections->len; i++) {
         edges_combine(profile_section(profile, i)->edges);
     }
-    const struct path_weight *totals = (const struct path_weight *)reader->path_totals->data;
-    return path_limit == 0 || paths_restore(profile, reader->ranking, totals) ||
-           fail_damaged(reader, "its call paths contradict one another", error);
+    return true;
 }
 
 static struct profile *read_file(struct reader *reader, uint32_t path_limit, GError **error) {

@@ -122,7 +122,7 @@ static void insert_profile(struct writer *writer, const struct profile *profile)
 static int copy_out(sqlite3 *database, FILE *out) {
     sqlite3_int64 size = 0;
     unsigned char *bytes = sqlite3_serialize(database, "main", &size, 0);
-    if (!bytes) return SQLITE_NOMEM;
+    if (!bytes) return size >= (sqlite3_int64)STORE_SIZE_LIMIT ? SQLITE_FULL : SQLITE_NOMEM;
     fwrite(bytes, 1, (size_t)size, out);
     sqlite3_free(bytes);
     return SQLITE_OK;
@@ -149,6 +149,10 @@ bool store_write(FILE *out, const struct profile *profile, const char *const *fi
     }
     execute(&writer, "COMMIT");
     if (writer.status == SQLITE_OK) writer.status = copy_out(database, out);
+    if (writer.status == SQLITE_FULL) {
+        return fail(error, STORE_FILE_NAME " would be over its limit of %d GiB",
+                    (int)(STORE_SIZE_LIMIT >> 30));
+    }
     return writer.status == SQLITE_OK ||
            fail(error, "cannot build " STORE_FILE_NAME ": %s", sqlite3_errstr(writer.status));
 }

@@ -3,6 +3,7 @@
 
 #include <errno.h>
 
+#include "report/model/limits.h"
 #include "report/record/ending.h"
 #include "report/record/sections.h"
 #include "report/record/snapshot.h"
@@ -154,7 +155,11 @@ bool record_add(const struct capture *capture, struct symbolizer *symbolizer,
                               .catalog = catalog};
     add_process(&reading);
     add_run_facts(&reading);
+    uint32_t first_thread = profile->threads->len;
     add_threads(&reading, capture->snapshots);
+    if (!file->damaged) {
+        file->damaged = !limits_check_totals(profile, first_thread, &file->passed_limit);
+    }
     sections_add(capture->sections, capture->snapshots, file, catalog, &reading.timeline, profile,
                  reading.process);
     timers_add(capture->timer_tallies, file, &reading.timeline, profile);

@@ -30,6 +30,10 @@ static bool check_header(const char *path, int descriptor, struct record_header 
                     "it with that version",
                     path, header->version, RECORD_VERSION);
     }
+    if (got == sizeof *header && header->used_size > RECORD_SIZE_LIMIT) {
+        return fail(error, "%s is damaged: its stated size is over the limit of %d GiB", path,
+                    (int)(RECORD_SIZE_LIMIT >> 30));
+    }
     if (got < (ssize_t)sizeof *header || header->used_size > file_size) {
         return fail(error, "%s is truncated", path);
     }
@@ -44,7 +48,6 @@ static size_t size_to_map(uint64_t used_size, uint64_t file_size) {
 static void add_mapping(struct record_file *file, void *start, size_t size) {
     struct iovec mapping = {start, size};
     g_array_append_val(file->mappings, mapping);
-    file->bytes_to_copy += COPIES_ALLOWED * (uint64_t)size;
 }
 
 static struct iovec latest_mapping(const struct record_file *file) {
@@ -65,6 +68,17 @@ static bool is_mapped(const struct record_file *file, uint64_t offset, size_t si
     return offset <= mapped && size <= mapped - offset;
 }
 
+static uint64_t count_hole_bytes(int descriptor, off_t end) {
+    uint64_t sum = 0;
+    for (off_t hole = 0, data = 0;
+         data < end && (hole = lseek(descriptor, data, SEEK_HOLE)) >= 0 && hole < end;) {
+        data = lseek(descriptor, hole, SEEK_DATA);
+        if (data <= hole || data > end) data = end;
+        sum += data - hole;
+    }
+    return sum;
+}
+
 static struct record_file *map_record(const char *path, int descriptor, int protection,
                                       GError **error) {
     struct stat status = {0};
@@ -81,6 +95,7 @@ static struct record_file *map_record(const char *path, int descriptor, int prot
     file->path = g_strdup(path);
     file->header = mapping;
     file->file_size = status.st_size;
+    file->hole_bytes = count_hole_bytes(descriptor, (off_t)header.used_size);
     file->mappings = g_array_new(FALSE, FALSE, sizeof(struct iovec));
     add_mapping(file, mapping, size);
     return file;
@@ -104,13 +119,16 @@ void record_file_close(struct record_file *file) {
         munmap(mapping.iov_base, mapping.iov_len);
     }
     g_array_unref(file->mappings);
+    g_clear_error(&file->passed_limit);
     g_free(file->path);
     g_free(file);
 }
 
 bool record_file_check(const struct record_file *file, GError **error) {
-    return !file->damaged ||
-           fail(error, "%s is damaged: its tables do not fit together", file->path);
+    if (!file->damaged) return true;
+    return fail(
+        error, "%s is damaged: %s", file->path,
+        file->passed_limit ? file->passed_limit->message : "its tables do not fit together");
 }
 
 void *record_file_at(struct record_file *file, const void *address, size_t size) {
@@ -129,12 +147,15 @@ void *record_file_at(struct record_file *file, const void *address, size_t size)
 }
 
 void *record_file_take(struct record_file *file, const void *address, size_t size) {
-    if (size > file->bytes_to_copy) {
-        file->damaged = true;
-        return NULL;
-    }
-    file->bytes_to_copy -= size;
-    return record_file_at(file, address, size);
+    void *place = file->passed_limit ? NULL : record_file_at(file, address, size);
+    if (!place) return NULL;
+    uint64_t held = ACQUIRE(file->header->used_size) - file->hole_bytes;
+    file->bytes_taken += size;
+    if (file->bytes_taken / COPIES_ALLOWED <= held) return place;
+    file->damaged = true;
+    fail(&file->passed_limit, "its tables add up to over the limit of %d times its size",
+         COPIES_ALLOWED);
+    return NULL;
 }
 
 char *record_file_text(struct record_file *file, const char *address) {
@@ -147,13 +168,23 @@ char *record_file_text(struct record_file *file, const char *address) {
 
 void record_file_visit(struct record_file *file, const struct record_list *list, size_t item_size,
                        record_visitor *visit, void *context) {
+    ptrdiff_t earliest_offset = 0;
     for (const struct record_block *address = ACQUIRE(list->first); address;) {
         struct record_block *block = record_file_at(file, address, sizeof *block);
         if (!block) return;
         // A block is full before it gets a successor, so this order never skips an item.
         const struct record_block *next = ACQUIRE(block->next);
         uint64_t size = sizeof *block + (uint64_t)ACQUIRE(block->count) * item_size;
-        if (!record_file_take(file, address, size)) return;
+        // The block's items can reach past the mapping in which its header was found.
+        block = record_file_take(file, address, size);
+        if (!block) return;
+        // Space is handed out in order, so a list that leads backwards would be a loop.
+        ptrdiff_t offset = (char *)block - (char *)latest_mapping(file).iov_base;
+        if (offset < earliest_offset) {
+            file->damaged = true;
+            return;
+        }
+        earliest_offset = offset + (ptrdiff_t)size;
         for (uint64_t at = sizeof *block; at < size; at += item_size) {
             visit((char *)block + at, (uintptr_t)address + at, context);
         }

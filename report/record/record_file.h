@@ -15,7 +15,10 @@ struct record_file {
     uint64_t file_size;
     // Set by any access that went astray, so that a reader need check only once, at its end.
     bool damaged;
-    uint64_t bytes_to_copy;  // a budget, which ends a walk through lists that lead into each other
+    // Tables that lead into each other could be copied without end, so what is taken is limited to
+    // a multiple of what the file holds: its used size, less the holes in that.
+    uint64_t bytes_taken, hole_bytes;
+    GError *passed_limit;  // why it counts as damaged, if a limit is the reason
 };
 
 // NULL on failure. The process that makes a record writes its header last.
@@ -32,7 +35,7 @@ bool record_file_check(const struct record_file *file, GError **error);
 // the file is closed.
 void *record_file_at(struct record_file *file, const void *address, size_t size);
 
-// The same, for bytes that the caller will copy or walk through, which count against the budget.
+// The same, for bytes that the caller will copy or walk through, which count as taken.
 void *record_file_take(struct record_file *file, const void *address, size_t size);
 
 // A copy of the text at `address`; empty when it is not there.

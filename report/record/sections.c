@@ -1,8 +1,13 @@
 // Reads a record's sections into the profile.
 #include "report/record/sections.h"
 
+#include "report/model/limits.h"
 #include "report/record/snapshot.h"
 #include "report/record/tallies.h"
+
+// Each open section gets a row for every edge, also for those that came after its baseline and so
+// take no room in the record.
+enum { MOST_UNRECORDED_ROWS = 1 << 22 };
 
 GArray *sections_copy(struct record_file *file) {
     return record_file_copy(file, &file->header->sections, sizeof(struct record_section), NULL);
@@ -54,12 +59,18 @@ void sections_add(const GArray *entries, const GArray *snapshots, struct record_
                   struct catalog *catalog, const struct timeline *timeline, struct profile *profile,
                   uint32_t process) {
     g_autoptr(GArray) totals = NULL;
-    unsigned left_open = 0;
+    unsigned left_open = 0, left_out = 0;
+    uint64_t unrecorded_rows = 0;
     for (guint i = 0; i < entries->len && !file->damaged; i++) {
         const struct record_section *entry = &g_array_index(entries, struct record_section, i);
         bool open = entry->state == RECORD_SECTION_OPEN;
         if (entry->state == RECORD_SECTION_LOST || (open && timeline->live)) continue;
         if (open && !totals) totals = sum_threads(snapshots, file, catalog_edge_count(catalog));
+        if (open && unrecorded_rows > MOST_UNRECORDED_ROWS) {
+            left_out++;
+            continue;
+        }
+        if (open) unrecorded_rows += totals->len - MIN(entry->baseline.count, totals->len);
         g_autoptr(GArray) rows =
             open ? changes_since(entry->baseline, totals, file) : copy_rows(file, entry->changes);
         g_autofree char *name = record_file_text(file, entry->name);
@@ -69,7 +80,15 @@ void sections_add(const GArray *entries, const GArray *snapshots, struct record_
             timeline_span_ns(entry->start_ns, open ? timeline->end.ns : entry->end_ns);
         g_array_unref(section->edges);
         section->edges = tallies_to_edges(rows, catalog, timeline);
+        if (!file->damaged)
+            file->damaged = !limits_check_edges(section->edges, &file->passed_limit);
         left_open += open;
+    }
+    if (left_out) {
+        profile_warn(profile,
+                     "The sections that never ended in process %d passed the limit of %d rows, so "
+                     "the last %u are missing.",
+                     file->header->pid, MOST_UNRECORDED_ROWS, left_out);
     }
     if (left_open) {
         profile_warn(profile, "%u section%s left open in process %d, and ended with it.", left_open,

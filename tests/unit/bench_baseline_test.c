@@ -51,6 +51,7 @@ static const char *const damages[][2] = {
     {"sed 's/\"runs\": 0/\"runs\": 0.5/'", "row 2: \"runs\" must be a whole number"},
     {"sed 's/\"pt\"/\"h5\"/'", "row 2: an earlier row has the same"},
     {"sed s/link/compile/", "duplicate"},
+    {"{ echo '['; yes '[],' | head -n 1000001; }", "longer than the 2000000 values"},
     {"sed s/host/name/", "\"host\" must be a text"},
 };
 
