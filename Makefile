@@ -100,5 +100,6 @@ clean:
 	rm -rf $(BUILD)
 
 include scripts/lint.mk
+include tests/fuzz/fuzz.mk
 
 -include $(wildcard $(BUILD)/objects/*/*.d $(BUILD)/objects/*/*/*.d)
