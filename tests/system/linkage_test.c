@@ -1,0 +1,48 @@
+// Pins what the library shows to the programs that it enters, and what it brings into them.
+#include "tests/support/shell.h"
+#include "tests/support/suite.h"
+
+// Programs rely on these names, so none may go. A new one can clash with a program's own.
+START_TEST(the_library_exports_exactly_these_symbols) {
+    ck_assert_str_eq(shell_ok("LC_ALL=C nm -D --defined-only -j \"$LIBCALLPROF\""),
+                     "__cyg_profile_func_enter\n"
+                     "__cyg_profile_func_exit\n"
+                     "callprof_disable\n"
+                     "callprof_enable\n"
+                     "callprof_phase_begin\n"
+                     "callprof_phase_end\n"
+                     "callprof_phase_record\n"
+                     "callprof_section_begin\n"
+                     "callprof_section_end\n"
+                     "callprof_section_vbegin\n"
+                     "callprof_stopwatch_bind\n"
+                     "callprof_stopwatch_current\n"
+                     "callprof_stopwatch_format\n"
+                     "callprof_stopwatch_free\n"
+                     "callprof_stopwatch_new\n"
+                     "callprof_stopwatch_reset\n"
+                     "callprof_stopwatch_total\n"
+                     "callprof_timers_format\n"
+                     "dlclose\n"
+                     "makecontext\n"
+                     "memfrob\n");
+}
+
+START_TEST(the_library_links_libc_alone_and_keeps_its_name) {
+    ck_assert_str_eq(
+        shell_ok("objdump -p \"$LIBCALLPROF\" | awk '/NEEDED|SONAME|R(UN)?PATH/ {print $1, $2}'"),
+        "NEEDED libc.so.6\nSONAME libcallprof.so\n");
+}
+
+START_TEST(the_exit_helper_links_nothing) {
+    const char *headers = shell_ok("objdump -p '" BUILD_FOLDER "/callprof-exit'");
+    assert_contains(headers, "LOAD");
+    assert_lacks(headers, "INTERP");
+    assert_lacks(headers, "NEEDED");
+}
+
+SUITE(linkage) {
+    tcase_add_test(tests, the_library_exports_exactly_these_symbols);
+    tcase_add_test(tests, the_library_links_libc_alone_and_keeps_its_name);
+    tcase_add_test(tests, the_exit_helper_links_nothing);
+}
