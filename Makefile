@@ -2,7 +2,6 @@
 
 VERSION := 0.1.0
 BUILD ?= build
-PREFIX ?= /usr/local
 CFLAGS ?= -O2 -g
 PKG_CONFIG ?= pkg-config
 # Set by CI. A newer compiler's new warning must not stop a user's build.
@@ -40,7 +39,7 @@ TEST_SUPPORT := $(call objects,$(wildcard tests/support/*.c))
 UNIT_OBJECTS := $(call objects,$(wildcard tests/unit/*.c))
 SYSTEM_OBJECTS := $(call objects,$(wildcard tests/system/*.c))
 
-.PHONY: all preload check check-unit check-system check-aarch64 install uninstall clean
+.PHONY: all preload check check-unit check-system check-aarch64 clean
 .DELETE_ON_ERROR:
 
 all: preload $(BUILD)/callprof
@@ -89,16 +88,10 @@ check-aarch64: $(BUILD)/system-tests all
 			$(BUILD)/system-tests || exit; \
 	done
 
-install: all
-	install -D -m 755 $(BUILD)/callprof "$(DESTDIR)$(PREFIX)/bin/callprof"
-	install -D -m 755 scripts/callprof-wandb "$(DESTDIR)$(PREFIX)/bin/callprof-wandb"
-	install -D -m 644 $(BUILD)/libcallprof.so "$(DESTDIR)$(PREFIX)/lib/libcallprof.so"
-	install -D -m 644 preload/include/callprof.h "$(DESTDIR)$(PREFIX)/include/callprof.h"
-	install -D -m 755 $(BUILD)/callprof-exit "$(DESTDIR)$(PREFIX)/libexec/callprof-exit"
-
 clean:
 	rm -rf $(BUILD)
 
+include scripts/install.mk
 include scripts/lint.mk
 include tests/fuzz/fuzz.mk
 

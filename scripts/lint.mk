@@ -4,7 +4,7 @@
 C_FILES := $(sort $(shell find preload symbolizer report tests scripts \
 	-name '*.[ch]' -o -name '*.[ch]pp'))
 scripts_run_by = $(shell grep -rlE '^.!/.*\b($(1))$$' scripts .ci tests --exclude='*.*')
-SHELL_FILES = $(call scripts_run_by,bash|sh) $(shell find scripts tests -name '*.sh')
+SHELL_FILES = $(call scripts_run_by,bash|sh) $(shell find scripts tests -name '*.sh' -o -name '*.bash')
 PYTHON_FILES = $(call scripts_run_by,python3) $(shell find scripts tests -name '*.py')
 RUFF = PATH="$$CALLPROF_TOOLS/bin:$$PATH" ruff
 
