@@ -3,6 +3,10 @@
 VERSION := 0.1.0
 BUILD ?= build
 CFLAGS ?= -O2 -g
+# Flags left over from profiling would make the hooks call themselves. With the fast-math ones, gcc
+# links in a constructor that changes the profiled program's arithmetic.
+override CFLAGS := $(filter-out -finstrument-function% -pg -ffast-math -funsafe-math-optimizations,\
+	$(patsubst -Ofast,-O3,$(CFLAGS)))
 PKG_CONFIG ?= pkg-config
 # Set by CI. A newer compiler's new warning must not stop a user's build.
 WERROR ?=
@@ -25,7 +29,7 @@ SANITIZER_FLAGS := $(if $(SANITIZE),-fsanitize=$(SANITIZE) -fno-sanitize-recover
 
 # These follow CFLAGS: the hooks must never call a checking wrapper that could end the program.
 PRELOAD_FLAGS := -fPIC -fvisibility=hidden -ftls-model=initial-exec -fno-stack-protector \
-	-fno-lto -U_FORTIFY_SOURCE
+	-fno-lto -U_FORTIFY_SOURCE -Wp,-U_FORTIFY_SOURCE
 # initfirst makes the exit handler the first registered, and so the last to run.
 PRELOAD_LINK := -shared -Wl,-soname,libcallprof.so -Wl,-z,initfirst,-z,now,-z,nodelete,-z,defs \
 	-Wl,--version-script=preload/exports.map

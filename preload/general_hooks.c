@@ -1,5 +1,6 @@
 // The hooks for every clock and option, and for what the fast path's caches miss. Like that path,
-// they handle only calls of a kind that the thread has made before, with no lock or system call.
+// they handle only calls of a kind that the thread has made before, and need no guard to record
+// one.
 #include "preload/hooks.h"
 #include "preload/process/clock.h"
 #include "preload/process/process.h"

@@ -49,9 +49,9 @@ static bool enter_guarded(const struct hook_call *call) {
     uint64_t epoch = modules_epoch();
     const struct site *site = site_resolve(call->pc, call->function);
     if (!site) return false;
-    if (LOAD(site->function->retired)) return true;
     struct new_call new_call = describe(site, call);
     enum relation relation = repair_at_entry(&new_call);
+    if (LOAD(site->function->retired)) return true;
     if (!call_stack_reserve()) return false;
 
     const struct frame *top = &thread.frames[thread_depth()];
@@ -94,5 +94,9 @@ void leave_slowly(uintptr_t function, uintptr_t call_site, uintptr_t pc, uintptr
     if (thread_is_ready() && leave_known(&call)) return;
     if (thread.calls_to_skip && thread.frames[thread_depth()].link->function != function) return;
     GUARD();
-    if (thread_make_ready() && repair_at_exit(&call)) call_stack_close_top();
+    if (!thread_make_ready()) return;
+    // With its entry hook patched out, only an exit can make a function known in a new epoch.
+    const struct function *known = settings_retire() ? function_resolve(function) : NULL;
+    if (known && LOAD(known->retired)) return;
+    if (repair_at_exit(&call)) call_stack_close_top();
 }

@@ -71,6 +71,13 @@ double clock_ns_per_tick(void) {
     return (double)(now.ns - process.start.ns) / (double)(now.counter - process.start.counter);
 }
 
+uint64_t clock_ticks_in(uint64_t ns) {
+    if (settings.clock != RECORD_CLOCK_COUNTER) return ns;
+    struct record_moment now = clock_moment();
+    return (unsigned __int128)ns * (now.counter - process.start.counter) /
+           (now.ns - process.start.ns + 1);
+}
+
 void clock_leave_out_since(struct record_thread *owner, uint64_t ticks) {
     if (!clock_is_stopped(owner)) STORE(owner->pause, clock_raw_ticks(owner) - ticks);
 }

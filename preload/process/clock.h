@@ -32,6 +32,8 @@ static ALWAYS_INLINE bool clock_is_stopped(const struct record_thread *owner) {
 }
 
 double clock_ns_per_tick(void);
+// In whole numbers, since a hook must not raise the program's floating-point exceptions.
+uint64_t clock_ticks_in(uint64_t ns);
 
 // Takes the time since `ticks` off the calling thread's clock, as it was the profiler's own. Only
 // the general hooks honour that. Call it under the lock.

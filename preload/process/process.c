@@ -128,7 +128,7 @@ __attribute__((constructor)) static void construct(int count, char **arguments,
     settings_read(arguments, environment);
     if (settings_under_run()) board_join();
     // With no launcher left, nobody would finish a record or clear it away.
-    if ((settings_under_run() && !board) || !libc_find()) return;
+    if (!libc_find() || (settings_under_run() && !board)) return;
     clock_choose();
     gate_wipe_on_fork();
     begin_life();

@@ -2,6 +2,7 @@
 #include "preload/process/settings.h"
 
 #include "preload/board_layout.h"
+#include "preload/setting_words.h"
 #include "preload/system/kernel.h"
 #include "preload/system/text.h"
 
@@ -16,32 +17,16 @@ static const char *variable(const char *name) {
     return "";
 }
 
-// Compares with a lower-case word, ignoring case and the blanks that an edited script leaves.
-static bool says(const char *value, const char *word) {
-    for (; *value; value++) {
-        if ((unsigned char)*value <= ' ') continue;
-        bool upper = *value >= 'A' && *value <= 'Z';
-        if ((upper ? *value - 'A' + 'a' : *value) != *word++) return false;
-    }
-    return *word == '\0';
-}
-
-static bool switched_on(const char *name) {
-    const char *value = variable(name);
-    return !(says(value, "") || says(value, "0") || says(value, "no") || says(value, "off") ||
-             says(value, "false"));
-}
-
 static void read_clock(void) {
     const char *value = variable("CALLPROF_CLOCK");
-    if (says(value, "cpu")) {
+    if (setting_says(value, "cpu")) {
         settings.clock = RECORD_CLOCK_CPU;
-    } else if (says(value, "monotonic")) {
+    } else if (setting_says(value, "monotonic")) {
         settings.clock = RECORD_CLOCK_MONOTONIC;
-    } else if (says(value, "sampled") && settings_under_run()) {
+    } else if (setting_says(value, "sampled") && settings_under_run()) {
         settings.clock = RECORD_CLOCK_SAMPLED;
     } else {
-        settings.unknown_clock = !says(value, "") && !says(value, "wall");
+        settings.unknown_clock = !setting_says(value, "") && !setting_says(value, "wall");
     }
 }
 
@@ -93,9 +78,9 @@ void settings_read(char **arguments, char **environment) {
     read_folders();
     read_clock();
     read_command(arguments ? arguments : nothing);
-    settings.throttle = switched_on("CALLPROF_THROTTLE");
-    settings.quiet = switched_on("CALLPROF_QUIET");
-    settings.decimal_comma = switched_on("CALLPROF_DECIMAL_COMMA");
+    settings.throttle = setting_is_on(variable("CALLPROF_THROTTLE"));
+    settings.quiet = setting_is_on(variable("CALLPROF_QUIET"));
+    settings.decimal_comma = setting_is_on(variable("CALLPROF_DECIMAL_COMMA"));
     settings.rank = read_rank();
     KERNEL(fstat, 2, &settings.standard_error);
 }

@@ -7,9 +7,10 @@
 
 struct marked_call {
     uint32_t depth;
-    uint32_t section_label;  // 0 unless it began a section
-    struct section *section;
-    uint64_t phase;  // 0 unless it began a phase
+    const struct board_mark *mark;
+    struct section *section;  // NULL unless it began one
+    uint64_t phase;           // 0 unless it began a phase
+    uint32_t generation;      // of the process whose section it is
     struct marked_call *outer;
 };
 
@@ -24,5 +25,10 @@ static ALWAYS_INLINE bool marked_call_ends(uint32_t depth) {
 // Inside a guard: just before the call is opened at `depth`, and just after it is closed.
 void marked_call_begin(const struct board_mark *mark, uint32_t depth);
 void marked_call_end(uint32_t depth);
+
+// Takes the calls above `base` off this thread, and puts them back above another. Their sections
+// stay open meanwhile; their phases, which belong to a thread, end and begin again.
+struct marked_call *marked_calls_suspend(uint32_t base);
+void marked_calls_resume(struct marked_call *outermost, uint32_t base);
 
 #endif

@@ -71,7 +71,7 @@ static bool add_thread(const struct record_thread *owner, struct record_thread_e
 }
 
 void totals_take(struct record_thread_edge *rows) {
-    uint64_t negligible_ticks = (uint64_t)(NEGLIGIBLE_NS / clock_ns_per_tick());
+    uint64_t negligible_ticks = clock_ticks_in(NEGLIGIBLE_NS);
     bool steady = false;
     for (int attempt = 0; attempt < ATTEMPTS && !steady; attempt++) {
         for (uint32_t i = 0; i < record->edges.count; i++) {

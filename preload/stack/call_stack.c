@@ -7,6 +7,7 @@
 #include "preload/process/process.h"
 #include "preload/process/record.h"
 #include "preload/sections/marked_calls.h"
+#include "preload/sections/switch.h"
 #include "preload/system/memory.h"
 #include "preload/tables/paths.h"
 
@@ -76,7 +77,7 @@ void call_stack_reopen_inherited(void) {
     uint64_t at_fork = settings.clock == RECORD_CLOCK_COUNTER     ? process.start.counter
                        : settings.clock == RECORD_CLOCK_MONOTONIC ? process.start.ns
                                                                   : 0;
-    if (clock_is_stopped(thread.record)) at_fork = clock_ticks(thread.record);
+    if (switch_was_used()) at_fork = clock_ticks(thread.record);
     if (thread.inherited_depth) {
         call_stack_reopen(thread.inherited + 1, thread.inherited_depth, at_fork);
     }

@@ -8,9 +8,11 @@
 
 #include "preload/process/clock.h"
 #include "preload/process/process.h"
+#include "preload/sections/marked_calls.h"
 #include "preload/stack/call_stack.h"
 #include "preload/stack/range_set.h"
 #include "preload/system/guard.h"
+#include "preload/system/libc.h"
 #include "preload/system/memory.h"
 
 struct coroutine {
@@ -19,6 +21,7 @@ struct coroutine {
     struct range_node *inner;  // the stacks that are local arrays on this one
     struct frame *frames;      // while it is suspended
     uint32_t count, capacity;
+    struct marked_call *marked_calls;
     bool registered;
     unsigned users;  // threads that have it as their current one
     struct coroutine *next_free;
@@ -90,13 +93,12 @@ static void register_stack(uintptr_t start, uintptr_t end) {
 }
 
 __attribute__((used)) static void *before_makecontext(const ucontext_t *context) {
-    static void *next_makecontext;
     uintptr_t start = (uintptr_t)context->uc_stack.ss_sp;
     if (process.constructed && context->uc_stack.ss_size) {
         register_stack(start, start + context->uc_stack.ss_size);
     }
-    if (!LOAD(next_makecontext)) STORE(next_makecontext, dlsym(RTLD_NEXT, "makecontext"));
-    return LOAD(next_makecontext);
+    // Only another library's constructor can get here before ours has looked it up.
+    return libc.next_makecontext ? libc.next_makecontext : dlsym(RTLD_NEXT, "makecontext");
 }
 
 DEFINE_FORWARDER(makecontext, before_makecontext);
@@ -116,6 +118,7 @@ static void suspend(struct coroutine *coroutine) {
     uint32_t base = thread.coroutine_base;
     if (coroutine->registered && thread_depth() > base) {
         keep_frames(coroutine, &thread.frames[base + 1], thread_depth() - base);
+        coroutine->marked_calls = marked_calls_suspend(base);
     }
     while (thread_depth() > base) call_stack_close_top();
     thread.coroutine = NULL;
@@ -128,6 +131,7 @@ static void resume(struct coroutine *coroutine) {
     thread.coroutine_base = thread_depth();
     coroutine->users++;
     call_stack_reopen(coroutine->frames, coroutine->count, clock_ticks(thread.record));
+    if (coroutine->count) marked_calls_resume(coroutine->marked_calls, thread.coroutine_base);
     coroutine->count = 0;
 }
 

@@ -140,6 +140,8 @@ static void close_overwritten_frames(uint32_t base, const struct new_call *call)
 static void close_frames_above_caller(uint32_t base, const struct new_call *call) {
     for (uint32_t i = thread_depth(), left = SEARCH_DEPTH; i > base && left; i--, left--) {
         const struct frame *frame = &thread.frames[i];
+        // A retired function's inner calls have no frames, and this may come from one of those.
+        if (LOAD(frame->link->site->function->retired)) continue;
         if (!called_from(frame, call) || frame->link->site->rule.start != frame->link->function) {
             continue;
         }

@@ -6,7 +6,7 @@
 
 #include "preload/system/gate.h"
 
-enum { SLOW_PATH_STACK_SIZE = 1280 };
+enum { SLOW_PATH_STACK_SIZE = 1280, FIRST_CALL_STACK_SIZE = 2816 };
 enum lock_state { FREE, TAKEN, CONTENDED };
 
 __thread unsigned guard_depth;
@@ -15,7 +15,7 @@ static __thread bool holds_lock;
 // A stack overflow with SIGSEGV blocked kills at once. Let it happen first, so that a program that
 // handles its own overflows still can.
 static NEVER_INLINE void touch_stack(void) {
-    char room[SLOW_PATH_STACK_SIZE];
+    char room[LOAD(gate.mode) == GATE_CLOSED ? FIRST_CALL_STACK_SIZE : SLOW_PATH_STACK_SIZE];
     room[0] = 0;
     __asm__ volatile("" : : "r"(room) : "memory");
 }

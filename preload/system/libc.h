@@ -14,6 +14,8 @@ struct libc {
     int (*pthread_setspecific)(pthread_key_t key, const void *value);
     int (*register_atfork)(void (*prepare)(void), void (*parent)(void), void (*child)(void),
                            void *library);
+    // Whichever comes after ours. Looking it up later could wait for ever for the loader's lock.
+    void *next_makecontext;
 };
 
 extern struct libc libc;

@@ -12,6 +12,10 @@
 static struct hash_table *functions = &hash_table_empty;
 static struct hash_table *sites = &hash_table_empty;
 
+enum { ANCESTOR_LIMIT = 8 };
+static const struct hash_table *inherited[ANCESTOR_LIMIT];  // the ancestors' functions
+static unsigned fork_count;
+
 static uint32_t function_hash(const void *function) {
     return hash_word(((const struct function *)function)->address);
 }
@@ -20,7 +24,18 @@ static uint32_t site_hash(const void *site) {
     return hash_word(((const struct site *)site)->pc);
 }
 
-static struct function *resolve_function(uintptr_t address) {
+// A child has its parent's patches, so what they silenced stays throttled.
+static bool was_throttled_before_fork(uintptr_t address) {
+    for (unsigned i = 0; i < ANCESTOR_LIMIT && inherited[i]; i++) {
+        const struct function *function;
+        HASH_TABLE_SEARCH(function, inherited[i], hash_word(address)) {
+            if (function->address == address && function->retired) return true;
+        }
+    }
+    return false;
+}
+
+static struct function *find_or_add_function(uintptr_t address) {
     struct module *module = module_at(address);
     if (!module) return NULL;
     struct function *function;
@@ -39,7 +54,8 @@ static struct function *resolve_function(uintptr_t address) {
     // Calibration's function is the library's own, and is timed whatever the options say.
     if (thread.record->state != RECORD_THREAD_UNUSED) {
         function->mark = mark_find(module, entry->offset);
-        function->retired = settings.only && !function->mark;
+        entry->throttled = !settings.only && !function->mark && was_throttled_before_fork(address);
+        function->retired = entry->throttled || (settings.only && !function->mark);
     }
     function->id = record_list_commit(&record->functions);
     hash_table_insert(functions, function_hash(function), function);
@@ -53,6 +69,16 @@ struct function *function_find(uintptr_t address, uint64_t epoch) {
         if (function->address == address && LOAD(function->epoch) == epoch) break;
     }
     return epoch ? function : NULL;
+}
+
+struct function *function_resolve(uintptr_t address) {
+    uint64_t epoch = modules_epoch();
+    struct function *function = function_find(address, epoch);
+    if (function) return function;
+    LOCK();
+    function = find_or_add_function(address);
+    if (function) PUBLISH(function->epoch, epoch);
+    return function;
 }
 
 struct site *site_find(uintptr_t pc, uintptr_t function, uint64_t epoch) {
@@ -92,15 +118,15 @@ struct site *site_resolve(uintptr_t pc, uintptr_t function_address) {
     struct site *site = site_find(pc, function_address, epoch);
     if (site) return site;
     LOCK();
-    struct function *function = resolve_function(function_address);
+    struct function *function = function_resolve(function_address);
     const struct module *module = function ? module_at(pc) : NULL;
     site = module ? find_or_add_site(pc, function, module) : NULL;
     if (!site) return NULL;
-    PUBLISH(function->epoch, epoch);
     PUBLISH(site->epoch, epoch);
     return site;
 }
 
 void sites_forget(void) {
+    if (settings.throttle && functions->count) inherited[fork_count++ % ANCESTOR_LIMIT] = functions;
     functions = sites = &hash_table_empty;
 }

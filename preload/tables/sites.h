@@ -31,7 +31,8 @@ struct site {
 struct function *function_find(uintptr_t address, uint64_t epoch);
 struct site *site_find(uintptr_t pc, uintptr_t function, uint64_t epoch);
 
-// Finds or adds the site; NULL when memory ran out. Call it inside a guard.
+// These two add what they do not find; NULL when memory ran out. Call them inside a guard.
+struct function *function_resolve(uintptr_t address);
 struct site *site_resolve(uintptr_t pc, uintptr_t function);
 
 void sites_forget(void);

@@ -123,7 +123,6 @@ bool thread_use_scratch_tables(void) {
 // The arrays stay as they are, for the sake of a hook that a forking signal handler interrupted.
 void thread_set_aside(void) {
     thread.tables = NULL;
-    thread.marked_call = NULL;
     thread.record = &no_record;
     thread.link_cache = (struct link_cache)LINK_CACHE_EMPTY;
     thread.links = thread.paths = &hash_table_empty;

@@ -4,6 +4,7 @@
 #include "preload/hooks.h"
 #include "preload/process/record.h"
 #include "preload/stack/call_stack.h"
+#include "preload/stack/repair.h"
 #include "preload/system/guard.h"
 #include "preload/throttle/patch.h"
 
@@ -27,9 +28,8 @@ static void weigh_call(struct thread_function *callee, uint64_t ticks) {
     bool among_many = LOAD(throttled_count) >= MANY_FUNCTIONS;
     if (++callee->recent_calls < (among_many ? CALLS_TO_JUDGE_AMONG_MANY : CALLS_TO_JUDGE)) return;
     struct function *function = callee->function;
-    double mean_ns =
-        (double)callee->recent_ticks * clock_ns_per_tick() / (double)callee->recent_calls;
-    if (!function->mark && mean_ns < SHORT_CALL_NS) {
+    if (!function->mark &&
+        callee->recent_ticks < clock_ticks_in(callee->recent_calls * SHORT_CALL_NS)) {
         STORE(function->record->throttled, true);
         STORE(function->retired, true);
         COUNT(throttled_count);
@@ -53,7 +53,10 @@ void throttle_close_retired_frames(void) {
         uint32_t depth = (uint32_t)state;
         if (!LOAD(thread.frames[depth].link->site->function->retired)) return;
         if (thread.coroutine && depth <= thread.coroutine_base) return;
-        call_stack_pop(state, clock_ticks(thread.record));
+        // It may have returned long ago, unseen. What came after the last hook is its caller's.
+        uint64_t start = thread.open[depth].start_ticks;
+        uint64_t last = LOAD(thread.record->last_ticks);
+        call_stack_pop(state, last > start ? last : start);
     }
 }
 
@@ -67,15 +70,37 @@ static void patch_site(struct site *site, hook_function *hook) {
     }
 }
 
+// With few functions recorded, the next hook that is not skipped can be long in coming.
+static void close_skipped_frames(const struct site *site, const struct hook_call *call,
+                                 hook_function *hook) {
+    uint32_t depth = thread_depth();
+    SIGNAL_FENCE();
+    const struct frame *top = &thread.frames[depth];
+    bool entering = hook == __cyg_profile_func_enter;
+    struct new_call new_call = {
+        site, call->call_site,
+        entering ? frame_rule_address(&site->rule, call->sp, call->fp) : call->sp};
+    bool inlined =
+        entering && top->address == new_call.address && top->link->call_site == call->call_site;
+    if (top->address > new_call.address || inlined || guard_depth) return;
+    GUARD();
+    if (entering) {
+        repair_at_entry(&new_call);
+    } else {
+        repair_at_exit(call);
+    }
+}
+
 static void count_skip(const struct hook_call *call, uint64_t epoch, hook_function *hook) {
     struct site *site = site_find(call->pc, call->function, epoch);
+    if (site && settings.only) close_skipped_frames(site, call, hook);
     if (site && (LOAD(site->settled) || COUNT(site->skips) < SKIPS_BEFORE_PATCH)) return;
     if (guard_depth || LOAD(record->shortages)) return;
     GUARD();
     if (site) {
         patch_site(site, hook);
-    } else {
-        site_resolve(call->pc, call->function);
+    } else if ((site = site_resolve(call->pc, call->function)) && settings.only) {
+        close_skipped_frames(site, call, hook);
     }
 }
 

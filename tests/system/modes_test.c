@@ -167,7 +167,66 @@ START_TEST(overhead_is_estimated_in_the_callee_and_its_caller) {
     ck_assert_double_gt(number("rare", "overhead"), 0);
 }
 
+START_TEST(a_mistyped_only_leaves_the_earlier_profile) {
+    variant_build(GCC_O2, "modes/named.cpp", "", "app");
+    shell_ok("callprof run -o prof -- ./app");
+    assert_contains(shell("callprof run -o prof --only typo -- ./app").err, "nothing was recorded");
+    assert_profile("prof", "main>fails=1");
+}
+
+START_TEST(variables_mean_the_same_to_run_and_to_the_library) {
+    variant_build(GCC_O2, "modes/hot.c", "", "app");
+    const char *launcher = _i ? "callprof run --" : "LD_PRELOAD=\"$LIBCALLPROF\"";
+    assert_contains(shell_ok("CALLPROF_THROTTLE=' True' %s ./app", launcher), "patched");
+    assert_contains(shell_ok("CALLPROF_THROTTLE=off %s ./app", launcher), "intact");
+}
+
+static void run_awkward(int variant, const char *options, const char *scenario) {
+    variant_build(variant, "modes/awkward.c", "-lm", "app");
+    shell_ok("callprof run -o prof %s -- ./app %s", options, scenario);
+    assert_totals_agree("prof");
+}
+
+START_TEST(a_throttled_function_can_stay_open_beneath_others) {
+    run_awkward(_i / 2, "--throttle", _i % 2 ? "interpreter" : "interpreter_in_a_child");
+    ck_assert_str_eq(cell("eval", "note"), "throttled");
+    assert_profile("prof", "run_loop>builtin=1 repairs=0");
+    ck_assert_double_ge(number("run_loop", "tottime"), 0.2);
+}
+
+START_TEST(a_skipped_hook_ends_a_call_that_was_jumped_out_of) {
+    run_awkward(_i, "--only parse --only jump", "jump");
+    ck_assert_double_ge(number("jump", "tottime"), 0.2);
+}
+
+START_TEST(a_timer_ends_in_the_child_that_returns_from_it) {
+    run_awkward(_i, "--timer spawn --section spawn --timer nap", "return_in_a_child");
+    ck_assert_str_eq(query_text("prof", "SELECT parent, name, count FROM timers"),
+                     "0|spawn|1\n0|nap|1");
+}
+
+START_TEST(a_section_lasts_through_a_coroutines_yields) {
+    run_awkward(_i, "--section episode --timer episode", "episode_in_a_coroutine");
+    struct csv_table table = csv_table_read("prof/profile-episode.csv");
+    ck_assert_uint_eq(csv_count(table, csv_function_row(table, "builtin"), "ncalls"), 5);
+    assert_profile("prof", "warnings=0");
+}
+
+START_TEST(key_destructors_are_sampled) {
+    run_awkward(GCC_O2, "--clock sampled", "key_destructor");
+    ck_assert_double_gt(number("flush", "cumtime"), 0);
+}
+
 SUITE(modes) {
+    tcase_add_loop_test(tests, a_throttled_function_can_stay_open_beneath_others, 0,
+                        2 * PLAIN_VARIANTS);
+    tcase_add_loop_test(tests, a_skipped_hook_ends_a_call_that_was_jumped_out_of, 0,
+                        PLAIN_VARIANTS);
+    tcase_add_loop_test(tests, a_timer_ends_in_the_child_that_returns_from_it, 0, PLAIN_VARIANTS);
+    tcase_add_loop_test(tests, a_section_lasts_through_a_coroutines_yields, 0, PLAIN_VARIANTS);
+    tcase_add_test(tests, key_destructors_are_sampled);
+    tcase_add_test(tests, a_mistyped_only_leaves_the_earlier_profile);
+    tcase_add_loop_test(tests, variables_mean_the_same_to_run_and_to_the_library, 0, 2);
     int styles = G_N_ELEMENTS(call_styles);
     tcase_add_loop_test(tests, throttling_patches_out_a_hot_function_and_keeps_other_counts, 0,
                         PLAIN_VARIANTS * styles);
