@@ -61,6 +61,18 @@ static bool save_baseline(const struct bench_options *options, const struct find
     return output_file_commit(file, error);
 }
 
+// As when the function of --within is no longer called, which must not pass for "no regression".
+static bool nothing_ran(const struct results *results) {
+    for (guint row = 0; row < results->rows->len; row++) {
+        for (guint column = 0; column < results->labels->len; column++) {
+            if (result_row_statistics(results_row(results, row), results->labels->pdata[column])
+                    ->count)
+                return false;
+        }
+    }
+    return true;
+}
+
 // The times are shown even if the baseline cannot be saved, and saved even if nobody reads them.
 static int report_findings(const struct bench_options *options, const struct findings *findings) {
     signal(SIGPIPE, SIG_IGN);
@@ -72,6 +84,11 @@ static int report_findings(const struct bench_options *options, const struct fin
     }
     g_autoptr(GError) error = NULL;
     if (options->save && !save_baseline(options, findings, &error)) return message_unusable(error);
+    if (status == STATUS_OK && findings->reference && !findings->interrupted &&
+        nothing_ran(findings->results)) {
+        message("nothing that was to be timed ran, so nothing was compared");
+        return STATUS_UNUSABLE;
+    }
     return status;
 }
 

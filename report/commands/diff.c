@@ -79,6 +79,7 @@ static void parse_arguments(struct request *request, int argc, char **argv) {
         G_OPTION_ENTRY_NULL,
     };
     request->paths = options_parse(&usage, entries, argc, argv);
+    request->decimal_comma |= environment_flag("CALLPROF_DECIMAL_COMMA");
 }
 
 static bool choose_format(struct request *request, GError **error) {

@@ -3,7 +3,6 @@
 #include "report/commands/message.h"
 #include "report/commands/options.h"
 #include "report/commands/unfinished.h"
-#include "report/formats/summary.h"
 #include "report/record/record_file.h"
 
 static const struct usage usage = {
@@ -12,14 +11,6 @@ static const struct usage usage = {
     .summary = "Turns the records in FOLDER into its profile. libcallprof.so runs this at exit.",
     .examples = "  callprof finish callprof-app-1234\n",
 };
-
-static void announce(const struct profile *profile, const char *folder, bool quiet) {
-    g_autoptr(GPtrArray) warnings = summary_warnings(profile);
-    for (guint i = 0; i < warnings->len && !quiet; i++) {
-        message("warning: %s", (const char *)warnings->pdata[i]);
-    }
-    if (!quiet) message("wrote %s/profile.csv", folder);
-}
 
 int command_finish(int argc, char **argv) {
     gboolean quiet = FALSE;
@@ -43,6 +34,8 @@ int command_finish(int argc, char **argv) {
     if (!profile || !unfinished_finish(folder, records, profile, decimal_comma, &error)) {
         return message_unusable(error);
     }
-    announce(profile, folder, quiet);
+    if (quiet) return STATUS_OK;
+    message_warnings(profile);
+    message("wrote %s/profile.csv", folder);
     return STATUS_OK;
 }

@@ -119,9 +119,7 @@ static void advise_for_clang(const GArray *verdicts) {
 
 static void warn_of_weak_evidence(const struct profile *profile) {
     const struct run *run = &profile->run;
-    for (guint i = 0; i < profile->warnings->len; i++) {
-        message("warning: %s", (const char *)profile->warnings->pdata[i]);
-    }
+    message_warnings(profile);
     if (run->only) message("warning: this profile holds only the functions named by --only");
     if (g_str_equal(run->clock, "sampled") && run->samples < FEWEST_TRUSTED_SAMPLES) {
         message("warning: with so few samples, long functions may pass for short ones");

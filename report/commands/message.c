@@ -4,6 +4,7 @@
 #include "report/commands/commands.h"
 #include "report/commands/progress.h"
 #include "report/formats/output_file.h"
+#include "report/formats/summary.h"
 #include "report/text/terminal.h"
 
 void message(const char *format, ...) {
@@ -14,6 +15,13 @@ void message(const char *format, ...) {
     g_autofree char *clean = terminal_clean(g_strdelimit(text, "\n", ' '));
     progress_hide();
     fprintf(stderr, "callprof: %s\n", clean);
+}
+
+void message_warnings(const struct profile *profile) {
+    g_autoptr(GPtrArray) warnings = summary_warnings(profile);
+    for (guint i = 0; i < warnings->len; i++) {
+        message("warning: %s", (const char *)warnings->pdata[i]);
+    }
 }
 
 int message_unusable(const GError *error) {

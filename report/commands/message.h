@@ -7,6 +7,9 @@
 // Control characters are removed, so names from outside are safe to pass.
 void message(const char *format, ...) G_GNUC_PRINTF(1, 2);
 
+struct profile;
+void message_warnings(const struct profile *profile);
+
 // Prints the error's message and returns STATUS_UNUSABLE.
 int message_unusable(const GError *error);
 

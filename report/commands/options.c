@@ -6,6 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "preload/setting_words.h"
 #include "report/commands/commands.h"
 #include "report/commands/message.h"
 #include "report/model/error.h"
@@ -115,5 +116,6 @@ bool option_count(const char *option, const char *text, uint32_t *count, GError 
 }
 
 bool environment_flag(const char *name) {
-    return g_strcmp0(g_getenv(name), "1") == 0;
+    const char *value = g_getenv(name);
+    return value && setting_is_on(value);
 }

@@ -12,7 +12,6 @@
 #include "report/commands/running.h"
 #include "report/formats/folder.h"
 #include "report/formats/format.h"
-#include "report/formats/summary.h"
 #include "report/model/error.h"
 #include "report/text/shell_word.h"
 
@@ -149,6 +148,7 @@ static bool check_options(const struct arguments *given, const struct format *fo
         {"--callees", OPTION_EDGES, given->callees},
         {"--by", OPTION_BY, given->by},
         {"--by rank", OPTION_BY_RANK, given->by && g_ascii_strcasecmp(given->by, "rank") == 0},
+        {"--section", OPTION_SECTION, given->section},
         {"--decimal-comma", OPTION_DECIMAL_COMMA, given->decimal_comma},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(options); i++) {
@@ -169,14 +169,8 @@ static bool check_format(const struct arguments *given, const struct format *for
         return fail(error, "--format %s needs call paths, which sections do not keep",
                     format->name);
     }
-    if (!format->write_folder) return true;
-    if (!given->output) return fail(error, "--format %s needs -o FOLDER", format->name);
-    if (given->sort || given->top || given->match || given->callers || given->callees ||
-        given->by) {
-        return fail(error, "--format %s writes the whole profile, so it cannot sort or select",
-                    format->name);
-    }
-    return true;
+    return !format->write_folder || given->output ||
+           fail(error, "--format %s needs -o FOLDER", format->name);
 }
 
 static struct output_file *open_output(const char *path, const struct format *format,
@@ -199,13 +193,6 @@ static bool write_stream(const struct arguments *given, const struct format *for
         report->view.top = destination_usual_rows(file);
     }
     return format->write(file->stream, report, error) && output_file_commit(file, error);
-}
-
-static void print_warnings(const struct profile *profile) {
-    g_autoptr(GPtrArray) warnings = summary_warnings(profile);
-    for (guint i = 0; i < warnings->len; i++) {
-        message("warning: %s", (const char *)warnings->pdata[i]);
-    }
 }
 
 // A window cannot be had again, so a place that cannot take its report is refused beforehand.
@@ -235,7 +222,7 @@ static bool make_report(const struct arguments *given, const struct format *form
                     : inputs_load((const char *const *)given->paths, options, error);
     if (!profile || !view_check_funcs(&view, profile, error)) return false;
     if (given->section && !view_select_section(&view, profile, given->section, error)) return false;
-    if (!format->shows_warnings) print_warnings(profile);
+    if (!format->shows_warnings) message_warnings(profile);
     if (format->write_folder) {
         if (!format->write_folder(profile, given->output, given->decimal_comma, error))
             return false;
@@ -261,6 +248,7 @@ int command_report(int argc, char **argv) {
     if (!format || !choose_view(&given, &view, &error) || !check_format(&given, format, &error)) {
         return usage_error(&usage, "%s", error->message);
     }
+    given.decimal_comma |= environment_flag("CALLPROF_DECIMAL_COMMA");
     // A file size limit then fails the write, which is reported and cleaned up after.
     signal(SIGXFSZ, SIG_IGN);
     return make_report(&given, format, subject, view, &error) ? STATUS_OK : message_unusable(error);

@@ -8,7 +8,6 @@
 #include "report/commands/unfinished.h"
 #include "report/formats/first_screen.h"
 #include "report/formats/folder.h"
-#include "report/formats/summary.h"
 #include "report/launch/diagnosis.h"
 #include "report/launch/launch.h"
 #include "report/model/error.h"
@@ -89,7 +88,7 @@ static bool choose_clock(const char *given, const char **clock, GError **error) 
         *clock = clocks[i];
         if (g_ascii_strcasecmp(name, *clock) == 0) return true;
     }
-    return fail(error, "%s needs wall, cpu or sampled, not '%s'",
+    return fail(error, "%s needs wall, cpu, sampled or monotonic, not '%s'",
                 given ? "--clock" : "CALLPROF_CLOCK", name);
 }
 
@@ -125,8 +124,7 @@ static void point_to_other_ranks(const char *shared) {
               stderr);
         return;
     }
-    g_autofree char *operand = g_strconcat(*shared == '-' ? "./" : "", shared, NULL);
-    g_autofree char *word = shell_word(operand);
+    g_autofree char *word = shell_path(shared);
     fprintf(stderr, "Ranks:   this is rank 0; for all, callprof report %s --by rank\n", word);
 }
 
@@ -134,15 +132,25 @@ static void show_result(const struct arguments *given, const struct profile *pro
                         const char *folder) {
     // Rank 0 speaks for the job. The others' warnings are in their profiles.
     if (given->job.rank > 0) return;
-    if (!given->quiet) {
-        first_screen_write(stderr, profile, folder);
-        if (given->job.rank == 0) point_to_other_ranks(given->folder);
-        return;
+    if (given->quiet) return message_warnings(profile);
+    first_screen_write(stderr, profile, folder);
+    if (given->job.rank == 0) point_to_other_ranks(given->folder);
+}
+
+// Whether there is anything to replace an earlier profile with.
+static bool holds_anything(const struct profile *profile) {
+    return profile_has_calls(profile) || profile->sections->len || profile->timers->len;
+}
+
+static void explain_empty_run(const struct arguments *given, const struct launch *launch) {
+    if (given->job.rank > 0) return;
+    if (launch->profile->processes->len == 0) {
+        g_autofree char *cause = diagnose_empty_run(given->command[0], launch->workspace->board);
+        return message("nothing was recorded: %s", cause);
     }
-    g_autoptr(GPtrArray) warnings = summary_warnings(profile);
-    for (guint i = 0; i < warnings->len; i++) {
-        message("warning: %s", (const char *)warnings->pdata[i]);
-    }
+    message_warnings(launch->profile);
+    message("nothing was recorded: %s", given->only ? "no function that --only names was called"
+                                                    : "no call was made while recording was on");
 }
 
 static void keep_records(struct launch *launch, const GError *error) {
@@ -162,9 +170,8 @@ static int profile_command(const struct arguments *given, const struct launch_op
     if (read && options->selection) selection_warn(options->selection, launch.profile);
     if (!launch.child.started) {
         message("%s", error->message);
-    } else if (read && launch.profile->processes->len == 0) {
-        g_autofree char *cause = diagnose_empty_run(given->command[0], launch.workspace->board);
-        if (given->job.rank <= 0) message("nothing was recorded: %s", cause);
+    } else if (read && !holds_anything(launch.profile)) {
+        explain_empty_run(given, &launch);
     } else if (read && write_profile(given, launch.profile, options->folder, &error)) {
         show_result(given, launch.profile, options->folder);
     } else {

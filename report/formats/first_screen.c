@@ -47,8 +47,7 @@ void first_screen_write(FILE *out, const struct profile *profile, const char *fo
     struct terminal terminal = terminal_for(out);
     g_autoptr(Table) table = table_new(profile, (struct scope){.kind = SCOPE_ALL});
     table_sort(table, SORT_TOTTIME);
-    g_autofree char *operand = g_strconcat(*folder == '-' ? "./" : "", folder, NULL);
-    g_autofree char *folder_word = shell_word(operand);
+    g_autofree char *folder_word = shell_path(folder);
 
     summary_print_headline(&terminal, "callprof: ", table);
     if (table->rows->len > 0) {

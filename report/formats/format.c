@@ -16,7 +16,7 @@ enum {
 static const struct format formats[] = {
     {.name = "text", .write = text_write, .shows_warnings = true, .one_section = true},
     {.name = "csv", .write = csv_write, .one_section = true},
-    {.name = "timers", .write = timers_write, .refuses = OPTION_BY_RANK},
+    {.name = "timers", .write = timers_write, .refuses = NOT_IN_CALL_GRAPHS | OPTION_SECTION},
     {.name = "html",
      .write = html_write,
      .needs_paths = true,
@@ -53,7 +53,10 @@ static const struct format formats[] = {
      .one_section = true,
      .refuses = NOT_IN_EXPORTS | OPTION_EDGES | OPTION_BY,
      .default_top = USUAL_NODE_COUNT},
-    {.name = "profile", .write_folder = folder_write, .needs_paths = true},
+    {.name = "profile",
+     .write_folder = folder_write,
+     .needs_paths = true,
+     .refuses = NOT_IN_CALL_GRAPHS & ~OPTION_DECIMAL_COMMA},
 };
 
 char *format_names(void) {

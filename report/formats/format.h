@@ -26,6 +26,7 @@ enum report_option {
     OPTION_BY = 1 << 4,
     OPTION_BY_RANK = 1 << 5,
     OPTION_DECIMAL_COMMA = 1 << 6,
+    OPTION_SECTION = 1 << 7,
 };
 
 struct format {

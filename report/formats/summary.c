@@ -126,6 +126,11 @@ GPtrArray *summary_warnings(const struct profile *profile) {
         g_autofree char *calls = figure_counted(profile->run.lost_calls, "call was", "calls were");
         g_ptr_array_add(sentences, g_strdup_printf("%s lost, so counts are too low.", calls));
     }
+    if (profile->run.only && profile->run.repairs > 0) {
+        g_ptr_array_add(sentences,
+                        g_strdup("A call that a longjmp or an exception left is timed up to the "
+                                 "next hook, which under --only can be much later."));
+    }
     return sentences;
 }
 

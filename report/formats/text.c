@@ -20,7 +20,11 @@ static char *describe_scope(const struct profile *profile, struct scope scope) {
     }
     const struct section *section = profile_section(profile, scope.index);
     g_autofree char *time = figure_time(section->wall_ns);
-    return g_strdup_printf("Section %s, which lasted %s", section->name, time);
+    if (profile->processes->len == 1)
+        return g_strdup_printf("Section %s, which lasted %s", section->name, time);
+    return g_strdup_printf("Section %s of process %d alone, which lasted %s", section->name,
+                           g_array_index(profile->processes, struct process, section->process).pid,
+                           time);
 }
 
 static void print_scope(const struct terminal *terminal, const struct table *table) {

@@ -89,13 +89,6 @@ static void add_row(struct grid *grid, const struct node *node, uint64_t run_ns)
     grid_take(grid, g_strdup_printf("%*s%s%s", indent_of(node), "", level, node->name));
 }
 
-static bool check_view(const struct view *view, GError **error) {
-    bool whole = view->scope.kind == SCOPE_ALL && !view->top && !view->match && !view->callers_of &&
-                 !view->callees_of && view->sort == (struct view){0}.sort;
-    return whole ||
-           fail(error, "--format timers shows the whole tree, so it cannot sort or select");
-}
-
 // Whether some node's children took longer than it did.
 static bool has_overlap(const struct node *nodes, uint32_t count) {
     for (uint32_t index = 0; index < count; index++) {
@@ -114,7 +107,6 @@ bool timers_write(FILE *out, const struct report *report, GError **error) {
         {"count", GRID_FIGURE}, {"mean", GRID_FIGURE},  {"phase", GRID_NAME},
     };
     const struct profile *profile = report->profile;
-    if (!check_view(&report->view, error)) return false;
     if (profile->timers->len == 0) {
         return fail(error,
                     "this profile has no phases; mark some with CALLPROF_PHASE from callprof.h, or "

@@ -91,9 +91,7 @@ static void match_function(uint64_t offset, const char *func, const char *signat
 }
 
 static int compare_offsets(const void *left, const void *right) {
-    uint64_t one = ((const struct match *)left)->offset;
-    uint64_t other = ((const struct match *)right)->offset;
-    return (one > other) - (one < other);
+    return COMPARE(((const struct match *)left)->offset, ((const struct match *)right)->offset);
 }
 
 static const GArray *matches_in(struct selection *selection, const struct board *board,

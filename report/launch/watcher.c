@@ -5,6 +5,7 @@
 #include <sys/inotify.h>
 #include <unistd.h>
 
+#include "report/model/profile.h"
 #include "report/record/record_file.h"
 
 void watcher_start(struct watcher *watcher, const struct workspace *workspace) {
@@ -55,9 +56,7 @@ struct image {
 };
 
 static int compare_starts(const void *left, const void *right) {
-    uint64_t one = ((const struct image *)left)->start.ns;
-    uint64_t other = ((const struct image *)right)->start.ns;
-    return (one > other) - (one < other);
+    return COMPARE(((const struct image *)left)->start.ns, ((const struct image *)right)->start.ns);
 }
 
 // `successor` is the next record of the same pid, or NULL.

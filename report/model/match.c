@@ -86,7 +86,7 @@ static int compare_candidates(const void *left, const void *right) {
 
 char *near_names(const char *pattern, const char *const *names, size_t count) {
     // A signature with the wrong parameters should still lead to its function.
-    g_autofree char *stem = g_strndup(pattern, *pattern ? 1 + strcspn(pattern + 1, "(") : 0);
+    g_autofree char *stem = g_strndup(pattern, *pattern ? 1 + strcspn(pattern + 1, "(<") : 0);
     g_autoptr(GArray) candidates = g_array_new(FALSE, FALSE, sizeof(struct candidate));
     for (size_t i = 0; i < count && *stem; i++) {
         struct candidate candidate = {names[i], distance_to_name(stem, names[i])};

@@ -153,6 +153,10 @@ void profile_warn(struct profile *profile, const char *format, ...) G_GNUC_PRINT
 void profile_set_via(struct profile *profile, uint32_t caller, uint32_t callee, const char *via);
 const char *profile_via(const struct profile *profile, uint32_t caller, uint32_t callee);
 
+static inline bool profile_has_calls(const struct profile *profile) {
+    return profile->functions->len > 1;
+}
+
 static inline const struct function *profile_function(const struct profile *profile, uint32_t id) {
     return &g_array_index(profile->functions, struct function, id);
 }

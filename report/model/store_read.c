@@ -105,6 +105,7 @@ static uint32_t big_endian(const char *bytes, size_t size) {
 // SQLite calls a truncated file "malformed"; its documented header tells the real cause.
 static bool check_header(const char *path, const char *bytes, size_t size, GError **error) {
     enum { PAGE_SIZE_AT = 16, PAGES_AT = 28, VERSION_AT = 60, APPLICATION_AT = 68, END = 100 };
+    enum { JOURNAL_AT = 18, WRITE_AHEAD = 2 };
     static const char magic[] = "SQLite format 3";
     if (size == 0) return fail(error, "%s is not a callprof profile: it is empty", path);
     if (memcmp(bytes, magic, MIN(size, sizeof magic)) != 0) {
@@ -123,6 +124,12 @@ static bool check_header(const char *path, const char *bytes, size_t size, GErro
                     version, SCHEMA_VERSION);
     }
     if (version == 0) return fail(error, "%s is damaged: it has no format version", path);
+    if (bytes[JOURNAL_AT] == WRITE_AHEAD) {
+        return fail(error,
+                    "%s was switched to a write-ahead log; undo that in sqlite3 with PRAGMA "
+                    "journal_mode=DELETE",
+                    path);
+    }
     size_t page_size = big_endian(bytes + PAGE_SIZE_AT, 2);
     size_t whole = (page_size == 1 ? 65536 : page_size) * big_endian(bytes + PAGES_AT, 4);
     return size >= whole ||

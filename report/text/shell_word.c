@@ -21,6 +21,11 @@ char *shell_word(const char *text) {
     return g_string_free(g_string_append_c(word, '\''), FALSE);
 }
 
+char *shell_path(const char *path) {
+    g_autofree char *operand = g_strconcat(*path == '-' ? "./" : "", path, NULL);
+    return shell_word(operand);
+}
+
 char *shell_words(char *const *words) {
     GString *line = g_string_new("");
     for (; *words; words++) {

@@ -5,6 +5,9 @@
 // Quoted only if need be, and free of control characters.
 char *shell_word(const char *text);
 
+// The same for a path, which must not look like an option.
+char *shell_path(const char *path);
+
 // The same for a whole command, whose words end with NULL.
 char *shell_words(char *const *words);
 

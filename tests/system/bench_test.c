@@ -65,6 +65,8 @@ START_TEST(within_leaves_out_set_up_and_takes_in_other_threads) {
     table = measure("--within compile ./naps set_up=10 compile=20");
     ck_assert_uint_ge(mean_ns(table, 0), 20 * MS);
     ck_assert_uint_eq(csv_count(measure("--within compile ./naps set_up=1"), 0, "runs"), 0);
+    ck_assert_int_eq(
+        shell(BENCH "--within compile --against './naps set_up=1' ./naps set_up=1").status, 2);
 }
 
 START_TEST(a_watch_that_matches_nothing_is_an_error_with_its_cause) {

@@ -124,7 +124,21 @@ START_TEST(a_function_becomes_a_phase) {
     assert_profile("prof", "warnings=0");
 }
 
+START_TEST(a_recursive_function_is_one_phase) {
+    variant_build(GCC_O2, "modes/named.cpp", "", "app");
+    shell_ok("callprof run -o prof --timer episode --section episode -- ./app");
+    ck_assert_str_eq(query_text("prof", "SELECT parent, name, count FROM timers"), "0|episode|3");
+    ck_assert_int_eq(csv_table_read("prof/sections.csv").rows, 3);
+}
+
+START_TEST(sections_of_a_program_without_hooks_say_why_they_are_empty) {
+    shell_ok("gcc -D_GNU_SOURCE -I\"$SOURCE\" \"$PROGRAMS/modes/episodes.c\" -o app");
+    assert_contains(shell("callprof run -o prof -- ./app nested").err, "`callprof flags`");
+}
+
 SUITE(sections) {
+    tcase_add_test(tests, a_recursive_function_is_one_phase);
+    tcase_add_test(tests, sections_of_a_program_without_hooks_say_why_they_are_empty);
     int mode_count = G_N_ELEMENTS(modes);
     tcase_add_loop_test(tests, an_outer_section_includes_its_inner_ones_and_repeats_are_numbered, 0,
                         mode_count);

@@ -81,6 +81,9 @@ START_TEST(a_damaged_file_is_refused_with_the_cause) {
 
 START_TEST(truncated_and_foreign_files_are_told_apart) {
     sample_save(sample_profile(), "p");
+    shell_ok("cp p/profile.db whole.db && sqlite3 p/profile.db 'PRAGMA journal_mode=WAL'");
+    assert_contains(refusal(), "journal_mode=DELETE");
+    shell_ok("mv whole.db p/profile.db");
     ck_assert_int_eq(truncate("p/profile.db", 9000), 0);
     assert_contains(refusal(), "truncated: it has 9000 of");
     write_file("p/profile.db", "func,ncalls\n");

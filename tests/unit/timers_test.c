@@ -40,7 +40,7 @@ START_TEST(the_text_is_an_indented_tree_of_all_profiles_given) {
                     " 10.0  200 ms    0 ns      2   100 ms    e\"val\n"
                     " 25.0  500 ms  500 ms      2   250 ms      queue\n");
     assert_contains(text, "more than their parent");
-    assert_contains(shell("callprof report p --format timers --top 1").err, "the whole tree");
+    assert_contains(shell("callprof report p --format timers --top 1").err, "--top does not apply");
 }
 
 START_TEST(a_profile_without_phases_has_no_tree_and_says_how_to_get_one) {
