@@ -4,6 +4,8 @@
 #include <check.h>
 #include <sys/wait.h>
 
+#include "tests/support/suite.h"
+
 const char *keep(char *text) {
     static GPtrArray *kept;
     if (!kept) kept = g_ptr_array_new();
@@ -52,6 +54,10 @@ const char *shell_ok(const char *format, ...) {
     ck_assert_msg(outcome.status == 0, "`%.800s` exited %d: %.2000s%.800s", command, outcome.status,
                   outcome.err, outcome.out);
     return outcome.out;
+}
+
+void need_terminal(void) {
+    if (shell("script -qec true /dev/null").status != 0) skip_test("a pseudo-terminal");
 }
 
 const char *read_file(const char *path) {

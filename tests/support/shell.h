@@ -16,6 +16,9 @@ struct outcome shell(const char *format, ...) G_GNUC_PRINTF(1, 2);
 // Fails the test unless the command exits 0. Returns its standard output.
 const char *shell_ok(const char *format, ...) G_GNUC_PRINTF(1, 2);
 
+// Skips the test where `script` cannot make a terminal, as in a chroot without /dev/pts.
+void need_terminal(void);
+
 // Hands `text` to the test, which frees it when it ends.
 const char *keep(char *text);
 

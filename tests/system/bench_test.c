@@ -204,6 +204,7 @@ START_TEST(output_keeps_a_full_profile_of_each_workload) {
 }
 
 START_TEST(a_terminal_gets_a_progress_bar_and_colour_unless_that_is_declined) {
+    need_terminal();
     save_baseline("true", "1000");
     const char *command = "TERM=xterm script -qec '" BENCH "--baseline b.json true' /dev/null";
     const char *shown = shell_ok("NO_COLOR= %s", command);

@@ -55,6 +55,7 @@ START_TEST(signals_are_passed_on) {
 }
 
 START_TEST(ctrl_c_at_a_terminal_leaves_a_profile) {
+    need_terminal();
     struct outcome outcome =
         shell("{ " AWAIT_READY
               "; sleep 0.05; printf '\\3'; } |"

@@ -77,6 +77,7 @@ START_TEST(an_option_that_a_format_cannot_honour_is_refused) {
 }
 
 START_TEST(binary_formats_refuse_a_terminal) {
+    need_terminal();
     sample_save(sample_profile(), "p");
     struct outcome outcome = shell("script -qec '" REPORT "%s' log", _i ? "pprof" : "pstats");
     ck_assert_int_eq(outcome.status, 2);

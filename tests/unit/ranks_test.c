@@ -77,6 +77,7 @@ START_TEST(a_refusal_names_its_cause_and_leaves_no_file) {
 }
 
 START_TEST(progress_is_shown_only_on_a_terminal) {
+    need_terminal();
     ck_assert_str_eq(shell("callprof report job").err, "");
     const char *screen = shell_ok("script -qec 'callprof report job -o out' /dev/null </dev/null");
     assert_contains(screen, "\rcallprof: reading profile 5 of 5\r ");
