@@ -8,9 +8,9 @@
 #include "report/commands/bench_options.h"
 #include "report/commands/commands.h"
 #include "report/commands/destination.h"
+#include "report/commands/environment.h"
 #include "report/commands/message.h"
 #include "report/commands/progress.h"
-#include "report/commands/unfinished.h"
 
 enum { STATUS_SIGNAL_BASE = 128 };
 

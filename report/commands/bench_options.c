@@ -3,6 +3,7 @@
 
 #include <string.h>
 
+#include "report/commands/environment.h"
 #include "report/commands/options.h"
 #include "report/model/error.h"
 
@@ -25,23 +26,23 @@ static const struct usage usage = {
 };
 
 // The options that need more work, as they were typed; what was not given is NULL.
-struct typed {
+struct arguments {
     struct plan_request request;
     char *runs, *warmups, *timeout, *sigma, *min_change, *format;
 };
 
-static void typed_clear(struct typed *typed) {
-    struct plan_request *request = &typed->request;
+static void arguments_clear(struct arguments *given) {
+    struct plan_request *request = &given->request;
     GStrv lists[] = {request->command,    request->workloads, request->against,
                      request->parameters, request->watches,   request->within};
     for (size_t i = 0; i < G_N_ELEMENTS(lists); i++) g_strfreev(lists[i]);
-    char *texts[] = {typed->runs,  typed->warmups,    typed->timeout,
-                     typed->sigma, typed->min_change, typed->format};
+    char *texts[] = {given->runs,  given->warmups,    given->timeout,
+                     given->sigma, given->min_change, given->format};
     for (size_t i = 0; i < G_N_ELEMENTS(texts); i++) g_free(texts[i]);
 }
 
-typedef struct typed Typed;
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Typed, typed_clear)
+typedef struct arguments Arguments;
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Arguments, arguments_clear)
 
 static bool is_among(const char *word, const char *one, const char *other) {
     return g_str_equal(word, one) || g_str_equal(word, other);
@@ -67,8 +68,8 @@ static GStrv join_parameter_lists(char **argv) {
     return g_strv_builder_end(joined);
 }
 
-static void read_words(struct bench_options *options, struct typed *typed, char **argv) {
-    struct plan_request *request = &typed->request;
+static void read_words(struct bench_options *options, struct arguments *given, char **argv) {
+    struct plan_request *request = &given->request;
     const GOptionEntry entries[] = {
         {"workload", 0, 0, G_OPTION_ARG_STRING_ARRAY, &request->workloads,
          "A command and its row's name; can be repeated", "NAME='COMMAND'"},
@@ -78,21 +79,21 @@ static void read_words(struct bench_options *options, struct typed *typed, char 
          "Give FUNC a column; can be repeated", "[LABEL=]FUNC"},
         {"within", 0, 0, G_OPTION_ARG_STRING_ARRAY, &request->within,
          "Count only what happens while FUNC runs; can be repeated", "FUNC"},
-        {"runs", 0, 0, G_OPTION_ARG_STRING, &typed->runs, "Timed runs of each (default: 10)", "N"},
-        {"warmup", 0, 0, G_OPTION_ARG_STRING, &typed->warmups,
+        {"runs", 0, 0, G_OPTION_ARG_STRING, &given->runs, "Timed runs of each (default: 10)", "N"},
+        {"warmup", 0, 0, G_OPTION_ARG_STRING, &given->warmups,
          "Untimed runs before them (default: 1)", "N"},
-        {"timeout", 0, 0, G_OPTION_ARG_STRING, &typed->timeout,
+        {"timeout", 0, 0, G_OPTION_ARG_STRING, &given->timeout,
          "Fail a run that takes longer (default: no limit)", "TIME"},
         {"save", 0, 0, G_OPTION_ARG_STRING, &options->save, "Write a baseline", "FILE"},
         {"baseline", 0, 0, G_OPTION_ARG_STRING, &options->baseline, "Compare with a baseline",
          "FILE"},
         {"against", 0, 0, G_OPTION_ARG_STRING_ARRAY, &request->against,
          "Compare with another build, run in turn; NAME is a workload", "[NAME=]'COMMAND'"},
-        {"sigma", 0, 0, G_OPTION_ARG_STRING, &typed->sigma,
+        {"sigma", 0, 0, G_OPTION_ARG_STRING, &given->sigma,
          "Deviations on each side that count as noise (default: 2)", "K"},
-        {"min-change", 0, 0, G_OPTION_ARG_STRING, &typed->min_change,
+        {"min-change", 0, 0, G_OPTION_ARG_STRING, &given->min_change,
          "The smallest change that counts (default: 0%)", "PERCENT"},
-        {"format", 0, 0, G_OPTION_ARG_STRING, &typed->format,
+        {"format", 0, 0, G_OPTION_ARG_STRING, &given->format,
          "text (default), markdown, html, csv or json", "F"},
         {"output", 'o', 0, G_OPTION_ARG_STRING, &options->folder,
          "Add a fully hooked run of each, and keep its profile here", "DIR"},
@@ -105,7 +106,7 @@ static void read_words(struct bench_options *options, struct typed *typed, char 
     options->decimal_comma |= environment_flag("CALLPROF_DECIMAL_COMMA");
 }
 
-static bool choose_writer(char *typed, findings_writer **write, GError **error) {
+static bool choose_writer(char *given, findings_writer **write, GError **error) {
     static const struct {
         const char *name;
         findings_writer *write;
@@ -114,7 +115,7 @@ static bool choose_writer(char *typed, findings_writer **write, GError **error) 
         {"md", findings_write_markdown}, {"html", findings_write_html},
         {"csv", findings_write_csv},     {"json", findings_write_json},
     };
-    const char *name = typed ? g_strstrip(typed) : "text";
+    const char *name = given ? g_strstrip(given) : "text";
     for (size_t i = 0; i < G_N_ELEMENTS(formats); i++) {
         *write = formats[i].write;
         if (g_ascii_strcasecmp(name, formats[i].name) == 0) return true;
@@ -122,35 +123,37 @@ static bool choose_writer(char *typed, findings_writer **write, GError **error) 
     return fail(error, "--format needs text, markdown, html, csv or json, not '%s'", name);
 }
 
-static bool read_thresholds(struct thresholds *thresholds, struct typed *typed, GError **error) {
+static bool read_thresholds(struct thresholds *thresholds, struct arguments *given,
+                            GError **error) {
     double percent = 0;
-    if (typed->min_change && !option_percent("--min-change", typed->min_change, &percent, error)) {
+    if (given->min_change && !option_percent("--min-change", given->min_change, &percent, error)) {
         return false;
     }
     *thresholds = (struct thresholds){.sigma = DEFAULT_SIGMA, .min_change = percent / 100};
-    if (!typed->sigma) return true;
+    if (!given->sigma) return true;
     char *rest = NULL;
-    thresholds->sigma = g_ascii_strtod(g_strstrip(typed->sigma), &rest);
-    return (*typed->sigma && !*rest && thresholds->sigma >= 0 &&
+    thresholds->sigma = g_ascii_strtod(g_strstrip(given->sigma), &rest);
+    return (*given->sigma && !*rest && thresholds->sigma >= 0 &&
             thresholds->sigma <= LARGEST_SIGMA) ||
            fail(error, "--sigma needs a number from 0 to %d, such as 2 or 1.5, not '%s'",
-                LARGEST_SIGMA, typed->sigma);
+                LARGEST_SIGMA, given->sigma);
 }
 
-static bool read_effort(struct bench_options *options, const struct typed *typed, GError **error) {
+static bool read_effort(struct bench_options *options, const struct arguments *given,
+                        GError **error) {
     options->runs = DEFAULT_RUNS;
     options->warmups = DEFAULT_WARMUPS;
-    return (!typed->runs || option_count("--runs", typed->runs, &options->runs, error)) &&
+    return (!given->runs || option_count("--runs", given->runs, &options->runs, error)) &&
            (options->runs > 0 || fail(error, "--runs needs at least 1")) &&
-           (!typed->warmups ||
-            option_count("--warmup", typed->warmups, &options->warmups, error)) &&
-           (!typed->timeout ||
-            option_duration("--timeout", typed->timeout, &options->timeout_ns, error));
+           (!given->warmups ||
+            option_count("--warmup", given->warmups, &options->warmups, error)) &&
+           (!given->timeout ||
+            option_duration("--timeout", given->timeout, &options->timeout_ns, error));
 }
 
-static bool check_files(const struct bench_options *options, const struct typed *typed,
+static bool check_files(const struct bench_options *options, const struct arguments *given,
                         GError **error) {
-    if (options->baseline && typed->request.against) {
+    if (options->baseline && given->request.against) {
         return fail(error, "give either --baseline or --against, not both");
     }
     if (options->baseline && !*options->baseline) return fail(error, "--baseline needs a name");
@@ -163,14 +166,14 @@ static bool check_files(const struct bench_options *options, const struct typed 
 }
 
 bool bench_options_parse(struct bench_options *options, char **argv) {
-    g_auto(Typed) typed = {0};
-    read_words(options, &typed, argv);
+    g_auto(Arguments) given = {0};
+    read_words(options, &given, argv);
     g_autoptr(GError) error = NULL;
-    if (read_effort(options, &typed, &error) &&
-        read_thresholds(&options->thresholds, &typed, &error) &&
-        choose_writer(typed.format, &options->write, &error) &&
-        check_files(options, &typed, &error)) {
-        options->plan = plan_new(&typed.request, &error);
+    if (read_effort(options, &given, &error) &&
+        read_thresholds(&options->thresholds, &given, &error) &&
+        choose_writer(given.format, &options->write, &error) &&
+        check_files(options, &given, &error)) {
+        options->plan = plan_new(&given.request, &error);
     }
     if (error) usage_error(&usage, "%s", error->message);
     return !error;

@@ -3,9 +3,9 @@
 
 #include "report/binary/readiness.h"
 #include "report/commands/commands.h"
+#include "report/commands/environment.h"
 #include "report/commands/message.h"
 #include "report/commands/options.h"
-#include "report/commands/unfinished.h"
 #include "report/formats/grid.h"
 #include "report/model/error.h"
 #include "report/text/shell_word.h"

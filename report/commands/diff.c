@@ -4,6 +4,7 @@
 
 #include "report/commands/commands.h"
 #include "report/commands/destination.h"
+#include "report/commands/environment.h"
 #include "report/commands/inputs.h"
 #include "report/commands/message.h"
 #include "report/commands/options.h"
@@ -37,7 +38,7 @@ static const struct {
 };
 
 // The command line; what was not given is NULL.
-struct request {
+struct arguments {
     GStrv paths;
     char *metric_text, *threshold_text, *format_text, *top_text, *output, *match;
     gboolean decimal_comma;
@@ -48,76 +49,75 @@ struct request {
     uint32_t top;
 };
 
-static void request_clear(struct request *request) {
-    g_strfreev(request->paths);
-    g_free(request->metric_text);
-    g_free(request->threshold_text);
-    g_free(request->format_text);
-    g_free(request->top_text);
-    g_free(request->output);
-    g_free(request->match);
+static void arguments_clear(struct arguments *given) {
+    g_strfreev(given->paths);
+    g_free(given->metric_text);
+    g_free(given->threshold_text);
+    g_free(given->format_text);
+    g_free(given->top_text);
+    g_free(given->output);
+    g_free(given->match);
 }
 
-typedef struct request Request;
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Request, request_clear)
+typedef struct arguments Arguments;
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Arguments, arguments_clear)
 
-static void parse_arguments(struct request *request, int argc, char **argv) {
+static void parse_arguments(struct arguments *given, int argc, char **argv) {
     const GOptionEntry entries[] = {
-        {"metric", 0, 0, G_OPTION_ARG_STRING, &request->metric_text,
+        {"metric", 0, 0, G_OPTION_ARG_STRING, &given->metric_text,
          "tottime (default), cumtime, ncalls or ccalls", "COLUMN"},
-        {"fail-above", 0, 0, G_OPTION_ARG_STRING, &request->threshold_text,
+        {"fail-above", 0, 0, G_OPTION_ARG_STRING, &given->threshold_text,
          "Exit 1 on a larger rise; by default in ncalls", "2%"},
-        {"format", 0, 0, G_OPTION_ARG_STRING, &request->format_text,
+        {"format", 0, 0, G_OPTION_ARG_STRING, &given->format_text,
          "text (default), csv or markdown", "F"},
-        {"output", 'o', 0, G_OPTION_ARG_STRING, &request->output, "Write here", "FILE"},
-        {"top", 0, 0, G_OPTION_ARG_STRING, &request->top_text,
+        {"output", 'o', 0, G_OPTION_ARG_STRING, &given->output, "Write here", "FILE"},
+        {"top", 0, 0, G_OPTION_ARG_STRING, &given->top_text,
          "Only the N largest changes; 0 for all", "N"},
-        {"match", 0, 0, G_OPTION_ARG_STRING, &request->match,
+        {"match", 0, 0, G_OPTION_ARG_STRING, &given->match,
          "Show and judge only names that hold TEXT", "TEXT"},
-        {"decimal-comma", 0, 0, G_OPTION_ARG_NONE, &request->decimal_comma,
+        {"decimal-comma", 0, 0, G_OPTION_ARG_NONE, &given->decimal_comma,
          "In CSV, write 0,25 and put ; between fields", NULL},
         G_OPTION_ENTRY_NULL,
     };
-    request->paths = options_parse(&usage, entries, argc, argv);
-    request->decimal_comma |= environment_flag("CALLPROF_DECIMAL_COMMA");
+    given->paths = options_parse(&usage, entries, argc, argv);
+    given->decimal_comma |= environment_flag("CALLPROF_DECIMAL_COMMA");
 }
 
-static bool choose_format(struct request *request, GError **error) {
-    const char *name = request->format_text ? request->format_text : "text";
+static bool choose_format(struct arguments *given, GError **error) {
+    const char *name = given->format_text ? given->format_text : "text";
     for (size_t i = 0; i < G_N_ELEMENTS(formats); i++) {
-        if (g_ascii_strcasecmp(name, formats[i].name) == 0) request->write = formats[i].write;
+        if (g_ascii_strcasecmp(name, formats[i].name) == 0) given->write = formats[i].write;
     }
-    return request->write ||
+    return given->write ||
            fail(error, "there is no format '%s'; choose text, csv or markdown", name);
 }
 
-static bool choose_threshold(struct request *request, GError **error) {
+static bool choose_threshold(struct arguments *given, GError **error) {
     double percent = 0;
-    if (!option_percent("--fail-above", request->threshold_text, &percent, error)) return false;
-    request->threshold = (uint64_t)llround(percent * THRESHOLD_UNITS_PER_PERCENT);
+    if (!option_percent("--fail-above", given->threshold_text, &percent, error)) return false;
+    given->threshold = (uint64_t)llround(percent * THRESHOLD_UNITS_PER_PERCENT);
     return true;
 }
 
-static bool interpret(struct request *request, GError **error) {
-    if (g_strv_length(request->paths) != 2) return fail(error, "name two profiles, OLD and NEW");
-    if (request->output && !*request->output) return fail(error, "-o needs a name");
-    request->metric = request->threshold_text ? METRIC_NCALLS : METRIC_TOTTIME;
-    return choose_format(request, error) &&
-           (!request->metric_text || metric_parse(request->metric_text, &request->metric, error)) &&
-           (!request->top_text || option_count("--top", request->top_text, &request->top, error)) &&
-           (!request->threshold_text || choose_threshold(request, error));
+static bool interpret(struct arguments *given, GError **error) {
+    if (g_strv_length(given->paths) != 2) return fail(error, "name two profiles, OLD and NEW");
+    if (given->output && !*given->output) return fail(error, "-o needs a name");
+    given->metric = given->threshold_text ? METRIC_NCALLS : METRIC_TOTTIME;
+    return choose_format(given, error) &&
+           (!given->metric_text || metric_parse(given->metric_text, &given->metric, error)) &&
+           (!given->top_text || option_count("--top", given->top_text, &given->top, error)) &&
+           (!given->threshold_text || choose_threshold(given, error));
 }
 
-static GPtrArray *describe_verdict(const struct request *request, const struct gate *gate) {
+static GPtrArray *describe_verdict(const struct arguments *given, const struct gate *gate) {
     GPtrArray *lines = g_ptr_array_new_with_free_func(g_free);
     guint count = gate->offenders->len;
-    g_ptr_array_add(lines,
-                    g_strdup_printf(count ? "Failed: %s rose by more than %.10g%% in:"
-                                          : "Passed: no rise in %s is above %.10g%%.",
-                                    metric_name(request->metric),
-                                    (double)request->threshold / THRESHOLD_UNITS_PER_PERCENT));
+    g_ptr_array_add(lines, g_strdup_printf(count ? "Failed: %s rose by more than %.10g%% in:"
+                                                 : "Passed: no rise in %s is above %.10g%%.",
+                                           metric_name(given->metric),
+                                           (double)given->threshold / THRESHOLD_UNITS_PER_PERCENT));
     for (guint i = 0; i < MIN(count, MOST_NAMED_OFFENDERS); i++) {
-        g_autofree char *offender = change_describe(gate->offenders->pdata[i], request->metric);
+        g_autofree char *offender = change_describe(gate->offenders->pdata[i], given->metric);
         g_ptr_array_add(lines, g_strconcat("  ", offender, NULL));
     }
     if (count > MOST_NAMED_OFFENDERS) {
@@ -130,27 +130,27 @@ static GPtrArray *describe_verdict(const struct request *request, const struct g
                                                "--throttle for a complete gate.",
                                                functions));
     }
-    if (count > 0 && metric_is_time(request->metric)) {
+    if (count > 0 && metric_is_time(given->metric)) {
         g_ptr_array_add(lines, g_strdup("Times vary from run to run; --metric ncalls does not."));
     }
     return lines;
 }
 
-static bool write_report(const struct request *request, const struct difference *difference,
+static bool write_report(const struct arguments *given, const struct difference *difference,
                          GPtrArray *verdict, GError **error) {
-    g_autoptr(OutputFile) file = destination_open(request->output, error);
+    g_autoptr(OutputFile) file = destination_open(given->output, error);
     if (!file) return false;
     struct difference_report report = {
         .difference = difference,
-        .names = {request->paths[OLD], request->paths[NEW]},
-        .top = request->top,
-        .decimal_comma = request->decimal_comma,
+        .names = {given->paths[OLD], given->paths[NEW]},
+        .top = given->top,
+        .decimal_comma = given->decimal_comma,
         .verdict = verdict,
     };
-    if (!request->top_text && request->write == difference_write_text) {
+    if (!given->top_text && given->write == difference_write_text) {
         report.top = destination_usual_rows(file);
     }
-    request->write(file->stream, &report);
+    given->write(file->stream, &report);
     return output_file_commit(file, error);
 }
 
@@ -160,33 +160,33 @@ static void print_messages(const char *prefix, const GPtrArray *lines) {
     }
 }
 
-static int compare(const struct request *request, const struct profile *old,
+static int compare(const struct arguments *given, const struct profile *old,
                    const struct profile *new) {
-    g_autoptr(Difference) difference = difference_new(old, new, request->metric, request->match);
+    g_autoptr(Difference) difference = difference_new(old, new, given->metric, given->match);
     g_autoptr(GError) no_verdict = NULL;
     g_autoptr(Gate) gate =
-        request->threshold_text ? gate_judge(difference, request->threshold, &no_verdict) : NULL;
-    g_autoptr(GPtrArray) verdict = gate ? describe_verdict(request, gate) : NULL;
+        given->threshold_text ? gate_judge(difference, given->threshold, &no_verdict) : NULL;
+    g_autoptr(GPtrArray) verdict = gate ? describe_verdict(given, gate) : NULL;
     g_autoptr(GError) error = NULL;
-    if (!write_report(request, difference, verdict, &error)) return message_unusable(error);
+    if (!write_report(given, difference, verdict, &error)) return message_unusable(error);
     print_messages("warning: ", difference->warnings);
     print_messages("", verdict);
     if (no_verdict) return message_unusable(no_verdict);
     return gate && gate->offenders->len > 0 ? STATUS_CHECK_FAILED : STATUS_OK;
 }
 
-static struct profile *load(const struct request *request, enum side side, GError **error) {
-    struct input_options options = {.decimal_comma = request->decimal_comma, .one_section = true};
-    return inputs_load((const char *const[]){request->paths[side], NULL}, options, error);
+static struct profile *load(const struct arguments *given, enum side side, GError **error) {
+    struct input_options options = {.decimal_comma = given->decimal_comma, .one_section = true};
+    return inputs_load((const char *const[]){given->paths[side], NULL}, options, error);
 }
 
 int command_diff(int argc, char **argv) {
-    g_auto(Request) request = {0};
-    parse_arguments(&request, argc, argv);
+    g_auto(Arguments) given = {0};
+    parse_arguments(&given, argc, argv);
     g_autoptr(GError) error = NULL;
-    if (!interpret(&request, &error)) return usage_error(&usage, "%s", error->message);
+    if (!interpret(&given, &error)) return usage_error(&usage, "%s", error->message);
     signal(SIGXFSZ, SIG_IGN);  // so that a file size limit fails the write, which is reported
-    g_autoptr(Profile) old = load(&request, OLD, &error);
-    g_autoptr(Profile) new = old ? load(&request, NEW, &error) : NULL;
-    return new ? compare(&request, old, new) : message_unusable(error);
+    g_autoptr(Profile) old = load(&given, OLD, &error);
+    g_autoptr(Profile) new = old ? load(&given, NEW, &error) : NULL;
+    return new ? compare(&given, old, new) : message_unusable(error);
 }

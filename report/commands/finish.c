@@ -1,5 +1,6 @@
 // `callprof finish`: what a program with a bare preload has run at exit, to write its profile.
 #include "report/commands/commands.h"
+#include "report/commands/environment.h"
 #include "report/commands/message.h"
 #include "report/commands/options.h"
 #include "report/commands/unfinished.h"

@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <sys/stat.h>
 
+#include "report/commands/environment.h"
 #include "report/commands/message.h"
 #include "report/commands/progress.h"
 #include "report/commands/staleness.h"

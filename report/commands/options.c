@@ -6,7 +6,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "preload/setting_words.h"
 #include "report/commands/commands.h"
 #include "report/commands/message.h"
 #include "report/model/error.h"
@@ -113,9 +112,4 @@ bool option_count(const char *option, const char *text, uint32_t *count, GError 
     }
     *count = (uint32_t)number;
     return true;
-}
-
-bool environment_flag(const char *name) {
-    const char *value = g_getenv(name);
-    return value && setting_is_on(value);
 }

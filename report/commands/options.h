@@ -31,7 +31,4 @@ bool option_percent(const char *option, const char *text, double *percent, GErro
 // A decimal whole number, 0 or more.
 bool option_count(const char *option, const char *text, uint32_t *count, GError **error);
 
-// Whether an environment variable such as CALLPROF_QUIET is 1, yes, on or true.
-bool environment_flag(const char *name);
-
 #endif

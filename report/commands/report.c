@@ -6,6 +6,7 @@
 #include "report/cluster/job.h"
 #include "report/commands/commands.h"
 #include "report/commands/destination.h"
+#include "report/commands/environment.h"
 #include "report/commands/inputs.h"
 #include "report/commands/message.h"
 #include "report/commands/options.h"

@@ -3,9 +3,9 @@
 
 #include "report/cluster/job.h"
 #include "report/commands/commands.h"
+#include "report/commands/environment.h"
 #include "report/commands/message.h"
 #include "report/commands/options.h"
-#include "report/commands/unfinished.h"
 #include "report/formats/first_screen.h"
 #include "report/formats/folder.h"
 #include "report/launch/diagnosis.h"

@@ -4,8 +4,8 @@
 #include <signal.h>
 #include <unistd.h>
 
+#include "report/commands/environment.h"
 #include "report/commands/message.h"
-#include "report/commands/unfinished.h"
 #include "report/formats/figures.h"
 #include "report/live/observation.h"
 #include "report/record/record_file.h"

@@ -5,14 +5,9 @@
 #include <errno.h>
 #include <stdlib.h>
 
-#include "report/commands/options.h"
 #include "report/formats/folder.h"
 #include "report/model/error.h"
 #include "report/record/reader.h"
-
-struct symbolizer *symbolizer_from_environment(void) {
-    return symbolizer_new(environment_flag("CALLPROF_DEBUGINFOD"));
-}
 
 GPtrArray *folder_list(const char *folder, const char *suffix, GError **error) {
     struct dirent **entries = NULL;

@@ -5,12 +5,6 @@
 #include "report/model/profile.h"
 #include "symbolizer/symbolizer.h"
 
-// A symbolizer that asks debuginfod servers only under CALLPROF_DEBUGINFOD=1.
-struct symbolizer *symbolizer_from_environment(void);
-
-typedef struct symbolizer Symbolizer;
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Symbolizer, symbolizer_free)
-
 // The paths (char *) of the entries of `folder` that end in `suffix` and are not hidden, with
 // numbers in their names in rising order. NULL on failure.
 GPtrArray *folder_list(const char *folder, const char *suffix, GError **error);

@@ -40,7 +40,7 @@ __attribute__((no_instrument_function)) static void follow_script(int depth) {
 // Half call straight from their own frames, and half from an uninstrumented one.
 #define DIRECT(name)                                                        \
     __attribute__((noinline)) static void name(int depth) {                 \
-        int step = fgetc(stdin);                                               \
+        int step = fgetc(stdin);                                            \
         if (step >= 'a' && step <= 'f') {                                   \
             if (!setjmp(landings[depth])) functions[step - 'a'](depth + 1); \
         } else {                                                            \
