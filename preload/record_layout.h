@@ -49,7 +49,7 @@ struct record_list {
 struct record_file_identity {
     uint64_t size;
     int64_t modified_ns;
-    uint32_t build_id_size;
+    uint64_t build_id_size;  // this wide so that there is no padding, and bytes can be compared
     uint8_t build_id[RECORD_BUILD_ID_SIZE];
 };
 

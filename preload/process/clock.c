@@ -46,10 +46,15 @@ static clockid_t cpu_clock_of(int32_t tid) {
     return (clockid_t)(~(unsigned)tid << 3 | thread_run_time);
 }
 
-// A vfork child runs on its parent's tables, but may not read its parent's clock.
+// A vfork child runs on its parent's tables, but may not read its parent's clock. For it, time
+// stands at the last hook.
 static uint64_t cpu_ticks(const struct record_thread *owner) {
     uint64_t ns = clock_read_ns(cpu_clock_of(owner->tid));
-    return ns ? ns : owner->last_ticks + (clock_is_stopped(owner) ? 0 : owner->pause);
+    if (ns || !owner->frames) return ns;
+    uint32_t depth = ACQUIRE(owner->depth);
+    uint64_t start = ACQUIRE(owner->frames)[depth].start_ticks;
+    uint64_t last = start > owner->last_ticks ? start : owner->last_ticks;
+    return last + (clock_is_stopped(owner) ? 0 : owner->pause);
 }
 
 uint64_t clock_raw_ticks(const struct record_thread *owner) {

@@ -106,7 +106,7 @@ static struct section *section_to_end(void) {
     return others;
 }
 
-EXPORT void callprof_section_vbegin(const char *format, va_list arguments) {
+void callprof_section_vbegin(const char *format, va_list arguments) {
     if (!LOAD(process.constructed) || guard_depth) return;
     char name[RECORD_NAME_SIZE] = "(null)";
     int saved_errno = errno;

@@ -14,7 +14,6 @@ START_TEST(the_library_exports_exactly_these_symbols) {
                      "callprof_phase_record\n"
                      "callprof_section_begin\n"
                      "callprof_section_end\n"
-                     "callprof_section_vbegin\n"
                      "callprof_stopwatch_bind\n"
                      "callprof_stopwatch_current\n"
                      "callprof_stopwatch_format\n"

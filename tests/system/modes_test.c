@@ -145,7 +145,11 @@ START_TEST(the_sampled_clock_times_every_thread_and_process) {
 
 START_TEST(samples_inside_the_hooks_are_dropped) {
     variant_build(GCC_O2, "modes/hot.c", "", "app");
-    run_hot("--clock sampled", "threads", "intact read-only");
+    // On a busy machine the sampler may hardly get to run during so short a program.
+    for (int attempt = 0; attempt < 50; attempt++) {
+        run_hot("--clock sampled", "threads", "intact read-only");
+        if (query_number("prof", "SELECT samples + dropped_samples FROM run") >= 200) break;
+    }
     ck_assert_uint_gt(query_number("prof", "SELECT dropped_samples FROM run"), 0);
     assert_profile("prof", "one_round>hot=4000000");
 }
