@@ -147,8 +147,8 @@ static bool check_options(const struct arguments *given, const struct format *fo
         {"--match", OPTION_MATCH, given->match},
         {"--callers", OPTION_EDGES, given->callers},
         {"--callees", OPTION_EDGES, given->callees},
-        {"--by", OPTION_BY, given->by},
         {"--by rank", OPTION_BY_RANK, given->by && g_ascii_strcasecmp(given->by, "rank") == 0},
+        {"--by", OPTION_BY, given->by},
         {"--section", OPTION_SECTION, given->section},
         {"--decimal-comma", OPTION_DECIMAL_COMMA, given->decimal_comma},
     };
