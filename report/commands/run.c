@@ -134,6 +134,11 @@ static void show_result(const struct arguments *given, const struct profile *pro
     if (given->job.rank > 0) return;
     if (given->quiet) return message_warnings(profile);
     first_screen_write(stderr, profile, folder);
+    if (profile->sections->len && !profile_has_calls(profile) && !given->only) {
+        message(
+            "the sections are empty, as no instrumented function ran; compile with the flags that "
+            "`callprof flags` prints");
+    }
     if (given->job.rank == 0) point_to_other_ranks(given->folder);
 }
 

@@ -109,12 +109,6 @@ static void add_warnings(const struct reading *reading) {
                                                     : g_strerror(header->patch_error));
     }
     warn_of_misuse(header, reading->profile);
-    bool called_any = profile_has_calls(reading->profile);
-    if (header->sections.count && !called_any && !header->only) {
-        profile_warn(reading->profile,
-                     "A process's sections are empty, as it ran no instrumented function; compile "
-                     "it with the flags that `callprof flags` prints.");
-    }
     catalog_warn(reading->catalog);
 }
 
