@@ -68,6 +68,9 @@ $(BUILD)/objects/preload/%.o: preload/%.c Makefile
 	@mkdir -p $(@D)
 	$(CC) $(BASE_FLAGS) $(CPPFLAGS) $(CFLAGS) $(PRELOAD_FLAGS) -MMD -MP -c -o $@ $<
 
+# preload/system/hook_entry.h gives the reason.
+$(call objects,preload/hooks.c): PRELOAD_FLAGS += -fomit-frame-pointer
+
 $(BUILD)/objects/tests/%.o: tests/%.c Makefile
 	@mkdir -p $(@D)
 	$(CC) $(TEST_FLAGS) $(CPPFLAGS) $(CFLAGS) $(SANITIZER_FLAGS) -MMD -MP -c -o $@ $<

@@ -1,77 +1,71 @@
-// The fast path: a call of a kind that this thread has made before. It takes no lock, makes no
-// system call and writes only this thread's memory.
+// The fast path: a call whose kept frame is found at a glance. It takes no lock, makes no system
+// call and writes only this thread's memory.
 //
-// Whatever is not routine leaves by a tail call, so that the routine case keeps few registers live.
-// `mode` is always a constant, and each mode gets code with nothing of the other.
-//
-// Where speculative store bypass is off, as on many virtual machines, no load runs until every
-// earlier store knows its address. The cost is then the chain of loads that leads to the link's
-// counters, so that chain is kept short, and `owner` is read once, ahead of it.
+// Beside a busy neighbour on the same core, its cost is its number of instructions. So whatever is
+// not routine leaves by a tail call, which keeps few registers live. The sampled clock is favoured,
+// as a timed call has the counter's latency to hide in.
+#include "preload/system/hook_entry.h"
+// The line above has to come before any that defines a function.
 #include "preload/hooks.h"
-
-#include "preload/process/clock.h"
 #include "preload/stack/call_stack.h"
-#include "preload/system/gate.h"
-#include "preload/tables/paths.h"
 
-static ALWAYS_INLINE uint64_t ticks_in(enum gate_mode mode, const struct record_thread *owner) {
-    return mode == GATE_SAMPLED ? clock_sampled(owner) : processor_counter();
-}
-
-static ALWAYS_INLINE void enter_in(enum gate_mode mode, struct hook_call call) {
-    struct record_thread *owner = thread.record;
-    uint64_t state = LOAD(thread.state);
-    struct link *link = LOAD(*link_cache_slot(&thread.link_cache, call.pc, call.call_site));
-    if (mode == GATE_SAMPLED) set_in_hook(owner, true);
-    if (UNLIKELY(!link || !link_has_key(link, &call))) {
-        return enter_generally(call.function, call.call_site, call.pc, call.sp, call.fp);
-    }
-    struct frame frame = {.link = link, .sp = call.sp, .address = link_frame_address(link, &call)};
-    uint32_t depth = (uint32_t)state;
-    if (UNLIKELY(!call_stack_has_room(depth) ||
-                 !link_fits(link, frame.address, &thread.frames[depth]))) {
-        // The key is read again so that it need not be kept in registers.
-        return enter_generally(LOAD(link->function), LOAD(link->call_site), LOAD(link->pc), call.sp,
-                               call.fp);
-    }
-    struct record_path_tally *path = path_recall(link, thread.open[depth].path);
-    if (UNLIKELY(!path)) return enter_through(link, frame.sp, frame.address, state);
-    if (UNLIKELY(!call_stack_push(owner, state, frame, path, ticks_in(mode, owner), 1))) {
-        return enter_through(link, frame.sp, frame.address, state);
-    }
-    if (mode == GATE_SAMPLED) set_in_hook(owner, false);
-}
-
-static ALWAYS_INLINE void leave_in(enum gate_mode mode, struct hook_call call) {
+static ALWAYS_INLINE bool enter_in(enum gate_mode mode, const struct hook_call *call) {
+    struct frame *top = LOAD(thread.top);
     struct record_thread *owner = thread.record;
     if (mode == GATE_SAMPLED) set_in_hook(owner, true);
-    uint64_t state = LOAD(thread.state);
-    bool closed = call_stack_top_is(state, &call) &&
-                  (mode == GATE_SAMPLED ? call_stack_drop(state, owner)
-                                        : call_stack_pop(state, processor_counter()));
-    if (UNLIKELY(!closed)) return leave_generally(call.function, call.call_site, call.pc, call.sp);
+    struct frame *frame = kept_frame_glance(top, call);
+    if (UNLIKELY(!frame)) return false;
+    struct record_frame *twin = frame->twin;
+    call_stack_push(COMMIT_BY_STORE, owner, top, frame, clock_ticks_as(mode, owner));
+    processor_add(&twin->calls, 1);
     if (mode == GATE_SAMPLED) set_in_hook(owner, false);
+    return true;
 }
 
-// The sampled clock is favoured in these two, as a timed call has the counter's latency to hide in.
-static ALWAYS_INLINE void enter(struct hook_call call) {
-    uint32_t mode = LOAD(gate.mode);
-    if (LIKELY(mode == GATE_SAMPLED)) return enter_in(GATE_SAMPLED, call);
-    if (mode == GATE_COUNTER) return enter_in(GATE_COUNTER, call);
-    enter_generally(call.function, call.call_site, call.pc, call.sp, call.fp);
+static ALWAYS_INLINE bool enter(const struct hook_call *call) {
+    if (LIKELY(gate.fast_mode == GATE_SAMPLED)) return enter_in(GATE_SAMPLED, call);
+    SIGNAL_FENCE();
+    return gate.fast_mode == GATE_COUNTER && enter_in(GATE_COUNTER, call);
+}
+
+static ALWAYS_INLINE bool returns_from(const struct frame *top, const struct hook_call *call) {
+    return LIKELY(top->function == call->function) && LIKELY(frame_is_left_by(top, call));
+}
+
+static NEVER_INLINE void charge_for_handler(const struct frame *frame) {
+    call_stack_charge(frame, frame->caller, frame->twin->resumed_ticks - frame->twin->start_ticks);
+    set_in_hook(frame->owner, false);
+}
+
+// Most calls end with no sample in them, and so with nothing to add up.
+static ALWAYS_INLINE bool leave_unsampled(const struct hook_call *call) {
+    if (UNLIKELY(gate.fast_mode != GATE_SAMPLED)) return false;
+    struct frame *top = LOAD(thread.top);
+    struct record_thread *owner = thread.record;
+    set_in_hook(owner, true);
+    if (!returns_from(top, call)) return false;
+    const struct record_frame *twin = top->twin;
+    uint64_t start = twin->start_ticks;
+    if (UNLIKELY(start != clock_sampled(owner))) return false;
+    call_stack_commit(COMMIT_BY_STORE, top, top->caller);
+    PUBLISH(owner->top, twin->caller);
+    // A handler that came just before the commit may have let a sample in after all.
+    if (UNLIKELY(twin->resumed_ticks > start)) {
+        charge_for_handler(top);
+    } else {
+        set_in_hook(owner, false);
+    }
+    return true;
 }
 
 static NEVER_INLINE void leave_timed(uintptr_t function, uintptr_t call_site, uintptr_t pc,
-                                     uintptr_t sp) {
-    if (UNLIKELY(LOAD(gate.mode) != GATE_COUNTER))
-        return leave_generally(function, call_site, pc, sp);
-    leave_in(GATE_COUNTER, (struct hook_call){function, call_site, pc, sp, 0});
+                                     uintptr_t sp, uintptr_t fp) {
+    struct hook_call call = {function, call_site, pc, sp, fp};
+    if (UNLIKELY(gate.fast_mode != GATE_COUNTER)) return leave_plainly(function, call_site, pc, sp);
+    struct frame *top = LOAD(thread.top);
+    if (!returns_from(top, &call)) return leave_plainly(function, call_site, pc, sp);
+    call_stack_pop(COMMIT_BY_STORE, top, processor_counter());
 }
 
-static ALWAYS_INLINE void leave(struct hook_call call) {
-    if (LIKELY(LOAD(gate.mode) == GATE_SAMPLED)) return leave_in(GATE_SAMPLED, call);
-    leave_timed(call.function, call.call_site, call.pc, call.sp);
-}
-
-DEFINE_HOOK(__cyg_profile_func_enter, enter, WITH_FP)
-DEFINE_HOOK(__cyg_profile_func_exit, leave, WITHOUT_FP)
+DEFINE_HOOK(__cyg_profile_func_enter, enter, enter_plainly)
+DEFINE_HOOK(__cyg_profile_func_exit, leave_unsampled, leave_timed)

@@ -11,7 +11,7 @@
 #include <stdint.h>
 
 #define RECORD_MAGIC UINT64_C(0x666f72706c6c6163)  // "callprof"
-#define RECORD_VERSION 1
+#define RECORD_VERSION 2
 #define RECORD_SUFFIX ".record"
 // The file is sparse, so this costs nothing.
 #define RECORD_SIZE_LIMIT (UINT64_C(32) << 30)
@@ -102,6 +102,11 @@ struct record_thread_edge {
     struct record_tally tallies[RECORD_RECURSION_KINDS];
 };
 
+// Tells a tally from the thread's others, and is the same in every thread.
+static inline uint64_t record_tally_number(uint32_t edge, enum record_recursion kind) {
+    return (uint64_t)edge * RECORD_RECURSION_KINDS + kind;
+}
+
 static inline void record_edge_add(struct record_thread_edge *sum,
                                    const struct record_thread_edge *edge) {
     for (int kind = 0; kind < RECORD_RECURSION_KINDS; kind++) {
@@ -157,12 +162,24 @@ struct record_path {
     uint32_t index;
 };
 
+// Where a call's time goes. Those that are open lead from a thread's `top` to its `bottom`, which
+// stands for their caller and has none.
 struct record_frame {
-    struct record_tally *tally;
-    struct record_path_tally *path;
+    const struct record_frame *caller;
     uint64_t start_ticks;
-    uint64_t padding;
+    uint64_t resumed_ticks;  // when a callee last returned to it
+    uint64_t calls;          // those that are in neither tally yet; a reader adds them to both
+    uint64_t tally;          // its record_tally_number
+    struct record_path_tally *path;
+    void *original;  // in the process's private memory
+    char padding[8];
 };
+
+// A call can move to another frame while it is open.
+static inline bool record_frame_is_same_call(const struct record_frame *one,
+                                             const struct record_frame *other) {
+    return one->tally == other->tally && one->start_ticks == other->start_ticks;
+}
 
 // The sampled clock of one thread. The hooks write the low byte; the sampler advances the rest with
 // a compare-and-swap that expects that byte to be 0, which drops exactly the samples inside a hook.
@@ -190,21 +207,23 @@ enum record_thread_state {
 struct record_thread {
     union record_sampled_clock sampled;
     uint64_t pause;
-    uint64_t last_ticks;          // when a call last ended
-    struct record_frame *frames;  // the open calls are 1 to depth; frame 0 stands for their caller
-    uint32_t depth;
-    uint32_t shared;  // more than one thread has used these tables
+    uint64_t last_ticks;  // when a call last ended
+    const struct record_frame *top;
     uint64_t repairs;
     struct record_tally root;
-    uint32_t state;  // past the cache line that the hooks write
+    const struct record_frame *bottom;  // past the cache line that the hooks write
+    uint32_t shared;                    // more than one thread has used these tables
+    uint32_t state;
     int32_t tid;
     char name[16];
-    struct record_list edges;  // struct record_thread_edge
-    struct record_list paths;  // struct record_path
-    char padding[40];
+    struct record_list edges;   // struct record_thread_edge
+    struct record_list paths;   // struct record_path
+    struct record_list frames;  // struct record_frame: all that can have `calls`
+    char padding[8];
 };
 
 _Static_assert(sizeof(struct record_block) == RECORD_ALIGNMENT, "items start on a cache line");
+_Static_assert(sizeof(struct record_frame) == RECORD_ALIGNMENT, "frames start on a cache line");
 _Static_assert(sizeof(struct record_path) == RECORD_ALIGNMENT, "a tally is rounded to its node");
 _Static_assert(sizeof(struct record_thread) % RECORD_ALIGNMENT == 0, "threads share no line");
 

@@ -7,7 +7,6 @@
 #include "preload/stack/repair.h"
 #include "preload/stack/saved_stack.h"
 #include "preload/system/guard.h"
-#include "preload/tables/paths.h"
 #include "preload/throttle/throttle.h"
 
 enum { CALLS_TO_SKIP_AFTER_SHORTAGE = 1000 };
@@ -17,7 +16,7 @@ static struct new_call describe(const struct site *site, const struct hook_call 
     return (struct new_call){.site = site, .call_site = call->call_site, .address = address};
 }
 
-// Lets the fast path take the next call that looks just like this one.
+// Lets the faster paths take the next call that looks just like this one.
 static void vouch_for(struct link *link, const struct frame *top, uintptr_t address,
                       uint64_t epoch) {
     if (!epoch || link->site->rule.base == FRAME_STORED_AT_FP) return;
@@ -27,20 +26,14 @@ static void vouch_for(struct link *link, const struct frame *top, uintptr_t addr
 // A known link at a new distance, as under alloca or qsort, is common enough to be spared a guard.
 static bool enter_known(const struct hook_call *call) {
     uint64_t epoch = modules_epoch();
-    uint64_t state = LOAD(thread.state);
-    uint32_t depth = (uint32_t)state;
+    struct frame *top = LOAD(thread.top);
     const struct site *site = site_find(call->pc, call->function, epoch);
-    if (!site || marked_call_begins(site->function->mark) || !call_stack_has_room(depth))
-        return false;
-    const struct frame top = thread.frames[depth];
-    struct link *link = link_find(top.link->site, site, call->call_site);
+    if (!site || marked_call_begins(site->function->mark)) return false;
+    struct link *link = link_find(top->link->site, site, call->call_site);
     struct new_call new_call = describe(site, call);
-    if (!link || !repair_needless_at_entry(&top, &new_call)) return false;
-    struct record_path_tally *path = path_find(link, thread.open[depth].path);
-    struct frame frame = {.link = link, .sp = call->sp, .address = new_call.address};
-    if (!path || !call_stack_open(state, frame, path)) return false;
-    vouch_for(link, &top, frame.address, epoch);
-    return true;
+    if (!link || !repair_needless_at_entry(top, &new_call)) return false;
+    vouch_for(link, top, new_call.address, epoch);
+    return call_stack_try_call(GATE_GENERAL, top, (struct call){link, call->sp, new_call.address});
 }
 
 static bool enter_guarded(const struct hook_call *call) {
@@ -52,9 +45,8 @@ static bool enter_guarded(const struct hook_call *call) {
     struct new_call new_call = describe(site, call);
     enum relation relation = repair_at_entry(&new_call);
     if (LOAD(site->function->retired)) return true;
-    if (!call_stack_reserve()) return false;
 
-    const struct frame *top = &thread.frames[thread_depth()];
+    const struct frame *top = thread.top;
     struct record_edge *new_edge = NULL;
     struct link *link = link_resolve(top->link->site, site, call->call_site, &new_edge);
     if (!link) return false;
@@ -62,10 +54,10 @@ static bool enter_guarded(const struct hook_call *call) {
         PUBLISH(new_edge->saved_stack, saved_stack_take(&new_call, call->fp, relation));
     }
     if (relation != RELATION_OTHER_STACK) vouch_for(link, top, new_call.address, epoch);
-    struct record_path_tally *path = path_resolve(link);
-    struct frame frame = {.link = link, .sp = call->sp, .address = new_call.address};
-    marked_call_begin(site->function->mark, thread_depth() + 1);
-    return call_stack_open(thread.state, frame, path);
+    struct frame *frame = call_stack_prepare((struct call){link, call->sp, new_call.address});
+    if (!frame) return false;
+    marked_call_begin(site->function->mark, frame->depth);
+    return call_stack_open(GATE_GENERAL, thread.top, frame);
 }
 
 void enter_slowly(uintptr_t function, uintptr_t call_site, uintptr_t pc, uintptr_t sp,
@@ -82,17 +74,16 @@ void enter_slowly(uintptr_t function, uintptr_t call_site, uintptr_t pc, uintptr
 }
 
 static bool leave_known(const struct hook_call *call) {
-    uint64_t state = LOAD(thread.state);
-    SIGNAL_FENCE();
-    return !marked_call_ends((uint32_t)state) &&
-           repair_needless_at_exit(&thread.frames[(uint32_t)state], call) && throttle_pop(state);
+    struct frame *top = LOAD(thread.top);
+    return !marked_call_ends(top->depth) && repair_needless_at_exit(top, call) &&
+           throttle_close(top);
 }
 
 void leave_slowly(uintptr_t function, uintptr_t call_site, uintptr_t pc, uintptr_t sp) {
     if (process_has_failed() || guard_depth) return;
     struct hook_call call = {function, call_site, pc, sp, 0};
     if (thread_is_ready() && leave_known(&call)) return;
-    if (thread.calls_to_skip && thread.frames[thread_depth()].link->function != function) return;
+    if (thread.calls_to_skip && LOAD(thread.top)->link->function != function) return;
     GUARD();
     if (!thread_make_ready()) return;
     // With its entry hook patched out, only an exit can make a function known in a new epoch.

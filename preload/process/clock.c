@@ -50,9 +50,9 @@ static clockid_t cpu_clock_of(int32_t tid) {
 // stands at the last hook.
 static uint64_t cpu_ticks(const struct record_thread *owner) {
     uint64_t ns = clock_read_ns(cpu_clock_of(owner->tid));
-    if (ns || !owner->frames) return ns;
-    uint32_t depth = ACQUIRE(owner->depth);
-    uint64_t start = ACQUIRE(owner->frames)[depth].start_ticks;
+    const struct record_frame *top = ACQUIRE(owner->top);
+    if (ns || !top) return ns;
+    uint64_t start = top->start_ticks;
     uint64_t last = start > owner->last_ticks ? start : owner->last_ticks;
     return last + (clock_is_stopped(owner) ? 0 : owner->pause);
 }

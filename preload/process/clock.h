@@ -5,6 +5,7 @@
 #include <time.h>
 
 #include "preload/process/settings.h"
+#include "preload/system/gate.h"
 #include "preload/system/processor.h"
 
 // Falls back from the processor's counter to CLOCK_MONOTONIC if the kernel does not trust it.
@@ -15,7 +16,7 @@ uint64_t clock_read_ns(clockid_t clock);
 struct record_moment clock_moment(void);
 
 static ALWAYS_INLINE uint64_t clock_sampled(const struct record_thread *owner) {
-    return ((const volatile union record_sampled_clock *)&owner->sampled)->ns;
+    return owner->sampled.ns;
 }
 
 // The ticks of any running thread, disabled stretches included.
@@ -25,6 +26,13 @@ static ALWAYS_INLINE uint64_t clock_ticks(const struct record_thread *owner) {
     uint64_t pause = LOAD(owner->pause);
     bool counter = settings.clock == RECORD_CLOCK_COUNTER;
     return record_paused_ticks(pause, counter ? processor_counter() : clock_raw_ticks(owner));
+}
+
+// The same, sooner, for a hook that knows the gate's mode. GATE_GENERAL is always right.
+static ALWAYS_INLINE uint64_t clock_ticks_as(enum gate_mode mode,
+                                             const struct record_thread *owner) {
+    if (mode == GATE_SAMPLED) return clock_sampled(owner);
+    return mode == GATE_COUNTER ? processor_counter() : clock_ticks(owner);
 }
 
 static ALWAYS_INLINE bool clock_is_stopped(const struct record_thread *owner) {

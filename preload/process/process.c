@@ -15,6 +15,7 @@
 #include "preload/sections/sections.h"
 #include "preload/sections/switch.h"
 #include "preload/stack/coroutines.h"
+#include "preload/stack/kept_frames.h"
 #include "preload/system/gate.h"
 #include "preload/system/guard.h"
 #include "preload/system/libc.h"
@@ -47,6 +48,7 @@ static void forget_parent(void) {
     sites_forget();
     links_forget();
     paths_forget();
+    kept_frames_forget();
     timers_forget();
     sections_forget();
     coroutines_after_fork();
@@ -56,7 +58,7 @@ static void forget_parent(void) {
 static void after_fork(void) {
     GUARD();
     // The kernel has wiped these already, but qemu-user only pretends to.
-    gate.mode = GATE_CLOSED;
+    gate.mode = gate.fast_mode = GATE_CLOSED;
     gate.unloading = 0;
     gate.lock = 0;
     gate.patching = false;
@@ -96,6 +98,14 @@ static enum gate_mode fastest_mode(void) {
     return settings.clock == RECORD_CLOCK_SAMPLED ? GATE_SAMPLED : GATE_GENERAL;
 }
 
+void process_choose_hooks(void) {
+    if (!record) return;
+    enum gate_mode mode = fastest_mode();
+    // A handler that switches stacks returns to a hook with another frame on top.
+    PUBLISH(gate.fast_mode, coroutines_exist() ? GATE_GENERAL : mode);
+    PUBLISH(gate.mode, mode);
+}
+
 bool process_start_recording(void) {
     LOCK();
     process_notice_fork();
@@ -107,7 +117,7 @@ bool process_start_recording(void) {
     memory_restart(&record->shortages);
     describe_process();
     if (record_place.file[0]) board_count_record();
-    PUBLISH(gate.mode, fastest_mode());
+    process_choose_hooks();
     calibrate_overhead();
     record->latest = clock_moment();
     return true;

@@ -23,6 +23,9 @@ bool process_start_recording(void);
 // lock.
 void process_notice_fork(void);
 
+// Sets the gate's modes for what the program is now known to use. Call it under the lock.
+void process_choose_hooks(void);
+
 // Whether this process has tried to create a record, and cannot.
 bool process_has_failed(void);
 

@@ -4,7 +4,6 @@
 #include "preload/process/clock.h"
 #include "preload/process/process.h"
 #include "preload/process/record.h"
-#include "preload/system/gate.h"
 #include "preload/system/guard.h"
 
 static bool disabled, was_used;
@@ -32,8 +31,8 @@ static void set_disabled(bool value) {
     if (disabled == value) return;
     disabled = value;
     was_used = true;
+    process_choose_hooks();
     if (!record) return;
-    PUBLISH(gate.mode, GATE_GENERAL);
     struct record_thread *owner;
     RECORD_LIST_EACH(owner, record->threads) {
         if (owner->state == RECORD_THREAD_RUNNING) apply_to(owner);

@@ -7,67 +7,66 @@
 // A call that ends during the sum may be missed. That is let pass if it was this short.
 enum { NEGLIGIBLE_NS = 100 * 1000, ATTEMPTS = 4 };
 
-static void add_ended_calls(const struct record_thread *owner, struct record_thread_edge *rows) {
+static struct record_tally *sum_of(const struct record_frame *frame,
+                                   struct record_thread_edge *rows) {
+    uint64_t number = LOAD(frame->tally);
+    return &rows[number / RECORD_RECURSION_KINDS - 1].tallies[number % RECORD_RECURSION_KINDS];
+}
+
+static void add_tallies(const struct record_thread *owner, struct record_thread_edge *rows) {
     const struct record_thread_edge *edge;
     RECORD_LIST_EACH(edge, owner->edges) {
         record_edge_add(&rows[edge->edge - 1], edge);
     }
-}
-
-// The place in `rows` that sums this tally of the thread; NULL for its root.
-static struct record_tally *sum_of(const struct record_thread *owner,
-                                   const struct record_tally *tally,
-                                   struct record_thread_edge *rows) {
-    for (struct record_block *block = ACQUIRE(owner->edges.first); block;
-         block = ACQUIRE(block->next)) {
-        const struct record_thread_edge *first = (const struct record_thread_edge *)(block + 1);
-        size_t index = ((uintptr_t)tally - (uintptr_t)first) / sizeof *first;
-        if (index >= ACQUIRE(block->count)) continue;
-        return &rows[first[index].edge - 1].tallies[tally - first[index].tallies];
+    const struct record_frame *frame;
+    RECORD_LIST_EACH(frame, owner->frames) {
+        sum_of(frame, rows)->calls += LOAD(frame->calls);
     }
-    return NULL;
 }
 
 static void add_open_calls(const struct record_thread *owner, struct record_thread_edge *rows) {
-    uint32_t depth = ACQUIRE(owner->depth);
-    const struct record_frame *frames = ACQUIRE(owner->frames);
+    const struct record_frame *frame = ACQUIRE(owner->top);
     uint64_t now = clock_ticks(owner);
-    struct record_tally *caller = NULL;
-    for (uint32_t i = 1; i <= depth; i++) {
-        struct record_tally *sum = sum_of(owner, LOAD(frames[i].tally), rows);
-        uint64_t start = LOAD(frames[i].start_ticks);
-        if (!sum || start > now) return;
+    uint64_t callee_ticks = 0;
+    for (; LOAD(frame->caller); frame = LOAD(frame->caller)) {
+        uint64_t start = LOAD(frame->start_ticks);
+        // One that began after its callee, or after `now`, was used again meanwhile.
+        if (start + callee_ticks > now) continue;
+        struct record_tally *sum = sum_of(frame, rows);
         sum->total_ticks += now - start;
-        if (caller) caller->child_ticks += now - start;
-        caller = sum;
+        sum->child_ticks += callee_ticks;
+        callee_ticks = now - start;
     }
 }
 
-struct witness {
-    uint32_t depth;
-    uint64_t start_ticks;
-};
-
-// The innermost call that has been open for long. While it stays open, so do those outside it.
-static struct witness find_witness(const struct record_thread *owner, uint64_t negligible_ticks) {
-    uint32_t depth = ACQUIRE(owner->depth);
-    const struct record_frame *frames = ACQUIRE(owner->frames);
+// The innermost call that has been open for long, or the root. While it stays open, so do those
+// outside it.
+static struct record_frame find_witness(const struct record_thread *owner,
+                                        uint64_t negligible_ticks) {
+    const struct record_frame *frame = ACQUIRE(owner->top);
     uint64_t now = clock_ticks(owner);
-    while (depth > 0 && LOAD(frames[depth].start_ticks) + negligible_ticks > now) depth--;
-    return (struct witness){depth, LOAD(frames[depth].start_ticks)};
+    while (LOAD(frame->caller) && LOAD(frame->start_ticks) + negligible_ticks > now) {
+        frame = LOAD(frame->caller);
+    }
+    return *frame;
+}
+
+static bool is_open(const struct record_thread *owner, const struct record_frame *witness) {
+    const struct record_frame *frame = ACQUIRE(owner->top);
+    while (frame && !record_frame_is_same_call(frame, witness)) frame = LOAD(frame->caller);
+    return frame != NULL;
 }
 
 // False when a long call ended meanwhile.
 static bool add_thread(const struct record_thread *owner, struct record_thread_edge *rows,
                        uint64_t negligible_ticks) {
     uint32_t state = ACQUIRE(owner->state);
-    if (state == RECORD_THREAD_ENDED) add_ended_calls(owner, rows);
+    if (state == RECORD_THREAD_ENDED) add_tallies(owner, rows);
     if (state != RECORD_THREAD_RUNNING) return true;
-    struct witness witness = find_witness(owner, negligible_ticks);
-    add_ended_calls(owner, rows);
+    struct record_frame witness = find_witness(owner, negligible_ticks);
+    add_tallies(owner, rows);
     add_open_calls(owner, rows);
-    return ACQUIRE(owner->depth) >= witness.depth &&
-           LOAD(ACQUIRE(owner->frames)[witness.depth].start_ticks) == witness.start_ticks;
+    return is_open(owner, &witness);
 }
 
 void totals_take(struct record_thread_edge *rows) {

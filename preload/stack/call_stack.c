@@ -1,53 +1,38 @@
 // The rare changes to a thread's stack of open calls.
 #include "preload/stack/call_stack.h"
 
-#include <string.h>
-
-#include "preload/process/clock.h"
-#include "preload/process/process.h"
 #include "preload/process/record.h"
 #include "preload/sections/marked_calls.h"
-#include "preload/sections/switch.h"
 #include "preload/system/memory.h"
-#include "preload/tables/paths.h"
 
-enum { FIRST_CAPACITY = 16 };
-
-static bool allocate_frames(uint32_t capacity, struct frame **frames, struct record_frame **open) {
-    // The record comes first: when it is full, private memory should not be spent in vain.
-    *open = record_allocate(capacity * sizeof **open);
-    *frames = *open ? memory_allocate(capacity * sizeof **frames) : NULL;
-    return *frames != NULL;
-}
-
-bool call_stack_create(struct thread_tables *tables, struct record_path *root,
-                       uint32_t least_capacity) {
-    struct record_frame *open;
-    tables->capacity = least_capacity > FIRST_CAPACITY ? least_capacity : FIRST_CAPACITY;
-    if (!allocate_frames(tables->capacity, &tables->frames, &open)) return false;
-    tables->frames[0] = (struct frame){.link = &root_link, .address = INTPTR_MAX - 15};
-    open[0] = (struct record_frame){.tally = &tables->record->root, .path = &root->own};
-    tables->record->frames = open;
+bool call_stack_create(struct thread_tables *tables) {
+    struct record_path *path = paths_add_root(tables->record);
+    struct record_frame *twin = path ? record_allocate(sizeof *twin) : NULL;
+    struct frame *root = frames_allocate(tables->record, twin, 0, 1);
+    if (!root) return false;
+    root->link = &root_link;
+    root->address = INTPTR_MAX - 15;
+    root->tally = &tables->record->root;
+    root->path = &path->own;
+    root->context = context_digest(root->path, root->address);
+    tables->root = root;
+    tables->record->bottom = twin;
     return true;
 }
 
-bool call_stack_reserve(void) {
-    uint32_t used = thread_depth() + 1;
-    if (used < thread.capacity) return true;
-    struct frame *frames;
-    struct record_frame *open;
-    if (used > UINT32_MAX / 2 || !allocate_frames(used * 2, &frames, &open)) return false;
-    thread.frames = thread.tables->frames = memcpy(frames, thread.frames, used * sizeof *frames);
-    thread.open = memcpy(open, thread.open, used * sizeof *open);
-    thread.capacity = thread.tables->capacity = used * 2;
-    PUBLISH(thread.record->frames, open);
-    thread_set_depth(used - 1);  // an interrupted hook is filling the old arrays
-    return true;
+struct frame *call_stack_prepare(struct call call) {
+    uint32_t depth = thread_depth() + 1;
+    if (!levels_reserve(depth)) return NULL;
+    struct record_path_tally *path = path_resolve(call.link);
+    struct frame *frame = kept_frame_resolve(call, path);
+    if (!frame) frame = call_stack_fill_spare(thread.top, call, path);
+    if (!frame && levels_add_spare(depth)) frame = call_stack_fill_spare(thread.top, call, path);
+    return frame;
 }
 
 void call_stack_close_top(void) {
     uint32_t depth = thread_depth();
-    call_stack_pop(thread.state, clock_ticks(thread.record));
+    call_stack_close(thread.top, clock_ticks(thread.record));
     marked_call_end(depth);
 }
 
@@ -58,28 +43,26 @@ void call_stack_repair_to(uint32_t depth) {
     }
 }
 
-static void reopen(struct frame frame, uint64_t start_ticks) {
-    const struct site *caller = thread.frames[thread_depth()].link->site;
-    const struct site *site = site_resolve(frame.link->pc, frame.link->function);
+void call_stack_copy(const struct frame *top, uint32_t count, struct call *calls) {
+    for (; count > 0; top = top->caller) calls[--count] = frame_call(top);
+}
+
+static void reopen(struct call call, uint64_t start_ticks) {
+    const struct site *site = site_resolve(call.link->pc, call.link->function);
     struct record_edge *new_edge = NULL;
-    frame.link = site ? link_resolve(caller, site, frame.link->call_site, &new_edge) : NULL;
-    if (!frame.link || !call_stack_reserve()) return;
-    struct record_path_tally *path = path_resolve(frame.link);
-    call_stack_push(thread.record, thread.state, frame, path, start_ticks, 0);
+    call.link =
+        site ? link_resolve(thread.top->link->site, site, call.link->call_site, &new_edge) : NULL;
+    struct frame *frame = call.link ? call_stack_prepare(call) : NULL;
+    if (frame) call_stack_open_at(thread.top, frame, start_ticks);
 }
 
-void call_stack_reopen(const struct frame *frames, uint32_t count, uint64_t start_ticks) {
-    for (uint32_t i = 0; i < count; i++) reopen(frames[i], start_ticks);
+void call_stack_reopen(const struct call *calls, uint32_t count, uint64_t start_ticks) {
+    for (uint32_t i = 0; i < count; i++) reopen(calls[i], start_ticks);
 }
 
-void call_stack_reopen_inherited(void) {
-    // The other clocks start from 0 in a new process.
-    uint64_t at_fork = settings.clock == RECORD_CLOCK_COUNTER     ? process.start.counter
-                       : settings.clock == RECORD_CLOCK_MONOTONIC ? process.start.ns
-                                                                  : 0;
-    if (switch_was_used()) at_fork = clock_ticks(thread.record);
-    if (thread.inherited_depth) {
-        call_stack_reopen(thread.inherited + 1, thread.inherited_depth, at_fork);
-    }
-    thread.inherited_depth = 0;
+void call_stack_inherit(const struct frame *top, uint64_t start_ticks) {
+    struct call *calls = top->depth ? memory_allocate(top->depth * sizeof *calls) : NULL;
+    if (!calls) return;
+    call_stack_copy(top, top->depth, calls);
+    call_stack_reopen(calls, top->depth, start_ticks);
 }

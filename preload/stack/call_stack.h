@@ -1,130 +1,180 @@
 // Each thread's stack of open calls, and the accounting that is done as they open and close.
+//
+// A signal handler can come in at any instruction. A hook prepares its change out of sight, and
+// makes it with one write of `thread.top`.
 #ifndef CALLPROF_CALL_STACK_H
 #define CALLPROF_CALL_STACK_H
 
 #include "preload/process/clock.h"
-#include "preload/tables/thread.h"
+#include "preload/stack/kept_frames.h"
+#include "preload/stack/levels.h"
+#include "preload/tables/paths.h"
 
-// Ask this before touching the arrays, which a signal handler may replace with larger ones.
-static ALWAYS_INLINE bool call_stack_has_room(uint32_t depth) {
-    bool has_room = depth + 1 < thread.capacity;
+enum commit {
+    // Enough between kept frames, with no coroutines about: a handler that returns has then left
+    // the same one on top. thread_make_ready sees to a handler that forked.
+    COMMIT_BY_STORE,
+    COMMIT_IF_UNCHANGED,
+};
+
+static ALWAYS_INLINE bool call_stack_commit(enum commit commit, struct frame *top,
+                                            struct frame *next) {
+    if (commit == COMMIT_IF_UNCHANGED) {
+        return processor_commit((uintptr_t *)&thread.top, (uintptr_t)top, (uintptr_t)next);
+    }
     SIGNAL_FENCE();
-    return has_room;
+    STORE(thread.top, next);
+    SIGNAL_FENCE();
+    return true;
 }
 
-static ALWAYS_INLINE bool call_stack_top_is(uint64_t state, const struct hook_call *call) {
-    SIGNAL_FENCE();
-    const struct frame *top = &thread.frames[(uint32_t)state];
-    if (UNLIKELY(top->function != call->function)) return false;
+// Whether the exit hook runs where that frame's function would call it.
+static ALWAYS_INLINE bool frame_is_left_by(const struct frame *frame,
+                                           const struct hook_call *call) {
+    if (LIKELY(call->sp == frame->sp) && LIKELY(call->pc != call->call_site)) return true;
     // An optimized function may take down its frame first, and then jump to the hook.
-    return call->sp == (call->pc == call->call_site ? top->address : top->sp);
+    return call->pc == call->call_site && call->sp == frame->address;
 }
 
-// A call is recursive when the frame in which its callee last became outermost still holds that
-// callee. Unlike a count of open calls, this cannot be left stale by a handler that never returns.
-static ALWAYS_INLINE struct record_tally *call_stack_tally(const struct link *link,
-                                                           uint32_t depth) {
-    struct record_thread_edge *edge = link->edge;
-    struct thread_function *callee = link->callee;
-    uint32_t outermost = callee->outermost;
-    if (LIKELY(outermost >= depth) || LIKELY(thread.frames[outermost].link->callee != callee)) {
-        callee->outermost = edge->outermost = depth;
-        return &edge->tallies[RECORD_PRIMITIVE];
-    }
-    outermost = edge->outermost;
-    if (outermost < depth && thread.frames[outermost].link->edge == edge) {
-        return &edge->tallies[RECORD_EDGE_RECURSIVE];
-    }
-    edge->outermost = depth;
-    return &edge->tallies[RECORD_CALLEE_RECURSIVE];
+// Opens `frame` above `top`. False, with nothing changed that any hook or reader looks at, if that
+// is the top no longer.
+static ALWAYS_INLINE bool call_stack_push(enum commit commit, struct record_thread *owner,
+                                          struct frame *top, struct frame *frame, uint64_t now) {
+    struct record_frame *twin = frame->twin;
+    frame_stack_on(frame, top, now);
+    if (UNLIKELY(!call_stack_commit(commit, top, frame))) return false;
+    PUBLISH(owner->top, twin);
+    return true;
 }
 
-// Opens a call above the frame that `state` has on top. False, with nothing changed that any hook
-// or reader looks at, when a signal handler has been at the stack since `state` was read.
+static ALWAYS_INLINE uint64_t later_of(uint64_t one, uint64_t other) {
+    return one > other ? one : other;
+}
+
+static ALWAYS_INLINE void call_stack_charge(const struct frame *frame, const struct frame *caller,
+                                            uint64_t ticks) {
+    processor_add(&frame->tally->total_ticks, ticks);
+    processor_add(&caller->tally->child_ticks, ticks);
+    processor_add(&frame->path->total_ticks, ticks);
+}
+
+// Closes `top`, with the same contract. It is for the caller to give back a spare frame.
 //
-// The call is counted here, so that one whose body runs is counted however it ends.
-static ALWAYS_INLINE bool call_stack_push(struct record_thread *owner, uint64_t state,
-                                          struct frame frame, struct record_path_tally *path,
-                                          uint64_t now, uint64_t calls) {
-    uint32_t depth = (uint32_t)state;
-    struct record_frame *open = &thread.open[depth] + 1;
-    struct frame *above = &thread.frames[depth] + 1;
-    STORE(open->start_ticks, now);
-    STORE(open->path, path);
-    STORE(above->link, frame.link);
-    STORE(above->function, frame.link->function);
-    STORE(above->sp, frame.sp);
-    STORE(above->address, frame.address);
-    struct record_tally *tally = call_stack_tally(frame.link, depth + 1);
-    STORE(open->tally, tally);
-    uint64_t pushed = state + THREAD_SEQUENCE_STEP + 1;
-    if (UNLIKELY(!processor_commit(&thread.state, state, pushed))) return false;
-    PUBLISH(owner->depth, (uint32_t)pushed);
-    processor_add(&tally->calls, calls);
-    processor_add(&path->calls, calls);
+// A handler that came between a hook's reading of the clock and its commit ran as a callee of the
+// frame then on top. Each reading is moved past such a call, so that no time is charged twice.
+static ALWAYS_INLINE bool call_stack_pop(enum commit commit, struct frame *top, uint64_t now) {
+    struct frame *caller = top->caller;
+    struct record_thread *owner = top->owner;
+    struct record_frame *twin = top->twin;
+    struct record_frame *caller_twin = caller->twin;
+    uint64_t start = later_of(twin->start_ticks, caller_twin->resumed_ticks);
+    if (UNLIKELY(!call_stack_commit(commit, top, caller))) return false;
+    PUBLISH(owner->top, caller_twin);
+    uint64_t end = later_of(now, twin->resumed_ticks);
+    STORE(owner->last_ticks, end);
+    STORE(caller_twin->resumed_ticks, end);
+    call_stack_charge(top, caller, end - start);
     return true;
 }
 
-// The same under any clock, and uncounted while recording is disabled.
-static ALWAYS_INLINE bool call_stack_open(uint64_t state, struct frame frame,
-                                          struct record_path_tally *path) {
-    return call_stack_push(thread.record, state, frame, path, clock_ticks(thread.record),
-                           !clock_is_stopped(thread.record));
-}
+// The rest serves any frame, and coroutines. `mode` is as for clock_ticks_as.
 
-// Closes the call that `state` has on top, with the same contract.
-static ALWAYS_INLINE bool call_stack_pop(uint64_t state, uint64_t now) {
-    // All is read before the commit, after which a handler may reuse the frame.
-    uint32_t depth = (uint32_t)state;
-    struct record_thread *owner = thread.record;
-    const struct record_frame *open = &thread.open[depth];
-    struct record_tally *tally = open->tally;
-    struct record_tally *caller_tally = open[-1].tally;
-    struct record_path_tally *path = open->path;
-    uint64_t elapsed = now - open->start_ticks;
-    if (UNLIKELY(!processor_commit(&thread.state, state, state + THREAD_SEQUENCE_STEP - 1))) {
-        return false;
+// The link that vouches for a call from `top`, or NULL.
+static ALWAYS_INLINE struct link *fitting_link(const struct frame *top,
+                                               const struct hook_call *call) {
+    const struct hash_table *links = LOAD(thread.links);
+    const struct site *caller = top->link->site;
+    struct link *link;
+    HASH_TABLE_SEARCH(link, links, link_hash(call->pc, call->call_site, caller)) {
+        if (link->pc == call->pc && link->call_site == call->call_site &&
+            link->function == call->function && link->caller == caller &&
+            link_vouches(link, top->address - link_frame_address(link, call), gate.epoch)) {
+            break;
+        }
     }
-    STORE(owner->depth, depth - 1);
-    STORE(owner->last_ticks, now);
-    processor_add(&tally->total_ticks, elapsed);
-    processor_add(&caller_tally->child_ticks, elapsed);
-    processor_add(&path->total_ticks, elapsed);
+    return link;
+}
+
+static ALWAYS_INLINE bool call_stack_open_at(struct frame *top, struct frame *frame,
+                                             uint64_t start) {
+    // A thread's CPU clock starts afresh when its tables go to another.
+    frame->twin->resumed_ticks = start;
+    return call_stack_push(COMMIT_IF_UNCHANGED, top->owner, top, frame, start);
+}
+
+// A call is counted as it opens, so that one whose body runs is counted however it ends.
+static ALWAYS_INLINE bool call_stack_open_kept(enum gate_mode mode, struct frame *top,
+                                               struct frame *kept) {
+    if (!call_stack_open_at(top, kept, clock_ticks_as(mode, top->owner))) return false;
+    processor_add(&kept->twin->calls, mode != GATE_GENERAL || !clock_is_stopped(top->owner));
     return true;
 }
 
-// The same for a call that no sample has fallen into; false for any other. With nothing to add up,
-// a plain store can close it. Only a handler that came just before that store can have let a sample
-// in after all, and then the call is put back.
-static ALWAYS_INLINE bool call_stack_drop(uint64_t state, struct record_thread *owner) {
-    uint64_t start = thread.open[(uint32_t)state].start_ticks;
-    if (UNLIKELY(clock_sampled(owner) != start)) return false;
-    uint64_t dropped = state + THREAD_SEQUENCE_STEP - 1;
-    STORE(thread.state, dropped);
-    SIGNAL_FENCE();
-    if (UNLIKELY(clock_sampled(owner) != start) &&
-        processor_commit(&thread.state, dropped, dropped + THREAD_SEQUENCE_STEP + 1)) {
-        return false;
-    }
-    STORE(owner->depth, (uint32_t)dropped);
+static ALWAYS_INLINE bool call_stack_open(enum gate_mode mode, struct frame *top,
+                                          struct frame *frame) {
+    // Read first, as a handler may give a spare frame back once it is open.
+    struct record_tally *tally = frame->tally;
+    struct record_path_tally *path = frame->path;
+    if (!call_stack_open_at(top, frame, clock_ticks_as(mode, top->owner))) return false;
+    if (mode == GATE_GENERAL && clock_is_stopped(top->owner)) return true;
+    processor_add(&tally->calls, 1);
+    processor_add(&path->calls, 1);
     return true;
+}
+
+static ALWAYS_INLINE bool call_stack_close(struct frame *top, uint64_t now) {
+    if (!call_stack_pop(COMMIT_IF_UNCHANGED, top, now)) return false;
+    if (!frame_is_kept(top)) levels_give_back(top);
+    return true;
+}
+
+static ALWAYS_INLINE struct frame *call_stack_fill_spare(struct frame *top, struct call call,
+                                                         struct record_path_tally *path) {
+    struct levels *levels = LOAD(thread.levels);
+    struct frame *frame = levels_take_spare(levels, top->depth + 1);
+    if (frame) frame_fill(frame, call, levels_recursion(levels, top, call.link), path);
+    return frame;
+}
+
+// Opens a call that is known to be in order. False when that takes a guard.
+static ALWAYS_INLINE bool call_stack_try_call(enum gate_mode mode, struct frame *top,
+                                              struct call call) {
+    struct record_path_tally *path = path_find(call.link, top->path);
+    if (!path) return false;
+    if (path_is_own(path)) {
+        struct frame *kept = kept_frame_find(top, call);
+        if (kept) return call_stack_open(mode, top, kept);
+        if (--thread.frame_patience < 0) return false;
+    }
+    struct frame *spare = call_stack_fill_spare(top, call, path);
+    if (!spare) return false;
+    if (call_stack_open(mode, top, spare)) return true;
+    levels_give_back(spare);
+    return false;
 }
 
 // The rest is for use inside a guard.
 
-bool call_stack_create(struct thread_tables *tables, struct record_path *root,
-                       uint32_t least_capacity);
+// Gives new tables the frame that stands for the missing caller of a thread's first call. False
+// when memory ran out.
+bool call_stack_create(struct thread_tables *tables);
 
-// Makes room for one more frame. False when memory ran out.
-bool call_stack_reserve(void);
+// A frame for a call from the top one, to be opened next; NULL when memory ran out. The top may be
+// replaced with an equal meanwhile.
+struct frame *call_stack_prepare(struct call call);
 
 void call_stack_close_top(void);
 
 // Closes the frames above `depth`, whose exit hooks were skipped, and counts that.
 void call_stack_repair_to(uint32_t depth);
 
+// Copies the `count` innermost calls from `top` down, the outermost of them first.
+void call_stack_copy(const struct frame *top, uint32_t count, struct call *calls);
+
 // Puts back calls that were counted before, on top of whatever is open now.
-void call_stack_reopen(const struct frame *frames, uint32_t count, uint64_t start_ticks);
-void call_stack_reopen_inherited(void);
+void call_stack_reopen(const struct call *calls, uint32_t count, uint64_t start_ticks);
+
+// The same for all of `top`, a stack from before a fork.
+void call_stack_inherit(const struct frame *top, uint64_t start_ticks);
 
 #endif

@@ -3,7 +3,6 @@
 #include "preload/stack/coroutines.h"
 
 #include <dlfcn.h>
-#include <string.h>
 #include <ucontext.h>
 
 #include "preload/process/clock.h"
@@ -19,7 +18,7 @@ struct coroutine {
     struct range_node stack;   // first, so that a node is its coroutine
     struct range_node **home;  // the set that it is in
     struct range_node *inner;  // the stacks that are local arrays on this one
-    struct frame *frames;      // while it is suspended
+    struct call *calls;        // while it is suspended
     uint32_t count, capacity;
     struct marked_call *marked_calls;
     bool registered;
@@ -90,6 +89,7 @@ static void register_stack(uintptr_t start, uintptr_t end) {
     STORE(changing, true);
     range_set_insert(home, &coroutine->stack);
     PUBLISH(changing, false);
+    process_choose_hooks();
 }
 
 __attribute__((used)) static void *before_makecontext(const ucontext_t *context) {
@@ -103,21 +103,21 @@ __attribute__((used)) static void *before_makecontext(const ucontext_t *context)
 
 DEFINE_FORWARDER(makecontext, before_makecontext);
 
-static void keep_frames(struct coroutine *coroutine, const struct frame *frames, uint32_t count) {
+static void put_calls_aside(struct coroutine *coroutine, uint32_t count) {
     if (count > coroutine->capacity) {
-        struct frame *room = memory_allocate(sizeof *room * count * 2);
+        struct call *room = memory_allocate(sizeof *room * count * 2);
         if (!room) return;
-        coroutine->frames = room;
+        coroutine->calls = room;
         coroutine->capacity = count * 2;
     }
-    memcpy(coroutine->frames, frames, count * sizeof *frames);
+    call_stack_copy(thread.top, count, coroutine->calls);
     coroutine->count = count;
 }
 
 static void suspend(struct coroutine *coroutine) {
     uint32_t base = thread.coroutine_base;
     if (coroutine->registered && thread_depth() > base) {
-        keep_frames(coroutine, &thread.frames[base + 1], thread_depth() - base);
+        put_calls_aside(coroutine, thread_depth() - base);
         coroutine->marked_calls = marked_calls_suspend(base);
     }
     while (thread_depth() > base) call_stack_close_top();
@@ -130,7 +130,7 @@ static void resume(struct coroutine *coroutine) {
     thread.coroutine = coroutine;
     thread.coroutine_base = thread_depth();
     coroutine->users++;
-    call_stack_reopen(coroutine->frames, coroutine->count, clock_ticks(thread.record));
+    call_stack_reopen(coroutine->calls, coroutine->count, clock_ticks(thread.record));
     if (coroutine->count) marked_calls_resume(coroutine->marked_calls, thread.coroutine_base);
     coroutine->count = 0;
 }
@@ -149,7 +149,7 @@ void coroutines_follow(uintptr_t address) {
     if (thread.coroutine) suspend(thread.coroutine);
     // Nothing announces that a stack was freed, or was a local array of a function that returned.
     // It shows when the thread's own stack is found there; its thread-local data is at the top.
-    coroutines_note_in_use(thread.frames[thread_depth()].sp);
+    coroutines_note_in_use(thread.top->sp);
     coroutines_note_in_use((uintptr_t)&thread);
     struct coroutine *found = coroutine_at(address);
     if (found) resume(found);

@@ -15,8 +15,16 @@ enum {
 };
 #define SIGNAL_STACK_AUTODISARM (1U << 31)
 
-static const struct frame *top_frame(void) {
-    return &thread.frames[thread_depth()];
+// The open frame at `depth`.
+static const struct frame *frame_at(uint32_t depth) {
+    const struct frame *frame = thread.top;
+    while (frame->depth > depth) frame = frame->caller;
+    return frame;
+}
+
+// The depth at which a search down from the top gives up.
+static uint32_t search_floor(uint32_t base) {
+    return thread_depth() > base + SEARCH_DEPTH ? thread_depth() - SEARCH_DEPTH : base;
 }
 
 static bool in_range(struct address_range range, uintptr_t frame_address) {
@@ -90,21 +98,21 @@ static void ask_for_signal_stack(void) {
 // above a coroutine's, and those above the thread's own, wherever the stacks lie in memory.
 static uint32_t stack_base(uintptr_t address) {
     if (!on_signal_stack(address)) return thread.coroutine ? thread.coroutine_base : 0;
-    uint32_t base = thread_depth();
-    while (base > 0 && on_signal_stack(thread.frames[base].address)) base--;
-    return base;
+    const struct frame *frame = thread.top;
+    while (frame->depth > 0 && on_signal_stack(frame->address)) frame = frame->caller;
+    return frame->depth;
 }
 
 // Takes the frames of the stacks that the thread has left off the top.
 static void follow_stack_switch(uintptr_t address) {
     ask_for_signal_stack();
     if (on_signal_stack(address)) return;
-    while (on_signal_stack(top_frame()->address)) call_stack_repair_to(thread_depth() - 1);
+    while (on_signal_stack(thread.top->address)) call_stack_repair_to(thread_depth() - 1);
     coroutines_follow(address);
 }
 
 static void close_frames_below(uint32_t base, uintptr_t address) {
-    while (thread_depth() > base && top_frame()->address < address) {
+    while (thread_depth() > base && thread.top->address < address) {
         call_stack_repair_to(thread_depth() - 1);
     }
 }
@@ -112,48 +120,50 @@ static void close_frames_below(uint32_t base, uintptr_t address) {
 // Among the frames that share the new call's address, those stay that it is inlined into. A site
 // that is among them already is running again, so that one is over.
 static void close_frames_at(uint32_t base, const struct new_call *call) {
-    bool inlined = is_inlined_into(top_frame(), call);
-    uint32_t kept = thread_depth();
-    for (uint32_t i = kept; i > base && thread.frames[i].address == call->address; i--) {
-        if (!inlined || thread.frames[i].link->site == call->site) kept = i - 1;
+    bool inlined = is_inlined_into(thread.top, call);
+    const struct frame *staying = thread.top;
+    for (const struct frame *frame = staying;
+         frame->depth > base && frame->address == call->address; frame = frame->caller) {
+        if (!inlined || frame->link->site == call->site) staying = frame->caller;
     }
-    call_stack_repair_to(kept);
+    call_stack_repair_to(staying->depth);
 }
 
 // A call from deep inside uninstrumented code can lie below frames that are over. The outermost of
 // those has surely had its return address overwritten by the call that led here.
 static void close_overwritten_frames(uint32_t base, const struct new_call *call) {
-    uint32_t kept = thread_depth();
+    const struct frame *staying = thread.top;
+    uint32_t floor = search_floor(base);
     uintptr_t live = call->address;
-    for (uint32_t i = kept, left = SEARCH_DEPTH; i > base && left; i--, left--) {
-        if (return_slot_is_reused(&thread.frames[i], live)) {
-            kept = i - 1;
+    for (const struct frame *frame = staying; frame->depth > floor; frame = frame->caller) {
+        if (return_slot_is_reused(frame, live)) {
+            staying = frame->caller;
         } else {
-            live = thread.frames[i].address;
+            live = frame->address;
         }
     }
-    call_stack_repair_to(kept);
+    call_stack_repair_to(staying->depth);
 }
 
 // alloca after a longjmp puts a call below the frames that are over, and overwrites none of them.
 // Its return address still lies in the code of the function that made it.
 static void close_frames_above_caller(uint32_t base, const struct new_call *call) {
-    for (uint32_t i = thread_depth(), left = SEARCH_DEPTH; i > base && left; i--, left--) {
-        const struct frame *frame = &thread.frames[i];
+    uint32_t floor = search_floor(base);
+    const struct frame *inlined = thread.top;  // the innermost with the same address as `frame`
+    for (const struct frame *frame = inlined; frame->depth > floor; frame = frame->caller) {
+        if (inlined->address != frame->address) inlined = frame;
         // A retired function's inner calls have no frames, and this may come from one of those.
         if (LOAD(frame->link->site->function->retired)) continue;
-        if (!called_from(frame, call) || frame->link->site->rule.start != frame->link->function) {
-            continue;
+        if (called_from(frame, call) && frame->link->site->rule.start == frame->link->function) {
+            call_stack_repair_to(inlined->depth);
+            return;
         }
-        while (i < thread_depth() && thread.frames[i + 1].address == frame->address) i++;
-        call_stack_repair_to(i);
-        return;
     }
 }
 
 enum relation repair_at_entry(const struct new_call *call) {
     uint32_t base = thread.coroutine ? thread.coroutine_base : 0;
-    if (continues(top_frame(), call)) {
+    if (continues(thread.top, call)) {
         coroutines_note_in_use(call->address);
     } else {
         follow_stack_switch(call->address);
@@ -162,21 +172,21 @@ enum relation repair_at_entry(const struct new_call *call) {
     close_frames_below(base, call->address);
     close_frames_at(base, call);
 
-    const struct frame *top = top_frame();
+    const struct frame *top = thread.top;
     if (top->address == call->address) return RELATION_DIRECT;
     if (!called_from(top, call) || top->sp != call->address) close_overwritten_frames(base, call);
-    if (!called_from(top_frame(), call)) close_frames_above_caller(base, call);
+    if (!called_from(thread.top, call)) close_frames_above_caller(base, call);
     if (thread_depth() == base && (thread.coroutine || on_signal_stack(call->address))) {
         return RELATION_OTHER_STACK;
     }
-    return called_from(top_frame(), call) ? RELATION_DIRECT : RELATION_INDIRECT;
+    return called_from(thread.top, call) ? RELATION_DIRECT : RELATION_INDIRECT;
 }
 
 // With no unwind table, a frame's guessed address lies below the stack pointer that it returns
 // with.
 static bool is_given_up_by(const struct frame *frame, const struct hook_call *call) {
     return frame->link->function == call->function &&
-           (frame->address == call->sp || frame[-1].address > call->sp);
+           (frame->address == call->sp || frame->caller->address > call->sp);
 }
 
 bool repair_at_exit(const struct hook_call *call) {
@@ -184,18 +194,19 @@ bool repair_at_exit(const struct hook_call *call) {
     // address can also be the end of a coroutine's stack that was its local array.
     bool jumped = call->pc == call->call_site;
     const struct frame *own =
-        thread.coroutine ? &thread.frames[thread.coroutine_base] : top_frame();
+        jumped && thread.coroutine ? frame_at(thread.coroutine_base) : thread.top;
     bool own_returns = jumped && own->address == call->sp && own->link->function == call->function;
     follow_stack_switch(own_returns ? own->sp : call->sp);
     uint32_t base = stack_base(call->sp);
-    while (thread_depth() > base && top_frame()->address <= call->sp) {
-        if (jumped && is_given_up_by(top_frame(), call)) return true;
+    while (thread_depth() > base && thread.top->address <= call->sp) {
+        if (jumped && is_given_up_by(thread.top, call)) return true;
         call_stack_repair_to(thread_depth() - 1);
     }
-    for (uint32_t i = thread_depth(), left = SEARCH_DEPTH; !jumped && i > base && left;
-         i--, left--) {
-        if (thread.frames[i].link->function != call->function) continue;
-        call_stack_repair_to(i);
+    if (jumped) return false;
+    uint32_t floor = search_floor(base);
+    for (const struct frame *frame = thread.top; frame->depth > floor; frame = frame->caller) {
+        if (frame->link->function != call->function) continue;
+        call_stack_repair_to(frame->depth);
         return true;
     }
     return false;

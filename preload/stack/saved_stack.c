@@ -58,7 +58,7 @@ const struct record_saved_stack *saved_stack_take(const struct new_call *call, u
                                                   enum relation relation) {
     const struct frame_rule *rule = &call->site->rule;
     if (rule->base == FRAME_GUESSED) return NULL;
-    const struct frame *caller = &thread.frames[thread_depth()];
+    const struct frame *caller = thread.top;
     size_t size = readable_size(call->address, wanted_size(caller, call->address, relation));
     LOCK();
     if (size == 0 || total_size + size > TOTAL_SIZE_LIMIT) return NULL;

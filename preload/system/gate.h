@@ -17,6 +17,7 @@ enum { LARGEST_PAGE_SIZE = 65536 };
 
 struct gate {
     _Alignas(LARGEST_PAGE_SIZE) uint32_t mode;
+    uint32_t fast_mode;  // the same, unless coroutines rule out the fast path
     uint32_t unloading;  // how many calls of dlclose are under way
     // Mixed into all that is cached about an address, so that a new value makes it all stale.
     uint64_t epoch;

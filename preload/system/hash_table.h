@@ -24,6 +24,13 @@ static ALWAYS_INLINE uint32_t hash_pair(uint64_t first, uint64_t second) {
     return hash_word(first ^ second << 20);
 }
 
+// Spreads every bit over the whole word. No two words give the same result.
+static inline uint64_t hash_scramble(uint64_t word) {
+    word *= HASH_MULTIPLIER;
+    word = (word ^ word >> 32) * HASH_MULTIPLIER;
+    return word ^ word >> 32;
+}
+
 // Loops over the entries that may have this hash. `entry` is a pointer variable.
 #define HASH_TABLE_SEARCH(entry, table, hash)                                                 \
     for (uint32_t probe = (hash); ((entry) = ACQUIRE((table)->slots[probe & (table)->mask])); \

@@ -17,14 +17,6 @@ enum { HAS_RETURN_SLOT = false };
             ".cfi_endproc\n"                                                                       \
             ".size " #name ", . - " #name "\n.popsection")
 
-// In assembly, because gcc and clang disagree on what __builtin_dwarf_cfa means here.
-#define DEFINE_HOOK(name, body, read_fp)                                                        \
-    __attribute__((used)) static void body##_called(uintptr_t function, uintptr_t call_site,    \
-                                                    uintptr_t pc, uintptr_t sp, uintptr_t fp) { \
-        body((struct hook_call){function, call_site, pc, sp, fp});                              \
-    }                                                                                           \
-    ASSEMBLY_FUNCTION(name, "mov x2, x30\nmov x3, sp\nmov x4, x29\nb " #body "_called\n");
-
 #define DEFINE_FORWARDER(name, before)                                     \
     ASSEMBLY_FUNCTION(name,                                                \
                       "stp x29, x30, [sp, -80]!\n.cfi_def_cfa_offset 80\n" \

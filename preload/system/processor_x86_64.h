@@ -10,17 +10,6 @@ enum { DWARF_FP = 6, DWARF_SP = 7 };
 // A call leaves its return address just below the callee's frame address.
 enum { HAS_RETURN_SLOT = true };
 
-// Defines a hook that passes `body` a hook_call. Reading the frame pointer takes three
-// instructions, so `read_fp` says whether to.
-#define WITH_FP *(uintptr_t *)__builtin_frame_address(0)
-#define WITHOUT_FP 0
-#define DEFINE_HOOK(name, body, read_fp)                                             \
-    EXPORT __attribute__((aligned(64))) void name(void *function, void *call_site) { \
-        body((struct hook_call){(uintptr_t)function, (uintptr_t)call_site,           \
-                                (uintptr_t)__builtin_return_address(0),              \
-                                (uintptr_t)__builtin_dwarf_cfa(), read_fp});         \
-    }
-
 // Defines a function that calls `before` with its first argument, and then jumps to the function
 // that this returns with all its arguments intact, however many there are.
 #define DEFINE_FORWARDER(name, before)                                                 \

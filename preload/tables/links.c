@@ -106,23 +106,12 @@ struct link *link_find(const struct site *caller, const struct site *site, uintp
     return link;
 }
 
-// The cache keeps pace with the table. It starts out empty each time, and fills as it misses.
-static bool reserve_link(void) {
-    struct thread_tables *tables = thread.tables;
-    if (!hash_table_reserve(&tables->links, hash_of_link) ||
-        !link_cache_resize(&tables->link_cache, tables->links->mask + (size_t)1)) {
-        return false;
-    }
-    thread.link_cache = tables->link_cache;
-    thread.links = tables->links;
-    return true;
-}
-
 struct link *link_resolve(const struct site *caller, const struct site *site, uintptr_t call_site,
                           struct record_edge **new_edge) {
     struct link *link = link_find(caller, site, call_site);
     if (link) return link;
-    if (!reserve_link()) return NULL;
+    if (!hash_table_reserve(&thread.tables->links, hash_of_link)) return NULL;
+    thread.links = thread.tables->links;
 
     struct thread_function *callee = resolve_callee(site->function);
     struct record_thread_edge *edge =
@@ -141,7 +130,7 @@ struct link *link_resolve(const struct site *caller, const struct site *site, ui
         .site = site,
         .edge = edge,
         .callee = callee,
-        .path = &no_path.own,
+        .path = &no_path,
     };
     hash_table_insert(thread.links, hash_of_link(link), link);
     thread_note_name();

@@ -1,4 +1,4 @@
-// A link is all that a hook needs for one kind of call: this site, called from there, under that
+// A link is what a thread knows of one kind of call: this site, called from there, under that
 // caller. Each thread has its own, along with its own tallies for each edge.
 #ifndef CALLPROF_LINKS_H
 #define CALLPROF_LINKS_H
@@ -29,16 +29,26 @@ struct link {
     const struct site *site;
     struct record_thread_edge *edge;
     struct thread_function *callee;
-    struct record_path_tally *path;  // the one it led to last time
+    struct record_path *path;  // the one it led to last time
     uint32_t function_id;
 };
 
-// The link of frame 0, which stands for the missing caller of a thread's first call.
+// The link of the root frame, which stands for the missing caller of a thread's first call.
 extern struct link root_link __attribute__((visibility("hidden")));
 
 static ALWAYS_INLINE uint32_t link_hash(uintptr_t pc, uintptr_t call_site,
                                         const struct site *caller) {
     return hash_word(pc * 9 + call_site + (uintptr_t)caller * 4);
+}
+
+static ALWAYS_INLINE uintptr_t link_frame_address(const struct link *link,
+                                                  const struct hook_call *call) {
+    return call->sp + ((call->fp - call->sp) & link->fp_mask) + link->frame_offset;
+}
+
+// Whether a call whose frame lies `gap` below its caller's needs no check of the stack.
+static ALWAYS_INLINE bool link_vouches(const struct link *link, uintptr_t gap, uint64_t epoch) {
+    return link->checked_gap == gap + epoch;
 }
 
 // This thread's link for calls of `site` from `call_site` under `caller`, or NULL.

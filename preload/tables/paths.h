@@ -12,31 +12,26 @@ static ALWAYS_INLINE struct record_path *path_node(const struct record_path_tall
     return (struct record_path *)((uintptr_t)tally & ~(sizeof(struct record_path) - 1));
 }
 
+static ALWAYS_INLINE bool path_is_own(const struct record_path_tally *tally) {
+    return tally == &path_node(tally)->own;
+}
+
 static ALWAYS_INLINE uint32_t path_hash(const struct record_path *parent, uint32_t function) {
     return hash_pair((uintptr_t)parent, function);
 }
 
-// The tally for a call through `link` from a frame whose tally is `caller`, if that takes no
-// search.
-static ALWAYS_INLINE struct record_path_tally *path_recall(const struct link *link,
-                                                           struct record_path_tally *caller) {
-    struct record_path *node = (struct record_path *)LOAD(link->path);
-    if (LIKELY((void *)node->parent == caller)) return &node->own;
-    node = path_node(caller);
-    return caller != &node->own && --thread.path_patience >= 0 ? &node->deeper : NULL;
-}
-
-// The same with a search. NULL when a node should be considered, which is for path_resolve to do.
+// The tally for a call through `link` from a frame whose tally is `caller`. NULL when a node should
+// be considered, which is for path_resolve to do.
 static ALWAYS_INLINE struct record_path_tally *path_find(struct link *link,
                                                          struct record_path_tally *caller) {
-    struct record_path_tally *tally = path_recall(link, caller);
     struct record_path *parent = path_node(caller);
-    if (tally || caller != &parent->own) return tally;
+    if (!path_is_own(caller)) return --thread.path_patience >= 0 ? &parent->deeper : NULL;
+    struct record_path *node = LOAD(link->path);
+    if (node->parent == parent) return &node->own;
     const struct hash_table *table = LOAD(thread.paths);
-    struct record_path *node;
     HASH_TABLE_SEARCH(node, table, path_hash(parent, link->function_id)) {
         if (node->parent == parent && node->function == link->function_id) {
-            STORE(link->path, &node->own);
+            STORE(link->path, node);
             return &node->own;
         }
     }
@@ -44,7 +39,7 @@ static ALWAYS_INLINE struct record_path_tally *path_find(struct link *link,
 }
 
 // Like path_find for a call from the top frame, but adds nodes as the budget allows and never
-// fails. Call it inside a guard.
+// fails. Call it inside a guard, with the levels reserved.
 struct record_path_tally *path_resolve(struct link *link);
 
 // Gives a new thread's record its root. NULL when memory ran out.

@@ -20,14 +20,13 @@
 enum { KEPT_THREADS = 1000, REUSE_ATTEMPTS = 4 };
 
 // A thread starts out with these, so that the fast path need not ask whether it has begun.
-static struct frame no_frames[1] = {{.link = &root_link}};
 static struct record_thread no_record;
+static struct record_frame no_twin;
+static struct frame no_frame = {.owner = &no_record, .link = &root_link, .twin = &no_twin};
 
 __thread struct thread thread = {
-    .frames = no_frames,
-    .link_cache = LINK_CACHE_EMPTY,
-    .links = &hash_table_empty,
-    .paths = &hash_table_empty,
+    .top = &no_frame,
+    .kept_frames = &hash_table_empty,
     .record = &no_record,
 };
 
@@ -61,28 +60,28 @@ static struct thread_tables *new_tables(void) {
     struct record_thread *entry = tables ? record_list_next(&record->threads, sizeof *entry) : NULL;
     if (!entry) return NULL;
     entry->state = RECORD_THREAD_UNUSED;
+    // No frame from before a fork then seems to have begun at this tick, and so to need no check.
+    entry->sampled.ns = process.generation;
     record_list_commit(&record->threads);
     tables->record = entry;
-    tables->link_cache = (struct link_cache)LINK_CACHE_EMPTY;
-    tables->links = tables->paths = tables->edges = tables->functions = &hash_table_empty;
-    struct record_path *root = paths_add_root(entry);
-    return root && call_stack_create(tables, root, thread.capacity) ? tables : NULL;
+    tables->kept_frames = tables->links = tables->paths = &hash_table_empty;
+    tables->edges = tables->functions = &hash_table_empty;
+    tables->levels = &no_levels;
+    return call_stack_create(tables) ? tables : NULL;
 }
 
 static void adopt(struct thread_tables *tables) {
     thread.tables = tables;
     thread.record = tables->record;
-    thread.frames = tables->frames;
-    thread.open = tables->record->frames;
-    thread.capacity = tables->capacity;
-    thread.link_cache = tables->link_cache;
+    thread.kept_frames = tables->kept_frames;
     thread.links = tables->links;
     thread.paths = tables->paths;
-    thread.path_patience = 0;
-    thread.generation = process.generation;
+    thread.levels = tables->levels;
+    thread.followed_depth = 0;
+    thread.path_patience = thread.frame_patience = 0;
     thread.record->tid = (int32_t)KERNEL(gettid);
-    thread.record->depth = 0;
-    thread_set_depth(0);
+    tables->root->twin->resumed_ticks = 0;
+    thread_set_top(tables->root);
 }
 
 void thread_note_name(void) {
@@ -91,17 +90,40 @@ void thread_note_name(void) {
 
 // Keeps the frames that were open when this thread forked, for it to reopen in the child.
 static void leave_parent_tables(void) {
-    if (!thread.tables) return;
-    thread.inherited = thread.frames;
-    thread.inherited_depth = thread_depth();
+    if (thread.top != &no_frame) thread.inherited = thread.top;
     thread_set_aside();
+}
+
+static uint64_t ticks_at_fork(void) {
+    if (switch_was_used()) return clock_ticks(thread.record);
+    if (settings.clock == RECORD_CLOCK_COUNTER) return process.start.counter;
+    // The other clocks start from 0 in a new process.
+    return settings.clock == RECORD_CLOCK_MONOTONIC ? process.start.ns : 0;
+}
+
+static bool thread_has_tables(void) {
+    return thread.tables && frame_is_current(thread.tables->root);
+}
+
+// A handler forked, and returned into a hook, which then put a frame of the parent's on top. That
+// one knows which calls are open, and the record knows which it has displaced.
+static void take_back_top(void) {
+    const struct frame *parents = thread.top;
+    thread.top = thread.record->top->original;
+    uint64_t now = clock_ticks(thread.record);
+    while (thread_depth() > 0) call_stack_close(thread.top, now);
+    call_stack_inherit(parents, now);
 }
 
 bool thread_make_ready(void) {
     if (thread_is_ready()) return true;
     LOCK();
-    if (!process_start_recording()) return false;
+    if (thread_has_tables()) {
+        take_back_top();
+        return true;
+    }
     leave_parent_tables();
+    if (!process_start_recording()) return false;
     struct thread_tables *tables = take_ended_tables();
     if (!tables) tables = new_tables();
     if (!tables) return false;
@@ -110,7 +132,8 @@ bool thread_make_ready(void) {
     thread_note_name();
     PUBLISH(thread.record->state, RECORD_THREAD_RUNNING);
     libc.pthread_setspecific(ending_key, &thread);
-    call_stack_reopen_inherited();
+    if (thread.inherited) call_stack_inherit(thread.inherited, ticks_at_fork());
+    thread.inherited = NULL;
     return true;
 }
 
@@ -120,21 +143,19 @@ bool thread_use_scratch_tables(void) {
     return tables != NULL;
 }
 
-// The arrays stay as they are, for the sake of a hook that a forking signal handler interrupted.
+// The rest stays as it is, for the sake of a hook that a forking signal handler interrupted.
 void thread_set_aside(void) {
     thread.tables = NULL;
     thread.record = &no_record;
-    thread.link_cache = (struct link_cache)LINK_CACHE_EMPTY;
-    thread.links = thread.paths = &hash_table_empty;
-    thread.generation = 0;
-    thread_set_depth(0);
+    thread.kept_frames = &hash_table_empty;
+    thread.top = &no_frame;
 }
 
 // pthread_exit and cancellation skip the exit hooks of C code, so frames may still be open.
 static void end_thread(void *unused) {
     (void)unused;
     GUARD();
-    if (!thread_is_ready()) return;
+    if (!thread_has_tables() || !thread_make_ready()) return;
     call_stack_repair_to(0);
     phases_end_thread();
     thread_note_name();

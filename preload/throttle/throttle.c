@@ -22,7 +22,7 @@ enum {
 
 static uint32_t throttled_count;
 
-static void weigh_call(struct thread_function *callee, uint64_t ticks) {
+void throttle_weigh_call(struct thread_function *callee, uint64_t ticks) {
     if (clock_is_stopped(thread.record)) return;
     callee->recent_ticks += ticks;
     bool among_many = LOAD(throttled_count) >= MANY_FUNCTIONS;
@@ -37,26 +37,13 @@ static void weigh_call(struct thread_function *callee, uint64_t ticks) {
     callee->recent_calls = callee->recent_ticks = 0;
 }
 
-bool throttle_pop(uint64_t state) {
-    struct thread_function *callee = thread.frames[(uint32_t)state].link->callee;
-    uint64_t start = thread.open[(uint32_t)state].start_ticks;
-    uint64_t now = clock_ticks(thread.record);
-    if (!call_stack_pop(state, now)) return false;
-    if (settings.throttle) weigh_call(callee, now - start);
-    return true;
-}
-
 void throttle_close_retired_frames(void) {
     while (!guard_depth) {
-        uint64_t state = LOAD(thread.state);
-        SIGNAL_FENCE();
-        uint32_t depth = (uint32_t)state;
-        if (!LOAD(thread.frames[depth].link->site->function->retired)) return;
-        if (thread.coroutine && depth <= thread.coroutine_base) return;
+        struct frame *top = LOAD(thread.top);
+        if (!LOAD(top->link->site->function->retired)) return;
+        if (thread.coroutine && top->depth <= thread.coroutine_base) return;
         // It may have returned long ago, unseen. What came after the last hook is its caller's.
-        uint64_t start = thread.open[depth].start_ticks;
-        uint64_t last = LOAD(thread.record->last_ticks);
-        call_stack_pop(state, last > start ? last : start);
+        call_stack_close(top, later_of(top->twin->start_ticks, LOAD(top->owner->last_ticks)));
     }
 }
 
@@ -73,9 +60,7 @@ static void patch_site(struct site *site, hook_function *hook) {
 // With few functions recorded, the next hook that is not skipped can be long in coming.
 static void close_skipped_frames(const struct site *site, const struct hook_call *call,
                                  hook_function *hook) {
-    uint32_t depth = thread_depth();
-    SIGNAL_FENCE();
-    const struct frame *top = &thread.frames[depth];
+    const struct frame *top = LOAD(thread.top);
     bool entering = hook == __cyg_profile_func_enter;
     struct new_call new_call = {
         site, call->call_site,

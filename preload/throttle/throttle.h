@@ -4,20 +4,28 @@
 #define CALLPROF_THROTTLE_H
 
 #include "preload/process/settings.h"
-#include "preload/tables/thread.h"
+#include "preload/stack/call_stack.h"
 
 // Whether this hook call is a retired function's, and so is done with.
 bool throttle_skips_entry(const struct hook_call *call);
 bool throttle_skips_exit(const struct hook_call *call);
 
-// call_stack_pop under any clock, after which --throttle weighs the call.
-bool throttle_pop(uint64_t state);
+// Retires the function if its calls, of which this is the latest, have proved many and short.
+void throttle_weigh_call(struct thread_function *callee, uint64_t ticks);
+
+// Closes `top` now, as call_stack_close does, after which --throttle weighs the call.
+static ALWAYS_INLINE bool throttle_close(struct frame *top) {
+    struct thread_function *callee = top->link->callee;
+    uint64_t start = top->twin->start_ticks;
+    uint64_t now = clock_ticks(top->owner);
+    if (!call_stack_close(top, now)) return false;
+    if (settings.throttle) throttle_weigh_call(callee, now - start);
+    return true;
+}
 
 // A function can be retired while it has frames open, whose exit hooks may then never run.
 static ALWAYS_INLINE bool throttle_top_is_retired(void) {
-    uint32_t depth = thread_depth();
-    SIGNAL_FENCE();
-    return settings.throttle && LOAD(thread.frames[depth].link->site->function->retired);
+    return settings.throttle && LOAD(LOAD(thread.top)->link->site->function->retired);
 }
 
 void throttle_close_retired_frames(void);

@@ -70,8 +70,10 @@ static struct target *target_for(struct sampler *sampler, const char *path) {
 static void sample_thread(struct record_header *header, struct sampled_thread *thread,
                           uint64_t elapsed_ns) {
     // A thread counts as ended while its key destructors may still be making calls.
-    uint32_t state = LOAD(thread->record->state);
-    if (state != RECORD_THREAD_RUNNING && !LOAD(thread->record->depth)) return;
+    const struct record_thread *record = thread->record;
+    uint32_t state = LOAD(record->state);
+    if (state == RECORD_THREAD_UNUSED) return;
+    if (state == RECORD_THREAD_ENDED && LOAD(record->top) == record->bottom) return;
     uint64_t expected = thread->ns << CHAR_BIT;
     uint64_t advanced = (thread->ns + elapsed_ns) << CHAR_BIT;
     if (__atomic_compare_exchange_n(&thread->record->sampled.word, &expected, advanced, false,

@@ -6,93 +6,106 @@
 // A call that ends during the copy may be missed. That is let pass if it was this short.
 enum { NEGLIGIBLE_NS = 100 * 1000, ATTEMPTS = 5 };
 
-struct open_time {
-    uint64_t total_ticks, child_ticks;
-};
-
 struct copier {
     struct record_file *file;
     const struct timeline *timeline;
     GArray *snapshots;
 };
 
-static const struct record_frame *frames_of(struct record_file *file,
-                                            const struct record_thread *thread, uint32_t *depth) {
-    *depth = ACQUIRE(thread->depth);
-    const struct record_frame *frames =
-        record_file_at(file, ACQUIRE(thread->frames), (*depth + (size_t)1) * sizeof *frames);
-    if (!frames) *depth = 0;
-    return frames;
-}
-
-static GArray *copy_frames(struct record_file *file, const struct record_thread *thread) {
-    uint32_t depth = 0;
-    const struct record_frame *frames = frames_of(file, thread, &depth);
-    GArray *copy = g_array_new(FALSE, FALSE, sizeof *frames);
-    if (!frames || !record_file_take(file, thread->frames, depth * sizeof *frames)) return copy;
-    return g_array_append_vals(copy, frames + 1, depth);
+// The open calls, the outermost first.
+static GArray *copy_open_frames(struct record_file *file, const struct record_thread *thread) {
+    GArray *copy = g_array_new(FALSE, FALSE, sizeof(struct record_frame));
+    const struct record_frame *frame = record_file_take(file, ACQUIRE(thread->top), sizeof *frame);
+    while (frame && LOAD(frame->caller)) {
+        g_array_append_val(copy, *frame);
+        frame = record_file_take(file, LOAD(frame->caller), sizeof *frame);
+    }
+    struct record_frame *calls = (struct record_frame *)copy->data;
+    for (guint i = 0; i < copy->len / 2; i++) {
+        struct record_frame inner = calls[i];
+        calls[i] = calls[copy->len - 1 - i];
+        calls[copy->len - 1 - i] = inner;
+    }
+    return copy;
 }
 
 static uint32_t count_still_open(struct record_file *file, const struct record_thread *thread,
                                  const GArray *earlier) {
-    uint32_t depth = 0;
-    const struct record_frame *frames = frames_of(file, thread, &depth);
-    const struct record_frame *before = (const struct record_frame *)earlier->data;
+    g_autoptr(GArray) later = copy_open_frames(file, thread);
     uint32_t count = 0;
-    while (count < MIN(depth, earlier->len) && frames[count + 1].tally == before[count].tally &&
-           frames[count + 1].start_ticks == before[count].start_ticks) {
+    while (count < MIN(later->len, earlier->len) &&
+           record_frame_is_same_call(&g_array_index(later, struct record_frame, count),
+                                     &g_array_index(earlier, struct record_frame, count))) {
         count++;
     }
     return count;
 }
 
-static struct open_time *open_time_of(GHashTable *times, const void *tally) {
-    struct open_time *time = g_hash_table_lookup(times, tally);
-    if (!time) g_hash_table_insert(times, (void *)tally, time = g_new0(struct open_time, 1));
-    return time;
+// What frames hold that the tallies lack. Both tables lead to a struct record_tally.
+struct arrears {
+    GHashTable *of_edges;  // by record_tally_number
+    GHashTable *of_paths;  // by the address of a path's tally
+};
+
+static struct record_tally *entry_of(GHashTable *table, uint64_t key) {
+    struct record_tally *tally = g_hash_table_lookup(table, GSIZE_TO_POINTER(key));
+    if (tally) return tally;
+    tally = g_new0(struct record_tally, 1);
+    g_hash_table_insert(table, GSIZE_TO_POINTER(key), tally);
+    return tally;
 }
 
-// By the address of each tally, what closing the open frames at `now` would add to it.
-static GHashTable *open_times(const GArray *frames, uint64_t now) {
-    GHashTable *times = g_hash_table_new_full(NULL, NULL, NULL, g_free);
+static struct record_tally owed_to(GHashTable *table, uint64_t key) {
+    const struct record_tally *tally = g_hash_table_lookup(table, GSIZE_TO_POINTER(key));
+    return tally ? *tally : (struct record_tally){0};
+}
+
+static void note_calls(void *item, uint64_t address, void *context) {
+    (void)address;
+    const struct record_frame *frame = item;
+    const struct arrears *arrears = context;
+    uint64_t calls = LOAD(frame->calls);
+    if (!calls) return;
+    entry_of(arrears->of_edges, frame->tally)->calls += calls;
+    entry_of(arrears->of_paths, (uintptr_t)frame->path)->calls += calls;
+}
+
+// Notes what closing the open frames at `now` would add.
+static void note_open_time(const struct arrears *arrears, const GArray *frames, uint64_t now) {
     const struct record_frame *frame = (const struct record_frame *)frames->data;
     if (frames->len) now = MAX(now, frame[frames->len - 1].start_ticks);
     for (uint32_t i = 0; i < frames->len; i++) {
         uint64_t elapsed = now - frame[i].start_ticks;
-        open_time_of(times, frame[i].tally)->total_ticks += elapsed;
-        open_time_of(times, frame[i].path)->total_ticks += elapsed;
-        if (i > 0) open_time_of(times, frame[i - 1].tally)->child_ticks += elapsed;
+        entry_of(arrears->of_edges, frame[i].tally)->total_ticks += elapsed;
+        entry_of(arrears->of_paths, (uintptr_t)frame[i].path)->total_ticks += elapsed;
+        if (i > 0) entry_of(arrears->of_edges, frame[i - 1].tally)->child_ticks += elapsed;
     }
-    return times;
 }
 
-// `member` lies in the copy `item`, whose original is at `address`.
-static struct open_time time_for(GHashTable *times, uint64_t address, const void *item,
-                                 const void *member) {
-    uintptr_t original = address + ((const char *)member - (const char *)item);
-    const struct open_time *time = g_hash_table_lookup(times, (const void *)original);
-    return time ? *time : (struct open_time){0};
-}
-
-static void close_edges(GArray *edges, const GArray *addresses, GHashTable *times) {
+static void settle_edges(GArray *edges, GHashTable *arrears) {
     for (guint i = 0; i < edges->len; i++) {
         struct record_thread_edge *edge = &g_array_index(edges, struct record_thread_edge, i);
+        struct record_thread_edge owed;
         for (int kind = 0; kind < RECORD_RECURSION_KINDS; kind++) {
-            struct record_tally *tally = &edge->tallies[kind];
-            struct open_time time =
-                time_for(times, g_array_index(addresses, uint64_t, i), edge, tally);
-            tally->total_ticks += time.total_ticks;
-            tally->child_ticks += time.child_ticks;
+            owed.tallies[kind] = owed_to(arrears, record_tally_number(edge->edge, kind));
         }
+        record_edge_add(edge, &owed);
     }
 }
 
-static void close_paths(GArray *paths, const GArray *addresses, GHashTable *times) {
+static void settle_path_tally(struct record_path_tally *tally, struct record_tally owed) {
+    tally->calls += owed.calls;
+    tally->total_ticks += owed.total_ticks;
+}
+
+static void settle_paths(GArray *paths, const GArray *addresses, GHashTable *arrears) {
     for (guint i = 0; i < paths->len; i++) {
         struct record_path *path = &g_array_index(paths, struct record_path, i);
         uint64_t address = g_array_index(addresses, uint64_t, i);
-        path->own.total_ticks += time_for(times, address, path, &path->own).total_ticks;
-        path->beyond.total_ticks += time_for(times, address, path, &path->beyond).total_ticks;
+        settle_path_tally(&path->own,
+                          owed_to(arrears, address + offsetof(struct record_path, own)));
+        settle_path_tally(&path->beyond,
+                          owed_to(arrears, address + offsetof(struct record_path, beyond)));
     }
 }
 
@@ -100,14 +113,18 @@ static void close_paths(GArray *paths, const GArray *addresses, GHashTable *time
 static bool take(const struct copier *copier, const struct record_thread *thread,
                  struct snapshot *snapshot) {
     struct record_file *file = copier->file;
-    g_autoptr(GArray) edge_addresses = g_array_new(FALSE, FALSE, sizeof(uint64_t));
+    g_autoptr(GHashTable) of_edges = g_hash_table_new_full(NULL, NULL, NULL, g_free);
+    g_autoptr(GHashTable) of_paths = g_hash_table_new_full(NULL, NULL, NULL, g_free);
+    struct arrears arrears = {of_edges, of_paths};
     g_autoptr(GArray) path_addresses = g_array_new(FALSE, FALSE, sizeof(uint64_t));
+    // First, so that every tally that these lead to is among those copied.
+    record_file_visit(file, &thread->frames, sizeof(struct record_frame), note_calls, &arrears);
     uint64_t began = timeline_thread_ticks(copier->timeline, thread);
-    g_autoptr(GArray) frames = copy_frames(file, thread);
+    g_autoptr(GArray) frames = copy_open_frames(file, thread);
     snapshot->paths =
         record_file_copy(file, &thread->paths, sizeof(struct record_path), path_addresses);
     snapshot->edges =
-        record_file_copy(file, &thread->edges, sizeof(struct record_thread_edge), edge_addresses);
+        record_file_copy(file, &thread->edges, sizeof(struct record_thread_edge), NULL);
     snapshot->thread = *thread;
     uint64_t now = timeline_thread_ticks(copier->timeline, thread);
 
@@ -116,9 +133,9 @@ static bool take(const struct copier *copier, const struct record_thread *thread
         open < frames->len ? began - g_array_index(frames, struct record_frame, open).start_ticks
                            : 0;
     g_array_set_size(frames, open);
-    g_autoptr(GHashTable) times = open_times(frames, now);
-    close_edges(snapshot->edges, edge_addresses, times);
-    close_paths(snapshot->paths, path_addresses, times);
+    note_open_time(&arrears, frames, now);
+    settle_edges(snapshot->edges, of_edges);
+    settle_paths(snapshot->paths, path_addresses, of_paths);
     return timeline_ns(copier->timeline, missed_ticks) < NEGLIGIBLE_NS;
 }
 

@@ -27,10 +27,8 @@ static void note_last_hook(void *item, uint64_t address, void *context) {
     const struct record_thread *thread = item;
     struct last_seen *last = context;
     if (thread->state == RECORD_THREAD_UNUSED || thread->pause & RECORD_CLOCK_STOPPED) return;
-    uint32_t depth = thread->depth;
-    const struct record_frame *frames =
-        record_file_at(last->file, thread->frames, (depth + (size_t)1) * sizeof *frames);
-    uint64_t ticks = frames ? MAX(thread->last_ticks, frames[depth].start_ticks) : 0;
+    const struct record_frame *top = record_file_at(last->file, thread->top, sizeof *top);
+    uint64_t ticks = top ? MAX(thread->last_ticks, top->start_ticks) : 0;
     last->ticks = MAX(last->ticks, ticks + thread->pause);
 }
 

@@ -104,7 +104,7 @@ START_TEST(a_folder_that_cannot_hold_the_record_still_gets_its_profile) {
         _i % 2 ? "callprof run -o disk/prof -- ./app && cp -r disk/* prof"
                : "CALLPROF_DIR=disk LD_PRELOAD=\"$LIBCALLPROF\" ./app && cp -r disk/* prof");
     ck_assert_msg(outcome.status == 0, "%s", outcome.err);
-    assert_profile("prof", "main>descend=3 descend>descend=1797 descend>leaf=1800 warnings=0");
+    assert_profile("prof", "main>descend=3 descend>descend=5997 descend>leaf=6000 warnings=0");
     assert_lacks(shell_ok("ls prof"), "record");
 }
 

@@ -46,7 +46,7 @@ static struct record_thread *add_threads(uint32_t thread_count, uint32_t count, 
     struct record_edge *edges = fill_list(&header->edges, count, sizeof *edges);
     struct record_thread *threads = fill_list(&header->threads, thread_count, sizeof *threads);
     struct record_thread_edge *tallies = fill_list(&threads->edges, count, sizeof *tallies);
-    threads->frames = address_of(allocate(sizeof *threads->frames));
+    threads->top = address_of(allocate(sizeof *threads->top));
     for (uint32_t i = 0; i < count; i++) {
         functions[i] = (struct record_function){.offset = i, .module = 1};
         edges[i].callee = i + 1;
@@ -90,8 +90,10 @@ START_TEST(threads_that_all_share_one_table_are_refused) {
     assert_refused("limit of 16 times its size");
 }
 
-START_TEST(a_stack_that_reaches_far_into_the_files_hole_is_refused) {
-    add_threads(1, 3, 7)->depth = 1 << 29;
+START_TEST(a_stack_that_leads_to_itself_is_refused_however_large_the_files_hole) {
+    struct record_thread *thread = add_threads(1, 3, 7);
+    struct record_frame *frame = allocate(sizeof *frame);
+    thread->top = frame->caller = address_of(frame);
     header->used_size = RECORD_SIZE_LIMIT;
     assert_refused("limit of 16 times its size");
 }
@@ -122,7 +124,7 @@ SUITE(damaged_record) {
     tcase_add_test(tests, the_undamaged_record_is_read);
     tcase_add_test(tests, a_list_that_leads_to_itself_is_refused);
     tcase_add_test(tests, threads_that_all_share_one_table_are_refused);
-    tcase_add_test(tests, a_stack_that_reaches_far_into_the_files_hole_is_refused);
+    tcase_add_test(tests, a_stack_that_leads_to_itself_is_refused_however_large_the_files_hole);
     tcase_add_test(tests, a_size_that_no_record_has_is_refused);
     tcase_add_test(tests, counts_whose_sum_could_not_be_stored_are_refused);
     tcase_add_test(tests, sections_that_never_end_do_not_multiply_without_limit);

@@ -20,7 +20,8 @@ int main(int argc, char **argv) {
     static char block[4096];
     int filler = argc > 1 ? creat(argv[1], 0600) : -1;
     while (write(filler, block, sizeof block) > 0) continue;
-    for (int i = 0; i < 3; i++) descend(600);
+    // Deep enough to need spare frames, without which a call cannot be recorded at all.
+    for (int i = 0; i < 3; i++) descend(2000);
     if (filler >= 0) unlink(argv[1]);
     printf("%ld\n", calls);
     return 0;

@@ -1,0 +1,91 @@
+// A frame is an open call as the hooks see it. Each leads to its caller's, so the top one stands
+// for the whole stack.
+//
+// Most frames are kept: made once for one kind of call in one context, with every question about it
+// answered, and used again whenever that call recurs. Any other call fills in a spare frame.
+#ifndef CALLPROF_FRAME_H
+#define CALLPROF_FRAME_H
+
+#include "preload/record_layout.h"
+#include "preload/tables/links.h"
+
+// What a frame is made from.
+struct call {
+    struct link *link;
+    uintptr_t sp;       // when it called the entry hook
+    uintptr_t address;  // the canonical frame address, which an inlined call shares with its host
+};
+
+struct frame {
+    // The first cache line is all that most calls need under the sampled clock. These four are a
+    // kept frame's key, and 0 in a spare one, which so never suits the fast path.
+    uint64_t approval;
+    uintptr_t pc, call_site, function;
+    uint64_t context;  // of its callees; 0 in a spare frame
+    uintptr_t sp;
+    struct frame *caller;
+    struct record_frame *twin;  // in the record, where readers see it and a forked child does not
+
+    uintptr_t address;
+    struct link *link;
+    struct record_thread *owner;
+    struct record_tally *tally;
+    struct record_path_tally *path;
+    uint32_t depth;  // never changes, so no mishap can close the chain of callers into a loop
+    uint32_t generation;
+    union {
+        uint64_t place;  // of a kept frame: its caller's context plus `sp`
+        struct {
+            uintptr_t is_taken;
+            struct frame *next_spare;
+        };
+    };
+};
+
+static inline bool frame_is_kept(const struct frame *frame) {
+    return frame->context != 0;
+}
+
+static ALWAYS_INLINE struct call call_through(struct link *link, const struct hook_call *call) {
+    return (struct call){link, call->sp, link_frame_address(link, call)};
+}
+
+static inline struct call frame_call(const struct frame *frame) {
+    return (struct call){frame->link, frame->sp, frame->address};
+}
+
+static inline enum record_recursion frame_recursion(const struct frame *frame) {
+    return frame->tally - frame->link->edge->tallies;
+}
+
+static ALWAYS_INLINE void frame_fill(struct frame *frame, struct call call,
+                                     enum record_recursion recursion,
+                                     struct record_path_tally *path) {
+    struct record_thread_edge *edge = call.link->edge;
+    frame->link = call.link;
+    frame->sp = call.sp;
+    frame->address = call.address;
+    frame->tally = &edge->tallies[recursion];
+    frame->twin->tally = record_tally_number(edge->edge, recursion);
+    frame->path = frame->twin->path = path;
+}
+
+// Puts it on `caller`, out of sight until it is made the top.
+static ALWAYS_INLINE void frame_stack_on(struct frame *frame, struct frame *caller,
+                                         uint64_t start_ticks) {
+    frame->twin->start_ticks = start_ticks;
+    if (LIKELY(frame->caller == caller)) return;
+    // Should a handler jump away in between, the next call will do it all again.
+    frame->caller = NULL;
+    SIGNAL_FENCE();
+    frame->twin->caller = caller->twin;
+    SIGNAL_FENCE();
+    frame->caller = caller;
+}
+
+// An array of blank frames of `owner` for the array `twins`, one for each depth from `depth` on.
+// NULL when memory ran out, as it has if `twins` is NULL. Call it inside a guard.
+struct frame *frames_allocate(struct record_thread *owner, struct record_frame *twins,
+                              uint32_t depth, uint32_t count);
+
+#endif
