@@ -72,10 +72,20 @@ static bool plainly_on_one_stack(const struct frame *top, uintptr_t address) {
     return thread.coroutine && in_range(coroutine_stack(thread.coroutine), address);
 }
 
+// Uninstrumented frames may leave the top's return address as it was, and overwrite an outer one.
+static bool nearby_caller_is_over(const struct frame *top, uintptr_t live) {
+    const struct frame *frame = top->caller;
+    for (; frame && frame->address - live < NEAR_SIZE; frame = frame->caller) {
+        if (return_slot_is_reused(frame, live)) return true;
+    }
+    return false;
+}
+
 bool repair_needless_at_entry(const struct frame *top, const struct new_call *call) {
     if (call->address >= top->address) return false;
-    if (!continues(top, call) && !plainly_on_one_stack(top, call->address)) return false;
-    return !return_slot_is_reused(top, call->address);
+    if (continues(top, call)) return !return_slot_is_reused(top, call->address);
+    return plainly_on_one_stack(top, call->address) && !return_slot_is_reused(top, call->address) &&
+           !nearby_caller_is_over(top, call->address);
 }
 
 bool repair_needless_at_exit(const struct frame *top, const struct hook_call *call) {

@@ -4,21 +4,39 @@
 #include "tests/support/suite.h"
 #include "tests/support/variant.h"
 
-// Scripts are in the language of tests/programs/accounting/scripted.c.
-static void build_scripted(int variant) {
+// Each has hooks of its own. The last cannot be faked, so under it only counts are known.
+enum clock { MONOTONIC, SAMPLED, COUNTER, CLOCKS };
+static enum clock clock_in_use;
+
+static void build_with_fake_clock(int variant, const char *source) {
     variant_build(GCC_O2, "accounting/fake_clock.c",
                   "-shared -fPIC -Wl,-soname,libfake.so"
                   " -Wl,--version-script=\"$PROGRAMS/accounting/fake_clock.map\"",
                   "libfake.so");
-    variant_build(variant, "accounting/scripted.c", "-L. -lfake -Wl,-rpath,'$ORIGIN'", "app");
+    variant_build(variant, source, "-L. -lfake -Wl,-rpath,'$ORIGIN'", "app");
 }
 
-// With a bare preload, as the launcher would end open calls by the real clock.
+// With a bare preload where it can be, as the launcher would end open calls by the real clock.
+static void run_under(enum clock clock, const char *command) {
+    clock_in_use = clock;
+    if (clock == SAMPLED) {
+        shell_ok("callprof run -o prof --clock sampled -- %s", command);
+    } else {
+        shell_ok(
+            "CALLPROF_CLOCK=%s LD_PRELOAD=\"$LIBCALLPROF\" %s;"
+            " callprof report callprof-app-* && mv callprof-app-* prof",
+            clock == MONOTONIC ? "monotonic" : "wall", command);
+    }
+}
+
+static void build_scripted(int variant) {
+    build_with_fake_clock(variant, "accounting/scripted.c");
+}
+
+// Scripts are in the language of tests/programs/accounting/scripted.c.
 static void run_script(const char *script) {
     write_file("script", script);
-    shell_ok(
-        "rm -rf prof; CALLPROF_CLOCK=monotonic LD_PRELOAD=\"$LIBCALLPROF\" ./app < script;"
-        " callprof report callprof-app-* && mv callprof-app-* prof");
+    run_under(MONOTONIC, "./app < script");
 }
 
 struct numbers {
@@ -28,6 +46,7 @@ struct numbers {
 static void assert_row(struct csv_table table, int row, struct numbers expected) {
     ck_assert_uint_eq(csv_count(table, row, "ncalls"), expected.ncalls);
     ck_assert_uint_eq(csv_count(table, row, "ccalls"), expected.ccalls);
+    if (clock_in_use == COUNTER) return;
     ck_assert_uint_eq(csv_nanoseconds(table, row, "tottime"), expected.tottime);
     ck_assert_uint_eq(csv_nanoseconds(table, row, "cumtime"), expected.cumtime);
 }
@@ -88,7 +107,9 @@ START_TEST(time_between_a_jump_and_the_next_hook_goes_to_the_skipped_call) {
 
 // The model: cProfile's accounting, with a count of open calls for each function and each edge.
 
-enum { FUNCTIONS = 7, MAIN = 6, DEPTH_LIMIT = 40, STEPS = 3000, SEEDS_PER_VARIANT = 10 };
+enum { FUNCTIONS = 7, MAIN = 6, DEPTH_LIMIT = 40, SEEDS_PER_VARIANT = 10 };
+// The second is enough to outrun the budgets of paths and of frames.
+enum { STEPS = 3000, MANY_STEPS = 400000 };
 static const char *const names[FUNCTIONS] = {"a", "b", "c", "d", "e", "f", "main"};
 
 struct account {
@@ -134,11 +155,11 @@ static void model_leave(struct model *model) {
 }
 
 // Plays random steps on the model, and returns them as a script.
-static const char *play_randomly(struct model *model, guint32 seed) {
+static const char *play_randomly(struct model *model, guint32 seed, int steps) {
     g_autoptr(GRand) random = g_rand_new_with_seed(seed);
     GString *script = g_string_new("");
     bool after_jump = false;
-    for (int step = 0; step < STEPS || after_jump; step++) {
+    for (int step = 0; step < steps || after_jump; step++) {
         int choice = g_rand_int_range(random, 0, 100);
         if (choice < 40 && model->depth < DEPTH_LIMIT) {
             int function = g_rand_int_range(random, 0, MAIN);
@@ -160,14 +181,17 @@ static const char *play_randomly(struct model *model, guint32 seed) {
             model->now += spent;
         }
     }
-    while (model->depth > 0) model_leave(model);
-    return keep(g_string_free(g_string_append_c(script, '!'), FALSE));
+    for (; model->depth > 0; model_leave(model)) g_string_append_c(script, ')');
+    return keep(g_string_free(script, FALSE));
 }
 
-START_TEST(random_calls_and_jumps_agree_with_a_model_of_cprofile) {
-    build_scripted(_i % PLAIN_VARIANTS);
+// The steps are played twice, so that the second time most calls find their frames kept.
+static void assert_random_run_agrees(int round, int steps) {
+    build_scripted(round % PLAIN_VARIANTS);
     struct model model = {.stack[0].function = MAIN};
-    run_script(play_randomly(&model, _i));
+    const char *first = play_randomly(&model, round, steps);
+    write_file("script", keep(g_strconcat(first, play_randomly(&model, round, steps), "!", NULL)));
+    run_under(round / PLAIN_VARIANTS % CLOCKS, "./app < script");
     int edge_count = 1;  // the one that leads to main
     for (int callee = 0; callee < MAIN; callee++) {
         assert_function(names[callee], model.functions[callee].numbers);
@@ -181,6 +205,43 @@ START_TEST(random_calls_and_jumps_agree_with_a_model_of_cprofile) {
     assert_totals_agree("prof");
 }
 
+START_TEST(random_calls_and_jumps_agree_with_a_model_of_cprofile) {
+    assert_random_run_agrees(_i, STEPS);
+}
+
+START_TEST(calls_past_the_budgets_agree_with_the_model_too) {
+    assert_random_run_agrees(_i, MANY_STEPS);
+    ck_assert_uint_gt(query_number("prof", "SELECT count(*) FROM paths WHERE function = 0"), 0);
+}
+
+#ifdef __x86_64__
+enum { PLACES = 3 };  // those of tests/programs/scenarios/stepping.h
+
+static uint64_t self_ns(const char *func) {
+    struct csv_table table = csv_table_read("prof/profile.csv");
+    return csv_nanoseconds(table, csv_function_row(table, func), "tottime");
+}
+
+START_TEST(a_handlers_time_is_charged_once_wherever_it_interrupts_a_hook) {
+    build_with_fake_clock(GCC_O2, "accounting/interrupted.c");
+    run_under(_i / PLACES, keep(g_strdup_printf("./app %d > counts", _i % PLACES)));
+    char *rest = NULL;
+    uint64_t calls = g_ascii_strtoull(read_file("counts"), &rest, 10);
+    uint64_t handled = g_ascii_strtoull(rest, NULL, 10);
+    ck_assert_uint_gt(handled, 100);
+    assert_profile("prof",
+                   keep(g_strdup_printf("stepper>outer=%d outer>inner=%d handler>inner=%d"
+                                        " *>handler=%d repairs=0 lost=0",
+                                        (int)calls, (int)calls, 40 * (int)handled, (int)handled)));
+    assert_totals_agree("prof");
+    if (clock_in_use == COUNTER) return;
+    ck_assert_uint_eq(self_ns("stepper"), 0);
+    ck_assert_uint_eq(self_ns("outer"), 10 * calls);
+    ck_assert_uint_eq(self_ns("inner"), calls + 40 * handled);
+    ck_assert_uint_eq(self_ns("handler"), 1000 * handled);
+}
+#endif
+
 SUITE(accounting) {
     tcase_add_loop_test(tests, direct_and_mutual_recursion_get_cprofiles_numbers, 0,
                         PLAIN_VARIANTS);
@@ -190,4 +251,10 @@ SUITE(accounting) {
     tcase_add_test(tests, time_between_a_jump_and_the_next_hook_goes_to_the_skipped_call);
     tcase_add_loop_test(tests, random_calls_and_jumps_agree_with_a_model_of_cprofile, 0,
                         PLAIN_VARIANTS * SEEDS_PER_VARIANT);
+    tcase_add_loop_test(tests, calls_past_the_budgets_agree_with_the_model_too, 0,
+                        PLAIN_VARIANTS * CLOCKS);
+#ifdef __x86_64__
+    tcase_add_loop_test(tests, a_handlers_time_is_charged_once_wherever_it_interrupts_a_hook, 0,
+                        PLACES * CLOCKS);
+#endif
 }

@@ -15,6 +15,7 @@ static const struct program {
     {"exceptions.cpp", ""},
     {"coroutines.c", ""},
     {"signals.c", ""},
+    {"interruptions.c", ""},
     {"threads.c", ""},
     {"processes.c", ""},
     {"confinement.c", ""},

@@ -9,7 +9,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-extern uint64_t fake_now_ns;
+#include "tests/programs/accounting/fake_clock.h"
 
 typedef void function(int depth);
 static function a, b, c, d, e, f;
@@ -32,7 +32,7 @@ __attribute__((no_instrument_function)) static void follow_script(int depth) {
         if (step == EOF) abort();
         if (isdigit(step)) {
             ungetc(step, stdin);
-            fake_now_ns += read_number();
+            fake_clock_spend(read_number());
         }
     }
 }
@@ -61,6 +61,7 @@ INDIRECT(e)
 INDIRECT(f)
 
 int main(void) {
+    fake_clock_start();
     follow_script(0);
     return 0;
 }

@@ -51,6 +51,24 @@ OWN_FRAME static void realign_frame(size_t size) {
     grow_frame(size);
 }
 
+OWN_FRAME static void only_realign(void) {
+    _Alignas(256) char aligned[256];
+    use(aligned);
+    outer();
+}
+
+NO_HOOKS OWN_FRAME static void realign_from_lower(size_t distance) {
+    use(alloca(distance));
+    only_realign();
+    use(NULL);
+}
+
+// Realignment gives calls with different frame addresses the same stack pointer.
+SCENARIO(calls_that_differ_only_in_their_frame_pointer_are_told_apart) {
+    for (size_t i = 0; i < 64; i++) realign_from_lower(1 + i % 32 * 16);
+    expect("@>only_realign=64 only_realign>outer=64 inner>leaf=128 repairs=0");
+}
+
 SCENARIO(alloca_and_realignment_keep_callers) {
     for (size_t i = 0; i < 20; i++) realign_frame(1 + i * i * 100);
     expect("@>realign_frame=20 realign_frame>grow_frame=20 grow_frame>outer=20");

@@ -5,7 +5,6 @@
 #include <signal.h>
 #include <sys/mman.h>
 #include <sys/time.h>
-#include <ucontext.h>
 
 #include "tests/programs/scenarios/scenario.h"
 
@@ -202,60 +201,3 @@ SCENARIO(a_handler_on_the_signal_stack_can_interrupt_another) {
     expect("raise_signal>nesting_handler=10 nesting_handler>handler=10 raise_signal>leaf=10");
     expect("nesting_handler>in_handler=10 handler>in_handler=10 repairs=0");
 }
-
-#ifdef __x86_64__
-enum { TRAP_FLAG = 0x100 };
-static volatile long steps_left;
-
-// With the trap flag, the processor raises SIGTRAP after every instruction.
-NO_HOOKS OWN_FRAME static void set_stepping(bool on) {
-    unsigned long flags = __builtin_ia32_readeflags_u64();
-    __builtin_ia32_writeeflags_u64(on ? flags | TRAP_FLAG : flags & ~TRAP_FLAG);
-}
-
-static void (*at_chosen_step)(int);
-
-NO_HOOKS static void count_step(int number, siginfo_t *details, void *context) {
-    (void)details;
-    if (--steps_left != 0) return;
-    ((ucontext_t *)context)->uc_mcontext.gregs[REG_EFL] &= ~TRAP_FLAG;
-    at_chosen_step(number);
-}
-
-OWN_FRAME static void step_through(void) {
-    worked++;
-}
-
-// Interrupts one call of step_through at its first instruction, the next at its second, and so on.
-// The steps stay out of the slow paths, which a real signal cannot enter.
-NO_HOOKS static long interrupt_each_instruction(void (*function)(int)) {
-    at_chosen_step = function;
-    sigaction(SIGTRAP, &(struct sigaction){.sa_sigaction = count_step, .sa_flags = SA_SIGINFO},
-              NULL);
-    volatile long calls = 0;
-    for (volatile long step = 1; steps_left <= 0; step++) {
-        for (volatile int stepping = 0; stepping <= 1; stepping++) {
-            steps_left = step;
-            calls++;
-            if (sigsetjmp(landing, 1)) continue;
-            set_stepping(stepping);
-            step_through();
-            set_stepping(false);
-        }
-    }
-    REQUIRE(handled > 50);
-    return calls;
-}
-
-// This and the next need x86-64's trap flag.
-NATIVE_SCENARIO(a_handler_can_run_between_any_two_instructions) {
-    long calls = interrupt_each_instruction(handler);
-    expect("@>step_through=%ld *>handler=%ld handler>in_handler=%ld repairs=0", calls, handled,
-           handled);
-}
-
-NATIVE_SCENARIO(a_handler_can_jump_away_from_any_instruction) {
-    long calls = interrupt_each_instruction(jumping_handler);
-    expect("@>step_through=%ld..%ld jumping_handler>in_handler=%ld", worked, calls, handled);
-}
-#endif
