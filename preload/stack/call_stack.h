@@ -143,7 +143,7 @@ static ALWAYS_INLINE bool call_stack_try_call(enum gate_mode mode, struct frame 
     if (!path) return false;
     if (path_is_own(path)) {
         struct frame *kept = kept_frame_find(top, call);
-        if (kept) return call_stack_open(mode, top, kept);
+        if (kept) return call_stack_open_kept(mode, top, kept);
         if (--thread.frame_patience < 0) return false;
     }
     struct frame *spare = call_stack_fill_spare(top, call, path);

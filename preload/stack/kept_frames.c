@@ -6,6 +6,8 @@
 #include "preload/tables/budget.h"
 #include "preload/tables/paths.h"
 
+enum { PATIENCE_AFTER_FAILURE = 1000 };
+
 static struct budget budget = {.limit = 64 * 1024};
 
 static uint32_t hash_of_frame(const void *entry) {
@@ -88,7 +90,8 @@ struct frame *kept_frame_resolve(struct call call, struct record_path_tally *pat
         enum record_recursion recursion = levels_recursion(thread.levels, thread.top, call.link);
         frame = find_or_add(thread.top, call, recursion, path);
     }
-    thread.frame_patience = budget_patience(&budget, thread.kept_frames->count);
+    int32_t patience = budget_patience(&budget, thread.kept_frames->count);
+    thread.frame_patience = frame || patience ? patience : PATIENCE_AFTER_FAILURE;
     return frame;
 }
 

@@ -11,6 +11,8 @@ from .workloads import CLOCK_FLOOR, LEAF_CALLS
 CALLS = 10_000_000
 # For tools that make a system call, or write to disk, for each call.
 FEWER_CALLS = 1_000_000
+# No call this deep has a path, and so a frame, of its own.
+PAST_THE_BUDGETS = "1100"
 TARGETS = {"callprof, default": 1.35, "callprof, sampled": 0.6}
 
 
@@ -18,9 +20,11 @@ def _commands(effort: Effort, mode: str, threads: int) -> dict[str, Command]:
     many = [str(effort.scaled(CALLS)), str(threads)]
     few = [str(effort.scaled(FEWER_CALLS)), str(threads)]
     hooked = LEAF_CALLS.instrumented()
+    profiled: Command = [hooked, *(few if mode == "cpu" else many)]
     return {
         "floor": ["env", f"LD_PRELOAD={CLOCK_FLOOR.build()}", hooked, *many],
-        f"callprof, {mode}": under_callprof([hooked, *(few if mode == "cpu" else many)], mode),
+        f"callprof, {mode}": under_callprof(profiled, mode),
+        "the same, past the budgets": under_callprof([*profiled, PAST_THE_BUDGETS], mode),
         "glibc's empty hooks": [hooked, *many],
         "gprof": [LEAF_CALLS.build("gcc", "-pg"), *many],
         "uftrace": ["uftrace", "record", "--no-libcall", "--no-event", hooked, *few],

@@ -236,6 +236,7 @@ START_TEST(a_handlers_time_is_charged_once_wherever_it_interrupts_a_hook) {
     assert_totals_agree("prof");
     if (clock_in_use == COUNTER) return;
     ck_assert_uint_eq(self_ns("stepper"), 0);
+    ck_assert_uint_eq(self_ns("instant"), 0);
     ck_assert_uint_eq(self_ns("outer"), 10 * calls);
     ck_assert_uint_eq(self_ns("inner"), calls + 40 * handled);
     ck_assert_uint_eq(self_ns("handler"), 1000 * handled);

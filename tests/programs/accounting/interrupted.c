@@ -15,7 +15,13 @@ __attribute__((noinline)) static void inner(void) {
     fake_clock_spend(1);
 }
 
+// Under the sampled clock, a call that takes no time ends in a way of its own.
+__attribute__((noinline)) static void instant(void) {
+    __asm__ volatile("");
+}
+
 __attribute__((noinline)) static void outer(void) {
+    instant();
     inner();
     fake_clock_spend(10);
 }

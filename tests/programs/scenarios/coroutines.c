@@ -66,6 +66,32 @@ static void pong(void) {
     }
 }
 
+NO_HOOKS static void yield_to_twin(void) {
+    static bool second_runs;
+    second_runs = !second_runs;
+    swapcontext(second_runs ? &first : &second, second_runs ? &second : &first);
+}
+
+OWN_FRAME static void yield_and_call(void) {
+    yield_to_twin();
+    leaf();
+}
+
+static void run_as_twin(void) {
+    for (int i = 0; i < ROUNDS; i++) {
+        yield_to_twin();
+        yield_and_call();
+    }
+    yield_to_twin();
+}
+
+SCENARIO(coroutines_on_the_same_call_path_are_told_apart) {
+    prepare(&first, run_as_twin, new_stack(), &home);
+    prepare(&second, run_as_twin, new_stack(), &home);
+    transfer(&home, &first);
+    expect("run_as_twin>yield_and_call=20 yield_and_call>leaf=20 repairs=0");
+}
+
 SCENARIO(coroutines_can_switch_directly_to_each_other) {
     prepare(&first, ping, new_stack(), &home);
     prepare(&second, pong, new_stack(), &home);
