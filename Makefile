@@ -81,6 +81,7 @@ $(BUILD)/objects/%.o: %.c Makefile
 
 # The assembler embeds these files, so the compiler does not list them as dependencies.
 $(call objects,report/formats/html.c): $(wildcard report/formats/html/*)
+$(call objects,report/bench/output_html.c): report/bench/page_start.html
 
 check: check-unit check-system
 check-unit: $(BUILD)/unit-tests $(BUILD)/callprof

@@ -2,22 +2,9 @@
 #include "report/bench/conclusions.h"
 #include "report/bench/outputs.h"
 #include "report/bench/tables.h"
+#include "report/text/embedded.h"
 
-static const char page_start[] =
-    "<!DOCTYPE html>\n"
-    "<html lang=\"en\">\n<head>\n<meta charset=\"utf-8\">\n"
-    "<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n"
-    "<title>callprof bench</title>\n"
-    "<style>\n"
-    ":root { color-scheme: light dark; font-family: system-ui, sans-serif; margin: 1em; }\n"
-    "h2 { font-size: 1.1em; margin-top: 1.6em; }\n"
-    "table { border-collapse: collapse; font-variant-numeric: tabular-nums; }\n"
-    "th, td { border-bottom: 1px solid #8886; padding: 0.3em 0.8em; text-align: right; }\n"
-    "td { white-space: nowrap; }\n"
-    "th:first-child { text-align: left; }\n"
-    ".bad { background: #e5484d55; }\n"
-    ".good { background: #30a46c55; }\n"
-    "</style>\n</head>\n<body>\n<h1>callprof bench</h1>\n";
+EMBED_TEXT(bench_page_start, "report/bench/page_start.html");
 
 static void write_element(FILE *out, const char *tag, const char *attributes, const char *text) {
     g_autofree char *clean = terminal_clean(text);
@@ -42,7 +29,7 @@ static void write_table(FILE *out, struct grid_contents grid) {
 }
 
 void findings_write_html(FILE *out, const struct findings *findings) {
-    fputs(page_start, out);
+    fputs(bench_page_start, out);
     g_autoptr(GArray) tables = tables_new(findings);
     for (guint i = 0; i < tables->len; i++) {
         const struct titled_grid *table = &g_array_index(tables, struct titled_grid, i);

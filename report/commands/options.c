@@ -90,7 +90,8 @@ bool option_duration(const char *option, const char *text, uint64_t *duration_ns
             return true;
         }
     }
-    return fail(error, "%s needs a duration such as 10s, 500ms or 2m, not '%s'", option, text);
+    return fail(error, "%s needs a duration above zero, such as 10s, 500ms or 2m, not '%s'", option,
+                text);
 }
 
 bool option_percent(const char *option, const char *text, double *percent, GError **error) {

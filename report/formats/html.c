@@ -3,12 +3,9 @@
 
 #include "report/formats/format.h"
 #include "report/formats/html_data.h"
+#include "report/text/embedded.h"
 
-// Defines `name` as the text of a file in html/. The Makefile rebuilds this when one changes.
-#define EMBED(name, file)                                                           \
-    __asm__(".pushsection .rodata\n.globl " #name "\n" #name                        \
-            ":\n.incbin \"report/formats/html/" file "\"\n.byte 0\n.popsection\n"); \
-    extern const char(name)[]
+#define EMBED(name, file) EMBED_TEXT(name, "report/formats/html/" file)
 
 EMBED(html_page, "page.html");
 EMBED(html_styles, "page.css");
