@@ -4,6 +4,9 @@
 // which tallies a call goes to. The address, with the new call's stack pointer, shows that no exit
 // hook was skipped and no stack was switched. The places that the callers were called from are left
 // out, or a function that calls itself twice would double its contexts at each level.
+//
+// Comparing digests in place of what they stand for saves the fast path several instructions. Two
+// contexts of one call site share theirs with a chance of 1 in 2^63.
 #ifndef CALLPROF_KEPT_FRAMES_H
 #define CALLPROF_KEPT_FRAMES_H
 
