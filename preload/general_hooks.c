@@ -7,21 +7,22 @@
 #include "preload/throttle/throttle.h"
 
 static ALWAYS_INLINE bool try_enter(const struct hook_call *call) {
-    struct frame *top = LOAD(thread.top);
-    struct frame *kept = kept_frame_recall(top, call);
-    struct link *link = kept ? kept->link : fitting_link(top, call);
+    struct view view = thread_view();
+    struct frame *kept = kept_frame_recall(view.top, call);
+    struct link *link = kept ? kept->link : fitting_link(view.top, call);
     if (!link) return false;
     const struct function *function = link->callee->function;
     if (LOAD(function->retired) || (function->mark && marked_call_begins(function->mark)))
         return false;
-    if (kept) return call_stack_open_kept(GATE_GENERAL, top, kept);
-    return call_stack_try_call(GATE_GENERAL, top, call_through(link, call));
+    if (kept) return call_stack_open(GATE_GENERAL, view, kept);
+    return call_stack_try_call(GATE_GENERAL, view, call_through(link, call));
 }
 
 static ALWAYS_INLINE bool try_leave(const struct hook_call *call) {
-    struct frame *top = LOAD(thread.top);
+    struct view view = thread_view();
+    const struct frame *top = view.top;
     return top->link->function == call->function && frame_is_left_by(top, call) &&
-           !marked_call_ends(top->depth) && throttle_close(top);
+           !marked_call_ends(top->depth) && throttle_close(view);
 }
 
 // False when the thread has no tables yet, which is for the slow path to see to.

@@ -9,6 +9,14 @@
 #include "preload/hooks.h"
 #include "preload/stack/call_stack.h"
 
+// A store is enough between kept frames, with no coroutines about: a handler that returns has then
+// left the same one on top. thread_make_ready sees to a handler that forked.
+static ALWAYS_INLINE void commit(struct frame *top) {
+    SIGNAL_FENCE();
+    STORE(thread.top, top);
+    SIGNAL_FENCE();
+}
+
 static ALWAYS_INLINE bool enter_in(enum gate_mode mode, const struct hook_call *call) {
     struct frame *top = LOAD(thread.top);
     struct record_thread *owner = thread.record;
@@ -16,7 +24,10 @@ static ALWAYS_INLINE bool enter_in(enum gate_mode mode, const struct hook_call *
     struct frame *frame = kept_frame_glance(top, call);
     if (UNLIKELY(!frame)) return false;
     struct record_frame *twin = frame->twin;
-    call_stack_push(COMMIT_BY_STORE, owner, top, frame, clock_ticks_as(mode, owner));
+    twin->start_ticks = clock_ticks_as(mode, owner);
+    frame_restack_on(frame, top);
+    commit(frame);
+    PUBLISH(owner->top, twin);
     processor_add(&twin->calls, 1);
     if (mode == GATE_SAMPLED) set_in_hook(owner, false);
     return true;
@@ -33,7 +44,10 @@ static ALWAYS_INLINE bool returns_from(const struct frame *top, const struct hoo
 }
 
 static NEVER_INLINE void charge_for_handler(const struct frame *frame) {
-    call_stack_charge(frame, frame->caller, frame->twin->resumed_ticks - frame->twin->start_ticks);
+    struct bill bill = call_stack_bill(frame);
+    // Any handler that has resumed the caller since came after this call.
+    bill.start_ticks = frame->twin->start_ticks;
+    call_stack_charge(bill, frame->twin->resumed_ticks);
     set_in_hook(frame->owner, false);
 }
 
@@ -47,7 +61,7 @@ static ALWAYS_INLINE bool leave_unsampled(const struct hook_call *call) {
     const struct record_frame *twin = top->twin;
     uint64_t start = twin->start_ticks;
     if (UNLIKELY(start != clock_sampled(owner))) return false;
-    call_stack_commit(COMMIT_BY_STORE, top, top->caller);
+    commit(top->caller);
     PUBLISH(owner->top, twin->caller);
     // A handler that came just before the commit may have let a sample in after all.
     if (UNLIKELY(twin->resumed_ticks > start)) {
@@ -64,7 +78,10 @@ static NEVER_INLINE void leave_timed(uintptr_t function, uintptr_t call_site, ui
     if (UNLIKELY(gate.fast_mode != GATE_COUNTER)) return leave_plainly(function, call_site, pc, sp);
     struct frame *top = LOAD(thread.top);
     if (!returns_from(top, &call)) return leave_plainly(function, call_site, pc, sp);
-    call_stack_pop(COMMIT_BY_STORE, top, processor_counter());
+    uint64_t now = processor_counter();
+    struct bill bill = call_stack_bill(top);
+    commit(top->caller);
+    call_stack_charge(bill, later_of(now, top->twin->resumed_ticks));
 }
 
 DEFINE_HOOK(__cyg_profile_func_enter, enter, enter_plainly)

@@ -83,7 +83,8 @@ struct record_edge {
     const struct record_saved_stack *saved_stack;
 };
 
-// Calls count when they begin and ticks when they end; a reader adds the calls still open.
+// Calls count when they begin and ticks when they end; a reader adds the calls still open, and
+// the counts that frames hold.
 struct record_tally {
     uint64_t calls, total_ticks, child_ticks;
 };
@@ -167,7 +168,7 @@ struct record_path {
 struct record_frame {
     const struct record_frame *caller;
     uint64_t start_ticks;
-    uint64_t resumed_ticks;  // when a callee last returned to it
+    uint64_t resumed_ticks;  // when a callee last returned to it, if later than the start
     uint64_t calls;          // those that are in neither tally yet; a reader adds them to both
     uint64_t tally;          // its record_tally_number
     struct record_path_tally *path;

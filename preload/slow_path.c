@@ -1,4 +1,4 @@
-// The calls that the fast path turns down: the first of their kind, and those that follow a jump.
+// The calls that all faster paths turn down: the first of their kind, and those that follow a jump.
 #include "preload/hooks.h"
 #include "preload/process/clock.h"
 #include "preload/process/process.h"
@@ -26,14 +26,15 @@ static void vouch_for(struct link *link, const struct frame *top, uintptr_t addr
 // A known link at a new distance, as under alloca or qsort, is common enough to be spared a guard.
 static bool enter_known(const struct hook_call *call) {
     uint64_t epoch = modules_epoch();
-    struct frame *top = LOAD(thread.top);
+    struct view view = thread_view();
+    const struct frame *top = view.top;
     const struct site *site = site_find(call->pc, call->function, epoch);
     if (!site || marked_call_begins(site->function->mark)) return false;
     struct link *link = link_find(top->link->site, site, call->call_site);
     struct new_call new_call = describe(site, call);
     if (!link || !repair_needless_at_entry(top, &new_call)) return false;
     vouch_for(link, top, new_call.address, epoch);
-    return call_stack_try_call(GATE_GENERAL, top, (struct call){link, call->sp, new_call.address});
+    return call_stack_try_call(GATE_GENERAL, view, (struct call){link, call->sp, new_call.address});
 }
 
 static bool enter_guarded(const struct hook_call *call) {
@@ -57,7 +58,7 @@ static bool enter_guarded(const struct hook_call *call) {
     struct frame *frame = call_stack_prepare((struct call){link, call->sp, new_call.address});
     if (!frame) return false;
     marked_call_begin(site->function->mark, frame->depth);
-    return call_stack_open(GATE_GENERAL, thread.top, frame);
+    return call_stack_open(GATE_GENERAL, thread_view(), frame);
 }
 
 void enter_slowly(uintptr_t function, uintptr_t call_site, uintptr_t pc, uintptr_t sp,
@@ -74,9 +75,10 @@ void enter_slowly(uintptr_t function, uintptr_t call_site, uintptr_t pc, uintptr
 }
 
 static bool leave_known(const struct hook_call *call) {
-    struct frame *top = LOAD(thread.top);
+    struct view view = thread_view();
+    const struct frame *top = view.top;
     return !marked_call_ends(top->depth) && repair_needless_at_exit(top, call) &&
-           throttle_close(top);
+           throttle_close(view);
 }
 
 void leave_slowly(uintptr_t function, uintptr_t call_site, uintptr_t pc, uintptr_t sp) {

@@ -102,7 +102,9 @@ void process_choose_hooks(void) {
     if (!record) return;
     enum gate_mode mode = fastest_mode();
     // A handler that switches stacks returns to a hook with another frame on top.
-    PUBLISH(gate.fast_mode, coroutines_exist() ? GATE_GENERAL : mode);
+    enum gate_mode fast_mode = coroutines_exist() ? GATE_GENERAL : mode;
+    process.frames_hold_calls |= fast_mode != GATE_GENERAL;
+    PUBLISH(gate.fast_mode, fast_mode);
     PUBLISH(gate.mode, mode);
 }
 

@@ -11,6 +11,7 @@ struct process {
     struct record_moment start;
     long error;  // minus the reason why there is no record, once creating it has failed
     int seccomp_mode;
+    bool frames_hold_calls;  // the fast path has been open, and has counted in kept frames
 };
 
 extern struct process process __attribute__((visibility("hidden")));

@@ -2,6 +2,7 @@
 #include "preload/sections/totals.h"
 
 #include "preload/process/clock.h"
+#include "preload/process/process.h"
 #include "preload/process/record.h"
 
 // A call that ends during the sum may be missed. That is let pass if it was this short.
@@ -18,6 +19,8 @@ static void add_tallies(const struct record_thread *owner, struct record_thread_
     RECORD_LIST_EACH(edge, owner->edges) {
         record_edge_add(&rows[edge->edge - 1], edge);
     }
+    // There can be far more frames than edges, and under --section a sum for every call.
+    if (!process.frames_hold_calls) return;
     const struct record_frame *frame;
     RECORD_LIST_EACH(frame, owner->frames) {
         sum_of(frame, rows)->calls += LOAD(frame->calls);

@@ -32,7 +32,7 @@ struct frame *call_stack_prepare(struct call call) {
 
 void call_stack_close_top(void) {
     uint32_t depth = thread_depth();
-    call_stack_close(thread.top, clock_ticks(thread.record));
+    call_stack_close(thread_view(), clock_ticks(thread.record));
     marked_call_end(depth);
 }
 
@@ -53,7 +53,7 @@ static void reopen(struct call call, uint64_t start_ticks) {
     call.link =
         site ? link_resolve(thread.top->link->site, site, call.link->call_site, &new_edge) : NULL;
     struct frame *frame = call.link ? call_stack_prepare(call) : NULL;
-    if (frame) call_stack_open_at(thread.top, frame, start_ticks);
+    if (frame) call_stack_push(thread_view(), frame, start_ticks);
 }
 
 void call_stack_reopen(const struct call *calls, uint32_t count, uint64_t start_ticks) {

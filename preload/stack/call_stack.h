@@ -1,32 +1,16 @@
 // Each thread's stack of open calls, and the accounting that is done as they open and close.
 //
 // A signal handler can come in at any instruction. A hook prepares its change out of sight, and
-// makes it with one write of `thread.top`.
+// commits it only if its view of the stack still holds. False from any function here means that it
+// did not, or that the call takes a guard, and that nothing has changed that anybody looks at.
 #ifndef CALLPROF_CALL_STACK_H
 #define CALLPROF_CALL_STACK_H
 
 #include "preload/process/clock.h"
+#include "preload/stack/coroutines.h"
 #include "preload/stack/kept_frames.h"
 #include "preload/stack/levels.h"
 #include "preload/tables/paths.h"
-
-enum commit {
-    // Enough between kept frames, with no coroutines about: a handler that returns has then left
-    // the same one on top. thread_make_ready sees to a handler that forked.
-    COMMIT_BY_STORE,
-    COMMIT_IF_UNCHANGED,
-};
-
-static ALWAYS_INLINE bool call_stack_commit(enum commit commit, struct frame *top,
-                                            struct frame *next) {
-    if (commit == COMMIT_IF_UNCHANGED) {
-        return processor_commit((uintptr_t *)&thread.top, (uintptr_t)top, (uintptr_t)next);
-    }
-    SIGNAL_FENCE();
-    STORE(thread.top, next);
-    SIGNAL_FENCE();
-    return true;
-}
 
 // Whether the exit hook runs where that frame's function would call it.
 static ALWAYS_INLINE bool frame_is_left_by(const struct frame *frame,
@@ -36,48 +20,49 @@ static ALWAYS_INLINE bool frame_is_left_by(const struct frame *frame,
     return call->pc == call->call_site && call->sp == frame->address;
 }
 
-// Opens `frame` above `top`. False, with nothing changed that any hook or reader looks at, if that
-// is the top no longer.
-static ALWAYS_INLINE bool call_stack_push(enum commit commit, struct record_thread *owner,
-                                          struct frame *top, struct frame *frame, uint64_t now) {
-    struct record_frame *twin = frame->twin;
-    frame_stack_on(frame, top, now);
-    if (UNLIKELY(!call_stack_commit(commit, top, frame))) return false;
-    PUBLISH(owner->top, twin);
-    return true;
-}
-
 static ALWAYS_INLINE uint64_t later_of(uint64_t one, uint64_t other) {
     return one > other ? one : other;
 }
 
-static ALWAYS_INLINE void call_stack_charge(const struct frame *frame, const struct frame *caller,
-                                            uint64_t ticks) {
-    processor_add(&frame->tally->total_ticks, ticks);
-    processor_add(&caller->tally->child_ticks, ticks);
-    processor_add(&frame->path->total_ticks, ticks);
+// All that it takes to account for a call once it is closed, when a handler may reuse its frame.
+struct bill {
+    struct record_thread *owner;
+    struct record_frame *caller_twin;
+    struct record_tally *tally, *caller_tally;
+    struct record_path_tally *path;
+    uint64_t start_ticks;
+};
+
+// A handler with kept frames leaves no other trace than its caller's `resumed_ticks`. If it came
+// between a hook's reading of the clock and its commit, that reading is moved past it, here for the
+// start and by the exit hooks for the end, so that its time is not charged twice.
+static ALWAYS_INLINE struct bill call_stack_bill(const struct frame *frame) {
+    const struct frame *caller = frame->caller;
+    uint64_t start = later_of(frame->twin->start_ticks, caller->twin->resumed_ticks);
+    return (struct bill){frame->owner,  caller->twin, frame->tally,
+                         caller->tally, frame->path,  start};
 }
 
-// Closes `top`, with the same contract. It is for the caller to give back a spare frame.
-//
-// A handler that came between a hook's reading of the clock and its commit ran as a callee of the
-// frame then on top. Each reading is moved past such a call, so that no time is charged twice.
-static ALWAYS_INLINE bool call_stack_pop(enum commit commit, struct frame *top, uint64_t now) {
-    struct frame *caller = top->caller;
-    struct record_thread *owner = top->owner;
-    struct record_frame *twin = top->twin;
-    struct record_frame *caller_twin = caller->twin;
-    uint64_t start = later_of(twin->start_ticks, caller_twin->resumed_ticks);
-    if (UNLIKELY(!call_stack_commit(commit, top, caller))) return false;
-    PUBLISH(owner->top, caller_twin);
-    uint64_t end = later_of(now, twin->resumed_ticks);
-    STORE(owner->last_ticks, end);
-    STORE(caller_twin->resumed_ticks, end);
-    call_stack_charge(top, caller, end - start);
-    return true;
+static ALWAYS_INLINE void call_stack_charge(struct bill bill, uint64_t end_ticks) {
+    PUBLISH(bill.owner->top, bill.caller_twin);
+    STORE(bill.owner->last_ticks, end_ticks);
+    STORE(bill.caller_twin->resumed_ticks, end_ticks);
+    processor_add(&bill.tally->total_ticks, end_ticks - bill.start_ticks);
+    processor_add(&bill.caller_tally->child_ticks, end_ticks - bill.start_ticks);
+    processor_add(&bill.path->total_ticks, end_ticks - bill.start_ticks);
 }
 
-// The rest serves any frame, and coroutines. `mode` is as for clock_ticks_as.
+// Between kept frames, the same top is the same stack.
+static ALWAYS_INLINE bool call_stack_commit_kept(struct view view, struct frame *next) {
+    return processor_commit(&thread.top_and_changes.first, (uintptr_t)view.top, (uintptr_t)next);
+}
+
+// A spare frame can be on top again, or above the same top, and hold another call.
+static ALWAYS_INLINE bool call_stack_commit_spare(struct view view, struct frame *next) {
+    return processor_commit_pair(&thread.top_and_changes,
+                                 (struct word_pair){(uintptr_t)view.top, view.changes},
+                                 (struct word_pair){(uintptr_t)next, view.changes + 1});
+}
 
 // The link that vouches for a call from `top`, or NULL.
 static ALWAYS_INLINE struct link *fitting_link(const struct frame *top,
@@ -95,61 +80,73 @@ static ALWAYS_INLINE struct link *fitting_link(const struct frame *top,
     return link;
 }
 
-static ALWAYS_INLINE bool call_stack_open_at(struct frame *top, struct frame *frame,
-                                             uint64_t start) {
-    // A thread's CPU clock starts afresh when its tables go to another.
-    frame->twin->resumed_ticks = start;
-    return call_stack_push(COMMIT_IF_UNCHANGED, top->owner, top, frame, start);
-}
-
-// A call is counted as it opens, so that one whose body runs is counted however it ends.
-static ALWAYS_INLINE bool call_stack_open_kept(enum gate_mode mode, struct frame *top,
-                                               struct frame *kept) {
-    if (!call_stack_open_at(top, kept, clock_ticks_as(mode, top->owner))) return false;
-    processor_add(&kept->twin->calls, mode != GATE_GENERAL || !clock_is_stopped(top->owner));
+static ALWAYS_INLINE bool call_stack_push(struct view view, struct frame *frame,
+                                          uint64_t start_ticks) {
+    struct record_thread *owner = frame->owner;
+    struct record_frame *twin = frame->twin;
+    // The fast path can leave the second as it is, since its two clocks never go back. A CPU clock
+    // does, when a thread's tables pass to another.
+    twin->start_ticks = twin->resumed_ticks = start_ticks;
+    if (frame_is_kept(frame)) {
+        frame_restack_on(frame, view.top);
+        if (UNLIKELY(!call_stack_commit_kept(view, frame))) return false;
+    } else {
+        frame_stack_on(frame, view.top);
+        if (UNLIKELY(!call_stack_commit_spare(view, frame))) return false;
+    }
+    PUBLISH(owner->top, twin);
     return true;
 }
 
-static ALWAYS_INLINE bool call_stack_open(enum gate_mode mode, struct frame *top,
+// A call is counted as it opens, so that one whose body runs is counted however it ends. `mode` is
+// as for clock_ticks_as.
+static ALWAYS_INLINE bool call_stack_open(enum gate_mode mode, struct view view,
                                           struct frame *frame) {
-    // Read first, as a handler may give a spare frame back once it is open.
     struct record_tally *tally = frame->tally;
     struct record_path_tally *path = frame->path;
-    if (!call_stack_open_at(top, frame, clock_ticks_as(mode, top->owner))) return false;
-    if (mode == GATE_GENERAL && clock_is_stopped(top->owner)) return true;
+    if (!call_stack_push(view, frame, clock_ticks_as(mode, frame->owner))) return false;
+    if (mode == GATE_GENERAL && clock_is_stopped(frame->owner)) return true;
     processor_add(&tally->calls, 1);
     processor_add(&path->calls, 1);
     return true;
 }
 
-static ALWAYS_INLINE bool call_stack_close(struct frame *top, uint64_t now) {
-    if (!call_stack_pop(COMMIT_IF_UNCHANGED, top, now)) return false;
-    if (!frame_is_kept(top)) levels_give_back(top);
+static ALWAYS_INLINE bool call_stack_close(struct view view, uint64_t now) {
+    const struct frame *frame = view.top;
+    struct bill bill = call_stack_bill(frame);
+    if (frame_is_kept(frame)) {
+        if (UNLIKELY(!call_stack_commit_kept(view, frame->caller))) return false;
+        // A handler that switched coroutines may have closed the call and opened it again.
+        bill.start_ticks = later_of(bill.start_ticks, frame->twin->start_ticks);
+        now = later_of(now, frame->twin->resumed_ticks);
+    } else if (UNLIKELY(!call_stack_commit_spare(view, frame->caller))) {
+        return false;
+    }
+    call_stack_charge(bill, later_of(now, bill.start_ticks));
     return true;
 }
 
+// NULL when that depth has none yet.
 static ALWAYS_INLINE struct frame *call_stack_fill_spare(struct frame *top, struct call call,
                                                          struct record_path_tally *path) {
     struct levels *levels = LOAD(thread.levels);
-    struct frame *frame = levels_take_spare(levels, top->depth + 1);
+    struct frame *frame = levels_spare(levels, top->depth + 1);
     if (frame) frame_fill(frame, call, levels_recursion(levels, top, call.link), path);
     return frame;
 }
 
-// Opens a call that is known to be in order. False when that takes a guard.
-static ALWAYS_INLINE bool call_stack_try_call(enum gate_mode mode, struct frame *top,
+// Opens a call that is known to be in order.
+static ALWAYS_INLINE bool call_stack_try_call(enum gate_mode mode, struct view view,
                                               struct call call) {
-    struct record_path_tally *path = path_find(call.link, top->path);
+    struct record_path_tally *path = path_find(call.link, view.top->path);
     if (!path) return false;
-    if (path_is_own(path)) {
-        struct frame *kept = kept_frame_find(top, call);
-        if (kept) return call_stack_open_kept(mode, top, kept);
-        if (--thread.frame_patience < 0) return false;
-    }
-    struct frame *spare = call_stack_fill_spare(top, call, path);
-    if (!spare) return false;
-    if (call_stack_open(mode, top, spare)) return true;
-    levels_give_back(spare);
+    struct frame *frame = path_is_own(path) ? kept_frame_find(view.top, call) : NULL;
+    if (!frame && path_is_own(path) && --thread.frame_patience < 0) return false;
+    if (!frame) frame = call_stack_fill_spare(view.top, call, path);
+    if (!frame) return false;
+    if (LIKELY(call_stack_open(mode, view, frame))) return true;
+    // The levels may just have followed a stack that a handler had since switched away from.
+    if (coroutines_exist()) thread.followed_depth = 0;
     return false;
 }
 

@@ -146,6 +146,7 @@ void coroutines_follow(uintptr_t address) {
     if (!coroutines_exist()) return;
     LOCK();
     if (thread.coroutine && coroutine_at(address) == thread.coroutine) return;
+    thread.changes++;
     if (thread.coroutine) suspend(thread.coroutine);
     // Nothing announces that a stack was freed, or was a local array of a function that returned.
     // It shows when the thread's own stack is found there; its thread-local data is at the top.

@@ -17,9 +17,9 @@ struct call {
 };
 
 struct frame {
-    // The first cache line is all that most calls need under the sampled clock. These four are a
-    // kept frame's key, and 0 in a spare one, which so never suits the fast path.
-    uint64_t approval;
+    // The first cache line is all that most calls need under the sampled clock. A call has to match
+    // these four, which are 0 in a spare frame, so that one never suits the fast path.
+    uint64_t approval;  // renewed in each epoch
     uintptr_t pc, call_site, function;
     uint64_t context;  // of its callees; 0 in a spare frame
     uintptr_t sp;
@@ -33,13 +33,8 @@ struct frame {
     struct record_path_tally *path;
     uint32_t depth;  // never changes, so no mishap can close the chain of callers into a loop
     uint32_t generation;
-    union {
-        uint64_t place;  // of a kept frame: its caller's context plus `sp`
-        struct {
-            uintptr_t is_taken;
-            struct frame *next_spare;
-        };
-    };
+    uint64_t place;  // of a kept frame: its caller's context plus `sp`
+    char padding[8];
 };
 
 static inline bool frame_is_kept(const struct frame *frame) {
@@ -71,16 +66,19 @@ static ALWAYS_INLINE void frame_fill(struct frame *frame, struct call call,
 }
 
 // Puts it on `caller`, out of sight until it is made the top.
-static ALWAYS_INLINE void frame_stack_on(struct frame *frame, struct frame *caller,
-                                         uint64_t start_ticks) {
-    frame->twin->start_ticks = start_ticks;
-    if (LIKELY(frame->caller == caller)) return;
-    // Should a handler jump away in between, the next call will do it all again.
-    frame->caller = NULL;
-    SIGNAL_FENCE();
+static ALWAYS_INLINE void frame_stack_on(struct frame *frame, struct frame *caller) {
     frame->twin->caller = caller->twin;
     SIGNAL_FENCE();
     frame->caller = caller;
+}
+
+// The same for a kept frame, which usually stands there already.
+static ALWAYS_INLINE void frame_restack_on(struct frame *kept, struct frame *caller) {
+    if (LIKELY(kept->caller == caller)) return;
+    // Should a handler jump away from here, the next call will do it all again.
+    kept->caller = NULL;
+    SIGNAL_FENCE();
+    frame_stack_on(kept, caller);
 }
 
 // An array of blank frames of `owner` for the array `twins`, one for each depth from `depth` on.

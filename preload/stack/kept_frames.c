@@ -38,14 +38,25 @@ struct frame *kept_frame_find(const struct frame *top, struct call call) {
     return frame;
 }
 
+// The cache keeps pace with the table.
+static bool reserve_slot(void) {
+    struct thread_tables *tables = thread.tables;
+    if (!hash_table_reserve(&tables->kept_frames, hash_of_frame) ||
+        !frame_cache_resize(&tables->frame_cache, tables->kept_frames->mask)) {
+        return false;
+    }
+    thread.kept_frames = tables->kept_frames;
+    thread.frame_cache = tables->frame_cache;
+    return true;
+}
+
 static struct frame *find_or_add(const struct frame *caller, struct call call,
                                  enum record_recursion recursion, struct record_path_tally *path) {
     struct frame *frame = kept_frame_find(caller, call);
     if (frame || !path_is_own(path) || !budget_allows(&budget, thread.kept_frames->count) ||
-        !hash_table_reserve(&thread.tables->kept_frames, hash_of_frame)) {
+        !reserve_slot()) {
         return frame;
     }
-    thread.kept_frames = thread.tables->kept_frames;
     struct record_frame *twin = record_list_next(&thread.record->frames, sizeof *twin);
     frame = frames_allocate(thread.record, twin, caller->depth + 1, 1);
     if (!frame) return NULL;
@@ -62,23 +73,21 @@ static struct frame *find_or_add(const struct frame *caller, struct call call,
     return frame;
 }
 
-// All or none are replaced, so that an interrupted hook finds either the stack that it saw or
-// another top.
+// All or none are replaced.
 static bool replace_open_spares(void) {
-    struct frame *spare = thread.top;
-    if (frame_is_kept(spare)) return true;
+    if (frame_is_kept(thread.top)) return true;
     uint32_t depth = levels_follow_spares();
     struct frame *top = thread.levels->at[depth].seen->caller;
-    for (; depth <= spare->depth; depth++) {
+    for (; depth <= thread_depth(); depth++) {
         const struct frame *open = thread.levels->at[depth].seen;
         struct frame *kept = find_or_add(top, frame_call(open), frame_recursion(open), open->path);
         if (!kept) return false;
-        frame_stack_on(kept, top, open->twin->start_ticks);
+        frame_stack_on(kept, top);
+        kept->twin->start_ticks = open->twin->start_ticks;
         kept->twin->resumed_ticks = open->twin->resumed_ticks;
         top = kept;
     }
     thread_set_top(top);
-    for (; !frame_is_kept(spare); spare = spare->caller) levels_give_back(spare);
     return true;
 }
 

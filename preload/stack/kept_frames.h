@@ -10,15 +10,15 @@
 #ifndef CALLPROF_KEPT_FRAMES_H
 #define CALLPROF_KEPT_FRAMES_H
 
+#include "preload/stack/frame_cache.h"
 #include "preload/tables/thread.h"
 
 static inline uint64_t context_digest(const struct record_path_tally *path, uintptr_t address) {
     return hash_scramble(hash_scramble((uintptr_t)path) + address) | 1;
 }
 
-// A context is well mixed already, so a sum serves.
 static ALWAYS_INLINE uint32_t kept_frame_hash(uint64_t place, uintptr_t pc, uintptr_t call_site) {
-    return place + pc + call_site * 2;
+    return hash_word(place + pc * 9 + call_site);
 }
 
 // `fp` is 0 unless the call's frame address depends on it.
@@ -33,31 +33,35 @@ static ALWAYS_INLINE bool kept_frame_suits(const struct frame *frame, uint64_t a
 }
 
 // The frame of an earlier call from `top` that looked just like this one and was found to be in
-// order, or NULL.
+// order, or NULL. It misses one that is not in the cache, or whose address depends on `fp`.
+static ALWAYS_INLINE struct frame *kept_frame_glance(const struct frame *top,
+                                                     const struct hook_call *call) {
+    uint64_t place = top->context + call->sp;
+    struct frame *frame = *frame_cache_slot(thread.frame_cache, place, call);
+    return kept_frame_suits(frame, kept_frame_approval(place, 0, gate.epoch), call) ? frame : NULL;
+}
+
+static ALWAYS_INLINE bool kept_frame_is_for(const struct frame *frame, uint64_t place,
+                                            const struct hook_call *call) {
+    return kept_frame_suits(frame, kept_frame_approval(place, call->fp, gate.epoch), call) ||
+           kept_frame_suits(frame, kept_frame_approval(place, 0, gate.epoch), call);
+}
+
+// The same, but misses none.
 static ALWAYS_INLINE struct frame *kept_frame_recall(const struct frame *top,
                                                      const struct hook_call *call) {
     if (!frame_is_kept(top)) return NULL;
-    const struct hash_table *table = LOAD(thread.kept_frames);
     uint64_t place = top->context + call->sp;
-    struct frame *frame;
+    struct frame **slot = frame_cache_slot(LOAD(thread.frame_cache), place, call);
+    struct frame *frame = LOAD(*slot);
+    if (kept_frame_is_for(frame, place, call)) return frame;
+    const struct hash_table *table = LOAD(thread.kept_frames);
     HASH_TABLE_SEARCH(frame, table, kept_frame_hash(place, call->pc, call->call_site)) {
-        if (kept_frame_suits(frame, kept_frame_approval(place, call->fp, gate.epoch), call) ||
-            kept_frame_suits(frame, kept_frame_approval(place, 0, gate.epoch), call)) {
-            break;
-        }
+        if (!kept_frame_is_for(frame, place, call)) continue;
+        STORE(*slot, frame);
+        break;
     }
     return frame;
-}
-
-// The same, but misses a frame that is past its first slot or whose address depends on `fp`.
-static ALWAYS_INLINE struct frame *kept_frame_glance(const struct frame *top,
-                                                     const struct hook_call *call) {
-    const struct hash_table *table = thread.kept_frames;
-    uint64_t place = top->context + call->sp;
-    uint32_t hash = kept_frame_hash(place, call->pc, call->call_site);
-    struct frame *frame = table->slots[hash & table->mask];
-    if (UNLIKELY(!frame)) return NULL;
-    return kept_frame_suits(frame, kept_frame_approval(place, 0, gate.epoch), call) ? frame : NULL;
 }
 
 // The frame for a call from `top` that is known to be in order, or NULL. If the call's link vouches

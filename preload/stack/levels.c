@@ -38,14 +38,11 @@ bool levels_add_spare(uint32_t depth) {
     struct level *level = &thread.levels->at[depth];
     uint32_t count = 1;
     while (count <= depth / LEVELS_PER_EXTRA_SPARE && depth + count < thread.levels->count &&
-           !level[count].spares) {
+           !level[count].spare) {
         count++;
     }
     struct record_frame *twins = record_allocate(count * sizeof *twins);
     struct frame *frames = frames_allocate(thread.record, twins, depth, count);
-    for (uint32_t i = 0; frames && i < count; i++) {
-        frames[i].next_spare = level[i].spares;
-        level[i].spares = &frames[i];
-    }
+    for (uint32_t i = 0; frames && i < count; i++) level[i].spare = &frames[i];
     return frames != NULL;
 }

@@ -1,4 +1,4 @@
-// What a thread has for each depth of its stack: spare frames, and the frame last seen there, from
+// What a thread has for each depth of its stack: a spare frame, and the frame last seen there, from
 // which recursion is told. The fast path touches neither.
 #ifndef CALLPROF_LEVELS_H
 #define CALLPROF_LEVELS_H
@@ -6,7 +6,7 @@
 #include "preload/tables/thread.h"
 
 struct level {
-    struct frame *spares;  // more than one where a signal handler found the first taken
+    struct frame *spare;  // NULL until it is needed
     struct frame *seen;
 };
 
@@ -18,16 +18,8 @@ struct levels {
 
 extern struct levels no_levels __attribute__((visibility("hidden")));
 
-// A spare frame for `depth` that is the caller's alone until it gives it back, or NULL.
-static ALWAYS_INLINE struct frame *levels_take_spare(const struct levels *levels, uint32_t depth) {
-    struct frame *frame = depth < levels->count ? LOAD(levels->at[depth].spares) : NULL;
-    while (frame && !processor_commit(&frame->is_taken, false, true)) frame = frame->next_spare;
-    return frame;
-}
-
-static ALWAYS_INLINE void levels_give_back(struct frame *spare) {
-    SIGNAL_FENCE();
-    STORE(spare->is_taken, false);
+static ALWAYS_INLINE struct frame *levels_spare(const struct levels *levels, uint32_t depth) {
+    return depth < levels->count ? LOAD(levels->at[depth].spare) : NULL;
 }
 
 // Catches up with the calls opened since the last time, which is one step for each at most. A
@@ -50,8 +42,7 @@ static ALWAYS_INLINE void levels_follow(struct levels *levels, struct frame *top
     STORE(thread.followed_depth, top->depth);
 }
 
-// The kind of a call through `link` from `top`, whose depth `levels` must reach. A spare frame
-// for that call is to be taken first, or a handler could leave it among those seen.
+// The kind of a call through `link` from `top`, whose depth `levels` must reach.
 //
 // A call is recursive when the depth at which its callee last became outermost still holds that
 // callee. Unlike a count of open calls, this cannot be left stale by a handler that never returns.
@@ -77,7 +68,7 @@ uint32_t levels_follow_spares(void);
 // Makes the thread's levels reach `depth`. False when memory ran out, as is the next.
 bool levels_reserve(uint32_t depth);
 
-// Adds a spare frame at that depth.
+// Gives that depth its spare frame.
 bool levels_add_spare(uint32_t depth);
 
 #endif

@@ -20,6 +20,12 @@
 // Keeps the compiler from moving memory accesses across it, which is all that a handler needs.
 #define SIGNAL_FENCE() __atomic_signal_fence(__ATOMIC_SEQ_CST)
 
+// Two words that processor_commit_pair can change as one.
+struct word_pair {
+    _Alignas(16) uint64_t first;
+    uint64_t second;
+};
+
 #if defined(__x86_64__)
 #include "preload/system/processor_x86_64.h"
 #elif defined(__aarch64__)

@@ -44,6 +44,22 @@ static ALWAYS_INLINE bool processor_commit(uint64_t *word, uint64_t expected, ui
     return same;
 }
 
+// Taking a signal clears the exclusive monitor, so the store then fails and the pair is read again.
+static ALWAYS_INLINE bool processor_commit_pair(struct word_pair *pair, struct word_pair expected,
+                                                struct word_pair value) {
+    struct word_pair found;
+    uint32_t failed;
+    __asm__ volatile(
+        "1: ldxp %0, %1, %3\n"
+        "cmp %0, %4\nccmp %1, %5, 0, eq\nb.ne 2f\n"
+        "stxp %w2, %6, %7, %3\ncbnz %w2, 1b\n"
+        "2:"
+        : "=&r"(found.first), "=&r"(found.second), "=&r"(failed), "+Q"(*pair)
+        : "r"(expected.first), "r"(expected.second), "r"(value.first), "r"(value.second)
+        : "cc", "memory");
+    return found.first == expected.first && found.second == expected.second;
+}
+
 static ALWAYS_INLINE void processor_add(uint64_t *word, uint64_t amount) {
     __atomic_fetch_add(word, amount, __ATOMIC_RELAXED);
 }

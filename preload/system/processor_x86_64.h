@@ -31,7 +31,7 @@ static ALWAYS_INLINE uint64_t processor_counter(void) {
     return high << 32 | low;
 }
 
-// The next two are single instructions, so a signal cannot split them. Only the owning thread
+// The next three are single instructions, so a signal cannot split them. Only the owning thread
 // writes these words, which spares them the costly lock prefix.
 // NOLINTBEGIN(readability-non-const-parameter): the check does not see what assembly writes
 static ALWAYS_INLINE bool processor_commit(uint64_t *word, uint64_t expected, uint64_t value) {
@@ -39,6 +39,16 @@ static ALWAYS_INLINE bool processor_commit(uint64_t *word, uint64_t expected, ui
     __asm__ volatile("cmpxchgq %3, %1"
                      : "=@ccz"(same), "+m"(*word), "+a"(expected)
                      : "r"(value)
+                     : "memory");
+    return same;
+}
+
+static ALWAYS_INLINE bool processor_commit_pair(struct word_pair *pair, struct word_pair expected,
+                                                struct word_pair value) {
+    bool same;
+    __asm__ volatile("cmpxchg16b %1"
+                     : "=@ccz"(same), "+m"(*pair), "+a"(expected.first), "+d"(expected.second)
+                     : "b"(value.first), "c"(value.second)
                      : "memory");
     return same;
 }

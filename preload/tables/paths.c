@@ -76,6 +76,7 @@ static void keep_open_path(void) {
         if (path_is_own(frame->path)) continue;
         move_frame(frame, tally_under(frame->caller->path, frame->link->function_id, depth), now);
     }
+    thread_set_top(thread.top);  // an interrupted hook holds the old tallies
 }
 
 struct record_path_tally *path_resolve(struct link *link) {

@@ -9,6 +9,7 @@
 #include "preload/process/record.h"
 #include "preload/sections/switch.h"
 #include "preload/stack/call_stack.h"
+#include "preload/stack/frame_cache.h"
 #include "preload/system/gate.h"
 #include "preload/system/guard.h"
 #include "preload/system/libc.h"
@@ -26,7 +27,7 @@ static struct frame no_frame = {.owner = &no_record, .link = &root_link, .twin =
 
 __thread struct thread thread = {
     .top = &no_frame,
-    .kept_frames = &hash_table_empty,
+    .frame_cache = &frame_cache_empty,
     .record = &no_record,
 };
 
@@ -60,19 +61,22 @@ static struct thread_tables *new_tables(void) {
     struct record_thread *entry = tables ? record_list_next(&record->threads, sizeof *entry) : NULL;
     if (!entry) return NULL;
     entry->state = RECORD_THREAD_UNUSED;
-    // No frame from before a fork then seems to have begun at this tick, and so to need no check.
+    // The fast path ends a call that began at this very tick with no further check. One from before
+    // a fork must never seem to have: its start reads as 0, or as the parent's clock.
     entry->sampled.ns = process.generation;
     record_list_commit(&record->threads);
     tables->record = entry;
     tables->kept_frames = tables->links = tables->paths = &hash_table_empty;
     tables->edges = tables->functions = &hash_table_empty;
     tables->levels = &no_levels;
+    tables->frame_cache = &frame_cache_empty;
     return call_stack_create(tables) ? tables : NULL;
 }
 
 static void adopt(struct thread_tables *tables) {
     thread.tables = tables;
     thread.record = tables->record;
+    thread.frame_cache = tables->frame_cache;
     thread.kept_frames = tables->kept_frames;
     thread.links = tables->links;
     thread.paths = tables->paths;
@@ -111,7 +115,7 @@ static void take_back_top(void) {
     const struct frame *parents = thread.top;
     thread.top = thread.record->top->original;
     uint64_t now = clock_ticks(thread.record);
-    while (thread_depth() > 0) call_stack_close(thread.top, now);
+    while (thread_depth() > 0) call_stack_close(thread_view(), now);
     call_stack_inherit(parents, now);
 }
 
@@ -147,7 +151,7 @@ bool thread_use_scratch_tables(void) {
 void thread_set_aside(void) {
     thread.tables = NULL;
     thread.record = &no_record;
-    thread.kept_frames = &hash_table_empty;
+    thread.frame_cache = &frame_cache_empty;
     thread.top = &no_frame;
 }
 

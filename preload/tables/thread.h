@@ -10,6 +10,7 @@
 struct thread_tables {
     struct record_thread *record;
     struct hash_table *kept_frames, *links, *paths, *edges, *functions;
+    struct frame_cache *frame_cache;
     struct frame *root;
     struct levels *levels;
     struct phase_tree *phases;  // NULL until the first phase
@@ -21,8 +22,22 @@ struct address_range {
     uintptr_t start, end;
 };
 
-struct thread {
+// The stack as a hook found it.
+struct view {
     struct frame *top;
+    uint64_t changes;
+};
+
+struct thread {
+    union {
+        struct {
+            struct frame *top;
+            // Shows that a handler has been at the spare frames, or has switched coroutines.
+            uint64_t changes;
+        };
+        struct word_pair top_and_changes;
+    };
+    struct frame_cache *frame_cache;
     struct hash_table *kept_frames, *links, *paths;
     struct levels *levels;
     uint32_t followed_depth;  // up to which the levels have seen the open calls, or their equals
@@ -47,9 +62,18 @@ static ALWAYS_INLINE uint32_t thread_depth(void) {
     return LOAD(thread.top)->depth;
 }
 
-// Only inside a guard.
+static ALWAYS_INLINE struct view thread_view(void) {
+    uint64_t changes = LOAD(thread.changes);
+    SIGNAL_FENCE();
+    struct view view = {LOAD(thread.top), changes};
+    SIGNAL_FENCE();
+    return view;
+}
+
+// Only inside a guard. A hook that was interrupted while at a spare frame then starts again.
 static inline void thread_set_top(struct frame *top) {
     thread.top = top;
+    thread.changes++;
     PUBLISH(top->owner->top, top->twin);
 }
 

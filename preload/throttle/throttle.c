@@ -39,11 +39,12 @@ void throttle_weigh_call(struct thread_function *callee, uint64_t ticks) {
 
 void throttle_close_retired_frames(void) {
     while (!guard_depth) {
-        struct frame *top = LOAD(thread.top);
+        struct view view = thread_view();
+        const struct frame *top = view.top;
         if (!LOAD(top->link->site->function->retired)) return;
         if (thread.coroutine && top->depth <= thread.coroutine_base) return;
         // It may have returned long ago, unseen. What came after the last hook is its caller's.
-        call_stack_close(top, later_of(top->twin->start_ticks, LOAD(top->owner->last_ticks)));
+        call_stack_close(view, LOAD(top->owner->last_ticks));
     }
 }
 

@@ -13,12 +13,13 @@ bool throttle_skips_exit(const struct hook_call *call);
 // Retires the function if its calls, of which this is the latest, have proved many and short.
 void throttle_weigh_call(struct thread_function *callee, uint64_t ticks);
 
-// Closes `top` now, as call_stack_close does, after which --throttle weighs the call.
-static ALWAYS_INLINE bool throttle_close(struct frame *top) {
+// Closes the top call now, as call_stack_close does, after which --throttle weighs the call.
+static ALWAYS_INLINE bool throttle_close(struct view view) {
+    const struct frame *top = view.top;
     struct thread_function *callee = top->link->callee;
     uint64_t start = top->twin->start_ticks;
     uint64_t now = clock_ticks(top->owner);
-    if (!call_stack_close(top, now)) return false;
+    if (!call_stack_close(view, now)) return false;
     if (settings.throttle) throttle_weigh_call(callee, now - start);
     return true;
 }

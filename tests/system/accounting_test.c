@@ -224,7 +224,9 @@ static uint64_t self_ns(const char *func) {
 
 START_TEST(a_handlers_time_is_charged_once_wherever_it_interrupts_a_hook) {
     build_with_fake_clock(GCC_O2, "accounting/interrupted.c");
-    run_under(_i / PLACES, keep(g_strdup_printf("./app %d > counts", _i % PLACES)));
+    bool yields = _i >= PLACES * CLOCKS;
+    run_under(_i / PLACES % CLOCKS,
+              keep(g_strdup_printf("./app %d %d > counts", _i % PLACES, yields)));
     char *rest = NULL;
     uint64_t calls = g_ascii_strtoull(read_file("counts"), &rest, 10);
     uint64_t handled = g_ascii_strtoull(rest, NULL, 10);
@@ -256,6 +258,6 @@ SUITE(accounting) {
                         PLAIN_VARIANTS * CLOCKS);
 #ifdef __x86_64__
     tcase_add_loop_test(tests, a_handlers_time_is_charged_once_wherever_it_interrupts_a_hook, 0,
-                        PLACES * CLOCKS);
+                        2 * PLACES * CLOCKS);
 #endif
 }

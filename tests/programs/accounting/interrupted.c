@@ -1,5 +1,6 @@
-// interrupted PLACE: under the fake clock, has a handler spend time between each two instructions
-// of a call. Prints how many calls of `outer` it made, and how many times the handler ran.
+// interrupted PLACE YIELDS: under the fake clock, has a handler spend time between each two
+// instructions of a call. If YIELDS is 1, all that is in a coroutine, which the handler suspends
+// for a while. Prints how many calls of `outer` it made, and how many times the handler ran.
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -7,9 +8,12 @@
 #include "tests/programs/scenarios/stepping.h"
 
 // Enough for a thread that is waiting to be given a frame.
-enum { CALLS_IN_HANDLER = 40 };
+enum { CALLS_IN_HANDLER = 40, STACK_SIZE = 4 << 20 };
 
 static long handled;
+static enum place place;
+static bool yields, done;
+static ucontext_t home, coroutine;
 
 __attribute__((noinline)) static void inner(void) {
     fake_clock_spend(1);
@@ -29,14 +33,41 @@ __attribute__((noinline)) static void outer(void) {
 static void handler(int number) {
     (void)number;
     handled++;
+    if (yields) swapcontext(&coroutine, &home);
     for (int i = 0; i < CALLS_IN_HANDLER; i++) inner();
     fake_clock_spend(1000);
 }
 
+__attribute__((noinline)) static void interrupt(void) {
+    interrupt_each_instruction(place, outer, handler);
+    done = true;
+}
+
+__attribute__((noinline)) static void meanwhile(void) {
+    fake_clock_spend(100000);
+}
+
+static void interrupt_in_coroutine(void) {
+    getcontext(&coroutine);
+    coroutine.uc_stack = (stack_t){.ss_sp = malloc(STACK_SIZE), .ss_size = STACK_SIZE};
+    coroutine.uc_link = &home;
+    makecontext(&coroutine, interrupt, 0);
+    while (!done) {
+        swapcontext(&home, &coroutine);
+        meanwhile();
+    }
+}
+
 int main(int argc, char **argv) {
-    if (argc != 2) return 2;
+    if (argc != 3) return 2;
+    place = strtol(argv[1], NULL, 10);
+    yields = strtol(argv[2], NULL, 10);
     fake_clock_start();
-    interrupt_each_instruction(strtol(argv[1], NULL, 10), outer, handler);
+    if (yields) {
+        interrupt_in_coroutine();
+    } else {
+        interrupt();
+    }
     printf("%ld %ld\n", stepped_calls, handled);
     return 0;
 }
