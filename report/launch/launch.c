@@ -84,7 +84,7 @@ static void supervise(struct launch *launch, struct watcher *watcher,
         if (left_ns == 0) break;
         wait_ns = MIN(wait_ns, left_ns);
         if (options->selection) wait_ns = MIN(wait_ns, REQUEST_POLL_NS);
-        if (sampler && g_hash_table_size(watcher->running)) wait_ns = SAMPLE_INTERVAL_NS;
+        if (sampler && g_hash_table_size(watcher->running)) wait_ns = sampler_interval_ns(sampler);
         await_events(&launch->child, watcher, wait_ns);
         if (options->selection) selection_answer(options->selection, launch->workspace->board);
         if (sampler) sampler_sample(sampler, watcher->running);

@@ -23,10 +23,11 @@ void placement_avoid(struct placement *placement, pid_t pid, pid_t tid) {
     CPU_SET(g_ascii_strtoull(fields[PROCESSOR_FIELD], NULL, 10), &placement->busy);
 }
 
-void placement_apply(struct placement *placement) {
+bool placement_apply(struct placement *placement) {
     cpu_set_t idle;
     CPU_AND(&placement->busy, &placement->busy, &placement->allowed);
     CPU_XOR(&idle, &placement->allowed, &placement->busy);
     sched_setaffinity(0, sizeof idle, CPU_COUNT(&idle) ? &idle : &placement->allowed);
     CPU_ZERO(&placement->busy);
+    return CPU_COUNT(&idle) > 0;
 }

@@ -5,6 +5,7 @@
 #define CALLPROF_PLACEMENT_H
 
 #include <sched.h>
+#include <stdbool.h>
 #include <sys/types.h>
 
 struct placement {
@@ -17,8 +18,8 @@ void placement_start(struct placement *placement);
 // Notes the thread's processor, if it is running.
 void placement_avoid(struct placement *placement, pid_t pid, pid_t tid);
 
-// Confines this process to the processors not noted since the last call, if there are any. With
-// none noted, it is as free as it was.
-void placement_apply(struct placement *placement);
+// Confines this process to the processors not noted since the last call. False if there are none.
+// Then, or with none noted, it is as free as it was.
+bool placement_apply(struct placement *placement);
 
 #endif

@@ -7,6 +7,8 @@
 #include "report/launch/placement.h"
 #include "report/record/record_file.h"
 
+// With no processor to itself, each sample takes several microseconds from the program.
+enum { INTERVAL_NS = 50 * 1000, CROWDED_INTERVAL_NS = 400 * 1000 };
 // Asking where a thread runs costs more than a sample, so it is done seldom and for few.
 enum { FIRST_PLACEMENT = 10, SAMPLES_PER_PLACEMENT = 200, PLACED_THREAD_LIMIT = 64 };
 
@@ -24,6 +26,7 @@ struct target {
 struct sampler {
     GHashTable *targets;  // by path
     struct placement placement;
+    bool crowded;
     uint64_t rounds;
 };
 
@@ -122,7 +125,11 @@ static void keep_out_of_the_way(struct sampler *sampler) {
             placement_avoid(&sampler->placement, target->file->header->pid, thread->tid);
         }
     }
-    placement_apply(&sampler->placement);
+    sampler->crowded = !placement_apply(&sampler->placement);
+}
+
+uint64_t sampler_interval_ns(const struct sampler *sampler) {
+    return sampler->crowded ? CROWDED_INTERVAL_NS : INTERVAL_NS;
 }
 
 static gboolean has_ended(void *path, void *target, void *running) {

@@ -6,12 +6,13 @@
 #include <glib.h>
 #include <stdint.h>
 
-enum { SAMPLE_INTERVAL_NS = 50 * 1000 };
-
 struct sampler;
 
 struct sampler *sampler_new(void);
 void sampler_free(struct sampler *sampler);
+
+// How long to wait before the next sample.
+uint64_t sampler_interval_ns(const struct sampler *sampler);
 
 // Takes one sample of each thread in `running`, a set of records' paths.
 void sampler_sample(struct sampler *sampler, GHashTable *running);
