@@ -1,4 +1,6 @@
 // --throttle, --only, the other clocks and the estimate of overhead.
+#include <sched.h>
+
 #include "tests/support/csv_table.h"
 #include "tests/support/profile_checks.h"
 #include "tests/support/suite.h"
@@ -143,6 +145,13 @@ START_TEST(the_sampled_clock_times_every_thread_and_process) {
     assert_totals_agree("prof");
 }
 
+// A busy machine can only make the samples rarer still.
+START_TEST(a_sampler_with_no_processor_to_itself_looks_less_often) {
+    variant_build(GCC_O2, "modes/spins.c", "", "app");
+    shell_ok("taskset -c %d callprof run -o prof --clock sampled -- ./app", sched_getcpu());
+    ck_assert_uint_gt(query_number("prof", "SELECT wall_ns / samples FROM run"), 200000);
+}
+
 START_TEST(samples_inside_the_hooks_are_dropped) {
     variant_build(GCC_O2, "modes/hot.c", "", "app");
     // On a busy machine the sampler may hardly get to run during so short a program.
@@ -249,6 +258,7 @@ SUITE(modes) {
     tcase_add_loop_test(tests, the_cpu_clock_leaves_out_sleep, GCC_O2, CLANG_O0 + 1);
     tcase_add_loop_test(tests, the_sampled_clock_times_every_thread_and_process, GCC_O2,
                         CLANG_O0 + 1);
+    tcase_add_test(tests, a_sampler_with_no_processor_to_itself_looks_less_often);
     tcase_add_test(tests, samples_inside_the_hooks_are_dropped);
     tcase_add_test(tests, a_bare_preload_says_that_it_cannot_sample);
     tcase_add_test(tests, overhead_is_estimated_in_the_callee_and_its_caller);
