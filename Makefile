@@ -68,8 +68,8 @@ $(BUILD)/objects/preload/%.o: preload/%.c Makefile
 	@mkdir -p $(@D)
 	$(CC) $(BASE_FLAGS) $(CPPFLAGS) $(CFLAGS) $(PRELOAD_FLAGS) -MMD -MP -c -o $@ $<
 
-# preload/system/hook_entry.h gives the reason.
-$(call objects,preload/hooks.c): PRELOAD_FLAGS += -fomit-frame-pointer
+# preload/hooks/hook_entry.h gives the reason.
+$(call objects,preload/hooks/hooks.c): PRELOAD_FLAGS += -fomit-frame-pointer
 
 $(BUILD)/objects/tests/%.o: tests/%.c Makefile
 	@mkdir -p $(@D)
@@ -80,7 +80,7 @@ $(BUILD)/objects/%.o: %.c Makefile
 	$(CC) $(COMMAND_FLAGS) $(CPPFLAGS) $(CFLAGS) $(SANITIZER_FLAGS) -MMD -MP -c -o $@ $<
 
 # The assembler embeds these files, so the compiler does not list them as dependencies.
-$(call objects,report/formats/html.c): $(wildcard report/formats/html/*)
+$(call objects,report/html/html.c): $(wildcard report/html/page/*)
 $(call objects,report/bench/output_html.c): report/bench/page_start.html
 
 check: check-unit check-system

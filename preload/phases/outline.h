@@ -4,7 +4,7 @@
 
 #include <stddef.h>
 
-#include "preload/system/processor.h"
+#include "preload/shared/processor.h"
 
 // The first member of whatever it links, so that a pointer to one is a pointer to the other.
 struct outline {

@@ -2,7 +2,7 @@
 #include "preload/phases/json_text.h"
 #include "preload/phases/name_tree.h"
 #include "preload/phases/stopwatch.h"
-#include "preload/record_layout.h"
+#include "preload/shared/record_layout.h"
 #include "preload/system/guard.h"
 
 // A key of the flat form, as a path of the parts between its dots. The phase `a.b` and the phase

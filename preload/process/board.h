@@ -2,7 +2,7 @@
 #ifndef CALLPROF_BOARD_H
 #define CALLPROF_BOARD_H
 
-#include "preload/board_layout.h"
+#include "preload/shared/board_layout.h"
 
 // NULL with a bare preload, or when the launcher cannot be reached.
 extern struct board *board;

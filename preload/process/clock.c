@@ -2,9 +2,9 @@
 #include "preload/process/clock.h"
 
 #include "preload/process/process.h"
+#include "preload/shared/moment.h"
 #include "preload/system/kernel.h"
 #include "preload/system/libc.h"
-#include "preload/system/moment.h"
 #include "preload/system/text.h"
 
 // The kernel takes the counter off this list once it has seen it drift or stop. The source in use

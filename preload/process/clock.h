@@ -5,8 +5,8 @@
 #include <time.h>
 
 #include "preload/process/settings.h"
+#include "preload/shared/processor.h"
 #include "preload/system/gate.h"
-#include "preload/system/processor.h"
 
 // Falls back from the processor's counter to CLOCK_MONOTONIC if the kernel does not trust it.
 void clock_choose(void);

@@ -5,7 +5,7 @@
 #include <sys/prctl.h>
 #include <sys/utsname.h>
 
-#include "preload/calibration.h"
+#include "preload/hooks/calibration.h"
 #include "preload/phases/timer_tree.h"
 #include "preload/process/board.h"
 #include "preload/process/clock.h"

@@ -2,7 +2,7 @@
 #ifndef CALLPROF_PROCESS_H
 #define CALLPROF_PROCESS_H
 
-#include "preload/record_layout.h"
+#include "preload/shared/record_layout.h"
 
 struct process {
     bool constructed;  // until then thread-local storage is not final, and hooks must do nothing

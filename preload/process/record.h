@@ -4,7 +4,7 @@
 
 #include <stddef.h>
 
-#include "preload/record_layout.h"
+#include "preload/shared/record_layout.h"
 
 // NULL until the record has been created.
 extern struct record_header *record __attribute__((visibility("hidden")));

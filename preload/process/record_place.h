@@ -4,7 +4,7 @@
 
 #include <stdbool.h>
 
-#include "preload/record_layout.h"
+#include "preload/shared/record_layout.h"
 
 struct record_place {
     char folder[RECORD_PATH_SIZE];  // where the profile belongs

@@ -1,8 +1,8 @@
 // Reads the settings from the environment. This runs before libc's constructor, so no getenv.
 #include "preload/process/settings.h"
 
-#include "preload/board_layout.h"
-#include "preload/setting_words.h"
+#include "preload/shared/board_layout.h"
+#include "preload/shared/setting_words.h"
 #include "preload/system/kernel.h"
 #include "preload/system/text.h"
 

@@ -4,7 +4,7 @@
 
 #include <sys/stat.h>
 
-#include "preload/record_layout.h"
+#include "preload/shared/record_layout.h"
 
 struct settings {
     enum record_clock clock;

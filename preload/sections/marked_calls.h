@@ -2,7 +2,7 @@
 #ifndef CALLPROF_MARKED_CALLS_H
 #define CALLPROF_MARKED_CALLS_H
 
-#include "preload/board_layout.h"
+#include "preload/shared/board_layout.h"
 #include "preload/tables/thread.h"
 
 struct marked_call {

@@ -4,7 +4,7 @@
 #ifndef CALLPROF_SWITCH_H
 #define CALLPROF_SWITCH_H
 
-#include "preload/record_layout.h"
+#include "preload/shared/record_layout.h"
 
 void callprof_disable(void);
 void callprof_enable(void);

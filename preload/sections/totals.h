@@ -2,7 +2,7 @@
 #ifndef CALLPROF_TOTALS_H
 #define CALLPROF_TOTALS_H
 
-#include "preload/record_layout.h"
+#include "preload/shared/record_layout.h"
 
 // Fills a row for each of the process's edges, in order. Call it under the lock, which keeps their
 // number still; the other threads run on.

@@ -6,7 +6,7 @@
 #ifndef CALLPROF_FRAME_H
 #define CALLPROF_FRAME_H
 
-#include "preload/record_layout.h"
+#include "preload/shared/record_layout.h"
 #include "preload/tables/links.h"
 
 // What a frame is made from.

@@ -2,7 +2,7 @@
 // define instrumented ones, and a sanitizer's would report our memory as the program's bugs.
 #include <stddef.h>
 
-#include "preload/system/processor.h"
+#include "preload/shared/processor.h"
 
 void *memcpy(void *destination, const void *source, size_t size);
 void *memset(void *destination, int value, size_t size);

@@ -4,7 +4,7 @@
 
 #include <stddef.h>
 
-#include "preload/system/processor.h"
+#include "preload/shared/processor.h"
 
 struct hash_table {
     uint32_t mask, count;

@@ -10,7 +10,7 @@
 #include <sys/syscall.h>
 #include <sys/types.h>
 
-#include "preload/system/processor.h"
+#include "preload/shared/processor.h"
 
 // KERNEL(close, descriptor) returns the result, or minus the error number.
 #define KERNEL(...) KERNEL_PADDED(__VA_ARGS__, 0, 0, 0, 0, 0, 0, 0)

@@ -3,7 +3,7 @@
 
 #include <dlfcn.h>
 
-#include "preload/system/processor.h"
+#include "preload/shared/processor.h"
 
 struct libc libc;
 

@@ -1,7 +1,7 @@
 // Spends a budget ever more slowly.
 #include "preload/tables/budget.h"
 
-#include "preload/system/processor.h"
+#include "preload/shared/processor.h"
 
 enum {
     THREAD_ALLOWANCE = 128,  // what each thread gets however much the others took

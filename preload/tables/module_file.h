@@ -4,7 +4,7 @@
 
 #include <dlfcn.h>
 
-#include "preload/record_layout.h"
+#include "preload/shared/record_layout.h"
 
 // Fills `module`, whose path is kept in `path`, a buffer of RECORD_PATH_SIZE.
 void module_file_describe(const struct dl_find_object *object, struct record_module *module,

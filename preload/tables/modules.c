@@ -4,9 +4,9 @@
 #include <string.h>
 
 #include "preload/process/record.h"
+#include "preload/shared/processor.h"
 #include "preload/system/gate.h"
 #include "preload/system/memory.h"
-#include "preload/system/processor.h"
 #include "preload/tables/module_file.h"
 
 static struct module *modules;

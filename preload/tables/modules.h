@@ -2,7 +2,7 @@
 #ifndef CALLPROF_MODULES_H
 #define CALLPROF_MODULES_H
 
-#include "preload/record_layout.h"
+#include "preload/shared/record_layout.h"
 
 struct module {
     uint32_t id;

@@ -2,8 +2,8 @@
 #ifndef CALLPROF_SITES_H
 #define CALLPROF_SITES_H
 
-#include "preload/stack/frame_rule.h"
 #include "preload/tables/modules.h"
+#include "preload/unwind/frame_rule.h"
 
 struct function {
     uintptr_t address;

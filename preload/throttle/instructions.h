@@ -9,7 +9,7 @@
 
 #include <string.h>
 
-#include "preload/record_layout.h"
+#include "preload/shared/record_layout.h"
 #include "preload/system/kernel.h"
 
 struct code_change {

@@ -2,7 +2,7 @@
 #ifndef CALLPROF_MARKS_H
 #define CALLPROF_MARKS_H
 
-#include "preload/board_layout.h"
+#include "preload/shared/board_layout.h"
 #include "preload/tables/modules.h"
 
 // NULL when no option names the function at `offset`. The first time for a module, this waits for

@@ -1,7 +1,7 @@
 // Decides which functions to retire, and which of their hook calls to patch out.
 #include "preload/throttle/throttle.h"
 
-#include "preload/hooks.h"
+#include "preload/hooks/hooks.h"
 #include "preload/process/record.h"
 #include "preload/stack/call_stack.h"
 #include "preload/stack/repair.h"

@@ -1,7 +1,7 @@
 // Compares a baseline's machine, rows and columns with those of a plan.
 #include "report/bench/baseline_fit.h"
 
-#include "report/model/error.h"
+#include "report/base/error.h"
 
 enum { MOST_LISTED = 5 };
 

@@ -3,9 +3,9 @@
 #include <math.h>
 #include <string.h>
 
+#include "report/base/error.h"
+#include "report/base/shell_word.h"
 #include "report/bench/baseline.h"
-#include "report/model/error.h"
-#include "report/text/shell_word.h"
 
 #define BYTE_ORDER_MARK "\xef\xbb\xbf"
 

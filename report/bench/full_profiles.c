@@ -3,9 +3,9 @@
 
 #include <unistd.h>
 
-#include "report/formats/folder.h"
+#include "report/base/output_file.h"
+#include "report/folder/folder.h"
 #include "report/formats/format.h"
-#include "report/formats/output_file.h"
 #include "report/launch/diagnosis.h"
 
 enum { LONGEST_NAME = 120 };

@@ -2,9 +2,9 @@
 #include <math.h>
 #include <string.h>
 
+#include "report/base/csv_writer.h"
 #include "report/bench/outputs.h"
 #include "report/bench/sweep.h"
-#include "report/formats/csv_writer.h"
 #include "report/model/profile.h"
 
 static uint64_t nanoseconds(double time_s) {

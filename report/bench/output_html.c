@@ -1,8 +1,8 @@
 // Writes a benchmark's tables and conclusions as one page, with no script.
+#include "report/base/embedded.h"
 #include "report/bench/conclusions.h"
 #include "report/bench/outputs.h"
 #include "report/bench/tables.h"
-#include "report/text/embedded.h"
 
 EMBED_TEXT(bench_page_start, "report/bench/page_start.html");
 

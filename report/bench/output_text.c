@@ -1,8 +1,8 @@
 // Writes a benchmark's tables and conclusions for a terminal, and as Markdown.
+#include "report/base/markdown.h"
 #include "report/bench/conclusions.h"
 #include "report/bench/outputs.h"
 #include "report/bench/tables.h"
-#include "report/formats/markdown.h"
 
 void findings_write_text(FILE *out, const struct findings *findings) {
     struct terminal terminal = terminal_for(out);

@@ -3,10 +3,10 @@
 
 #include <string.h>
 
+#include "report/base/error.h"
+#include "report/base/shell_word.h"
 #include "report/bench/sweep.h"
-#include "report/model/error.h"
 #include "report/model/profile.h"
-#include "report/text/shell_word.h"
 
 struct workload {
     char *name;

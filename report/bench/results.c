@@ -4,8 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "report/base/shell_word.h"
 #include "report/model/profile.h"
-#include "report/text/shell_word.h"
 
 static void cell_free(void *data) {
     struct result_cell *cell = data;

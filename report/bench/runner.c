@@ -1,11 +1,11 @@
 // Runs the warm-up and the timed rounds.
 #include "report/bench/runner.h"
 
+#include "report/base/error.h"
+#include "report/base/figures.h"
+#include "report/base/terminal.h"
 #include "report/bench/timing.h"
-#include "report/formats/figures.h"
 #include "report/launch/diagnosis.h"
-#include "report/model/error.h"
-#include "report/text/terminal.h"
 
 enum { LONGEST_REASON = 200, MOST_PROFILE_WARNINGS = 20 };
 

@@ -3,7 +3,7 @@
 
 #include <string.h>
 
-#include "report/model/error.h"
+#include "report/base/error.h"
 
 #define NAME_CHARACTERS G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "_-"
 

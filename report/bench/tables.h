@@ -2,8 +2,8 @@
 #ifndef CALLPROF_BENCH_TABLES_H
 #define CALLPROF_BENCH_TABLES_H
 
+#include "report/base/grid.h"
 #include "report/bench/findings.h"
-#include "report/formats/grid.h"
 
 struct titled_grid {
     char *title;

@@ -5,8 +5,8 @@
 #include <sys/xattr.h>
 #include <unistd.h>
 
+#include "report/base/error.h"
 #include "report/binary/other_files.h"
-#include "report/model/error.h"
 #include "symbolizer/elf_file.h"
 
 static const char entry_hook[] = "__cyg_profile_func_enter";

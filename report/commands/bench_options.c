@@ -3,9 +3,9 @@
 
 #include <string.h>
 
+#include "report/base/error.h"
 #include "report/commands/environment.h"
 #include "report/commands/options.h"
-#include "report/model/error.h"
 
 enum { DEFAULT_RUNS = 10, DEFAULT_WARMUPS = 1, DEFAULT_SIGMA = 2, LARGEST_SIGMA = 1000 };
 

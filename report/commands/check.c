@@ -1,14 +1,14 @@
 // `callprof check`: shows whether a binary and its libraries are ready to be profiled.
 #include <string.h>
 
+#include "report/base/error.h"
+#include "report/base/grid.h"
+#include "report/base/shell_word.h"
 #include "report/binary/readiness.h"
 #include "report/commands/commands.h"
 #include "report/commands/environment.h"
 #include "report/commands/message.h"
 #include "report/commands/options.h"
-#include "report/formats/grid.h"
-#include "report/model/error.h"
-#include "report/text/shell_word.h"
 
 static const struct usage usage = {
     .name = "check",

@@ -3,7 +3,7 @@
 
 #include <string.h>
 
-#include "report/model/error.h"
+#include "report/base/error.h"
 
 const char *compiler_default(void) {
     const char *named = g_getenv("CC");

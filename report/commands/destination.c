@@ -1,9 +1,9 @@
 // Guards the file that -o names, and limits tables on a terminal.
 #include "report/commands/destination.h"
 
-#include "report/model/error.h"
-#include "report/model/store.h"
-#include "report/text/terminal.h"
+#include "report/base/error.h"
+#include "report/base/terminal.h"
+#include "report/store/store.h"
 
 // Text on a terminal stops here, so that the first rows stay on the screen.
 enum { TERMINAL_ROWS = 30 };

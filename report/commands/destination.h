@@ -4,7 +4,7 @@
 
 #include <stdint.h>
 
-#include "report/formats/output_file.h"
+#include "report/base/output_file.h"
 
 // As output_file_open, but it refuses to replace a stored profile.
 struct output_file *destination_open(const char *path, GError **error);

@@ -2,6 +2,8 @@
 #include <math.h>
 #include <signal.h>
 
+#include "report/base/error.h"
+#include "report/base/figures.h"
 #include "report/commands/commands.h"
 #include "report/commands/destination.h"
 #include "report/commands/environment.h"
@@ -10,8 +12,6 @@
 #include "report/commands/options.h"
 #include "report/compare/difference_report.h"
 #include "report/compare/gate.h"
-#include "report/formats/figures.h"
-#include "report/model/error.h"
 
 enum { MOST_NAMED_OFFENDERS = 20 };
 

@@ -1,7 +1,7 @@
 // Reads the command's CALLPROF_* variables.
 #include "report/commands/environment.h"
 
-#include "preload/setting_words.h"
+#include "preload/shared/setting_words.h"
 
 bool environment_flag(const char *name) {
     const char *value = g_getenv(name);

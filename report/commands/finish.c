@@ -3,7 +3,7 @@
 #include "report/commands/environment.h"
 #include "report/commands/message.h"
 #include "report/commands/options.h"
-#include "report/commands/unfinished.h"
+#include "report/folder/unfinished.h"
 #include "report/record/record_file.h"
 
 static const struct usage usage = {

@@ -1,12 +1,12 @@
 // `callprof flags`: prints the compile flags that make a program profilable, tuned by a profile.
 #include <stdio.h>
 
+#include "report/base/figures.h"
 #include "report/commands/commands.h"
 #include "report/commands/compiler.h"
 #include "report/commands/inputs.h"
 #include "report/commands/message.h"
 #include "report/commands/options.h"
-#include "report/formats/figures.h"
 #include "report/tuning/exclusions.h"
 
 enum { MOST_SHOWN_NAMES = 25, FEWEST_TRUSTED_SAMPLES = 1000 };

@@ -5,16 +5,16 @@
 #include <stdlib.h>
 #include <sys/stat.h>
 
+#include "report/base/error.h"
 #include "report/commands/environment.h"
 #include "report/commands/message.h"
 #include "report/commands/progress.h"
 #include "report/commands/staleness.h"
-#include "report/commands/unfinished.h"
-#include "report/model/error.h"
+#include "report/folder/unfinished.h"
 #include "report/model/limits.h"
 #include "report/model/merge.h"
-#include "report/model/store.h"
 #include "report/record/reader.h"
+#include "report/store/store.h"
 
 // Merged profiles share this many call paths, so that memory does not grow with their number.
 enum { MERGED_PATH_BUDGET = 1 << 19 };

@@ -1,11 +1,11 @@
 // Prints the command's messages.
 #include "report/commands/message.h"
 
+#include "report/base/output_file.h"
+#include "report/base/terminal.h"
 #include "report/commands/commands.h"
 #include "report/commands/progress.h"
-#include "report/formats/output_file.h"
 #include "report/formats/summary.h"
-#include "report/text/terminal.h"
 
 void message(const char *format, ...) {
     va_list arguments;

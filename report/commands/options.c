@@ -6,9 +6,9 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "report/base/error.h"
 #include "report/commands/commands.h"
 #include "report/commands/message.h"
-#include "report/model/error.h"
 
 int usage_error(const struct usage *usage, const char *format, ...) {
     va_list arguments;

@@ -3,7 +3,7 @@
 
 #include <inttypes.h>
 
-#include "report/text/terminal.h"
+#include "report/base/terminal.h"
 
 enum { BAR_WIDTH = 20 };
 

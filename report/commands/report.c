@@ -3,7 +3,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "report/cluster/job.h"
+#include "report/base/error.h"
+#include "report/base/shell_word.h"
 #include "report/commands/commands.h"
 #include "report/commands/destination.h"
 #include "report/commands/environment.h"
@@ -11,10 +12,9 @@
 #include "report/commands/message.h"
 #include "report/commands/options.h"
 #include "report/commands/running.h"
-#include "report/formats/folder.h"
+#include "report/folder/folder.h"
+#include "report/folder/job.h"
 #include "report/formats/format.h"
-#include "report/model/error.h"
-#include "report/text/shell_word.h"
 
 static const struct usage usage = {
     .name = "report",

@@ -1,17 +1,17 @@
 // `callprof run`: profiles a command and its descendants.
 #include <unistd.h>
 
-#include "report/cluster/job.h"
+#include "report/base/error.h"
+#include "report/base/shell_word.h"
 #include "report/commands/commands.h"
 #include "report/commands/environment.h"
 #include "report/commands/message.h"
 #include "report/commands/options.h"
+#include "report/folder/folder.h"
+#include "report/folder/job.h"
 #include "report/formats/first_screen.h"
-#include "report/formats/folder.h"
 #include "report/launch/diagnosis.h"
 #include "report/launch/launch.h"
-#include "report/model/error.h"
-#include "report/text/shell_word.h"
 
 #define DEFAULT_LINGER "2s"
 

@@ -4,9 +4,9 @@
 #include <signal.h>
 #include <unistd.h>
 
+#include "report/base/figures.h"
 #include "report/commands/environment.h"
 #include "report/commands/message.h"
-#include "report/formats/figures.h"
 #include "report/live/observation.h"
 #include "report/record/record_file.h"
 

@@ -1,12 +1,12 @@
 // Prints the warnings about runs in progress and the leftovers of earlier jobs.
 #include "report/commands/staleness.h"
 
+#include "report/base/figures.h"
+#include "report/base/shell_word.h"
 #include "report/commands/message.h"
-#include "report/commands/unfinished.h"
-#include "report/formats/figures.h"
+#include "report/folder/unfinished.h"
 #include "report/launch/workspace.h"
-#include "report/model/store.h"
-#include "report/text/shell_word.h"
+#include "report/store/store.h"
 
 static void tell_of_live_run(const char *folder, const struct workspace_owner *owner,
                              bool has_profile) {

@@ -2,7 +2,7 @@
 #ifndef CALLPROF_STALENESS_H
 #define CALLPROF_STALENESS_H
 
-#include "report/cluster/job.h"
+#include "report/folder/job.h"
 
 // Tells of a run among the folder's `entries`, or its ranks', that is still going on, or was cut
 // short, and of how to read it. Returns whether there is one.

@@ -3,9 +3,9 @@
 
 #include <string.h>
 
+#include "report/base/error.h"
 #include "report/compare/caveats.h"
 #include "report/compare/module_pairs.h"
-#include "report/model/error.h"
 #include "report/model/view.h"
 
 static const struct {

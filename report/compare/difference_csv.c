@@ -1,6 +1,6 @@
 // Writes a difference as CSV, with a row for every function, changed or not.
+#include "report/base/csv_writer.h"
 #include "report/compare/difference_report.h"
-#include "report/formats/csv_writer.h"
 
 #define COLUMNS                                                                     \
     "func,status,ncalls_old,ncalls_new,ncalls_change,ccalls_old,ccalls_new,"        \

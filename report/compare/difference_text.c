@@ -2,9 +2,9 @@
 #include <inttypes.h>
 #include <string.h>
 
+#include "report/base/figures.h"
+#include "report/base/markdown.h"
 #include "report/compare/difference_report.h"
-#include "report/formats/figures.h"
-#include "report/formats/markdown.h"
 #include "report/formats/summary.h"
 
 // A narrower terminal shows one other metric beside the chosen one, and not two.

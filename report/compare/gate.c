@@ -1,8 +1,8 @@
 // Finds the functions whose metric rose by more than a threshold.
 #include "report/compare/gate.h"
 
+#include "report/base/error.h"
 #include "report/compare/caveats.h"
-#include "report/model/error.h"
 
 // The time of a function with less than this share of the run is mostly noise.
 static const uint64_t least_judged_time = 1 * THRESHOLD_UNITS_PER_PERCENT;

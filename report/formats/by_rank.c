@@ -3,8 +3,8 @@
 
 #include <inttypes.h>
 
-#include "report/formats/figures.h"
-#include "report/formats/grid.h"
+#include "report/base/figures.h"
+#include "report/base/grid.h"
 #include "report/formats/summary.h"
 
 static const struct {

@@ -2,9 +2,9 @@
 #ifndef CALLPROF_BY_RANK_H
 #define CALLPROF_BY_RANK_H
 
-#include "report/formats/csv_writer.h"
+#include "report/base/csv_writer.h"
+#include "report/base/terminal.h"
 #include "report/model/ranks.h"
-#include "report/text/terminal.h"
 
 // What the figures are, and over how many ranks.
 void by_rank_print_heading(const struct terminal *terminal, const struct rank_table *table);

@@ -1,6 +1,6 @@
 // The CSV tables: functions as in profile.csv and threads.csv, and edges as in callers.csv.
+#include "report/base/csv_writer.h"
 #include "report/formats/by_rank.h"
-#include "report/formats/csv_writer.h"
 #include "report/formats/format.h"
 
 #define FUNCTION_COLUMNS \

@@ -1,11 +1,11 @@
 // The summary that `callprof run` shows once the program has ended.
 #include "report/formats/first_screen.h"
 
-#include "report/formats/figures.h"
-#include "report/formats/folder.h"
+#include "report/base/figures.h"
+#include "report/base/shell_word.h"
+#include "report/folder/folder.h"
 #include "report/formats/section_summary.h"
 #include "report/formats/summary.h"
-#include "report/text/shell_word.h"
 
 enum { SHOWN_ROWS = 10 };
 

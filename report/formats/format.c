@@ -1,10 +1,10 @@
 // The table of output formats.
 #include "report/formats/format.h"
 
-#include "report/formats/folder.h"
-#include "report/formats/graph.h"
-#include "report/formats/stacks.h"
-#include "report/model/error.h"
+#include "report/base/error.h"
+#include "report/exports/graph.h"
+#include "report/exports/stacks.h"
+#include "report/folder/folder.h"
 
 // What each kind of export cannot honour.
 enum {

@@ -1,5 +1,5 @@
 // sections.csv: a row for each section, in order of beginning.
-#include "report/formats/csv_writer.h"
+#include "report/base/csv_writer.h"
 #include "report/formats/format.h"
 #include "report/model/section_groups.h"
 

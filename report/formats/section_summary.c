@@ -1,7 +1,7 @@
 // Names the sections that are worth a look.
 #include "report/formats/section_summary.h"
 
-#include "report/formats/figures.h"
+#include "report/base/figures.h"
 #include "report/model/section_groups.h"
 
 // A section stands out at twice its group's median, which takes three sections to mean anything.

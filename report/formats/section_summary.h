@@ -2,8 +2,8 @@
 #ifndef CALLPROF_SECTION_SUMMARY_H
 #define CALLPROF_SECTION_SUMMARY_H
 
+#include "report/base/terminal.h"
 #include "report/model/profile.h"
-#include "report/text/terminal.h"
 
 // Prints how many there are, the slowest, and the one that stands out most from its group. Returns
 // the section most worth a look, or NULL, having printed nothing, when there are none.

@@ -4,9 +4,9 @@
 #include <inttypes.h>
 #include <string.h>
 
-#include "report/formats/csv_writer.h"
-#include "report/formats/figures.h"
-#include "report/formats/grid.h"
+#include "report/base/csv_writer.h"
+#include "report/base/figures.h"
+#include "report/base/grid.h"
 
 enum {
     ADVISED_ABOVE_PERCENT = 20,

@@ -3,8 +3,8 @@
 #ifndef CALLPROF_SUMMARY_H
 #define CALLPROF_SUMMARY_H
 
+#include "report/base/terminal.h"
 #include "report/model/table.h"
-#include "report/text/terminal.h"
 
 // `./app exited 0 after 2.41 s; 1 thread, 38.0M calls`, after `prefix`. `whole` is the table of the
 // whole profile.

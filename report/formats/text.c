@@ -1,8 +1,8 @@
 // The text report: function tables, or the callers and callees of chosen functions.
+#include "report/base/figures.h"
+#include "report/base/grid.h"
 #include "report/formats/by_rank.h"
-#include "report/formats/figures.h"
 #include "report/formats/format.h"
-#include "report/formats/grid.h"
 #include "report/formats/section_summary.h"
 #include "report/formats/summary.h"
 

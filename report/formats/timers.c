@@ -2,10 +2,10 @@
 #include <inttypes.h>
 #include <jansson.h>
 
-#include "report/formats/figures.h"
+#include "report/base/error.h"
+#include "report/base/figures.h"
+#include "report/base/grid.h"
 #include "report/formats/format.h"
-#include "report/formats/grid.h"
-#include "report/model/error.h"
 
 // Deeper levels are indented no further, or the output would grow with the square of the depth.
 enum { DEEPEST_INDENT = 24 };

@@ -5,7 +5,7 @@
 #include <glib.h>
 #include <signal.h>
 
-#include "preload/record_layout.h"
+#include "preload/shared/record_layout.h"
 #include "report/launch/enclosure.h"
 
 struct child {

@@ -2,7 +2,7 @@
 #ifndef CALLPROF_DIAGNOSIS_H
 #define CALLPROF_DIAGNOSIS_H
 
-#include "preload/board_layout.h"
+#include "preload/shared/board_layout.h"
 
 // The cause and its remedy, for the command whose first word is `program`. The caller frees it.
 char *diagnose_empty_run(const char *program, const struct board *board);

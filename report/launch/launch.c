@@ -3,12 +3,12 @@
 
 #include <poll.h>
 
+#include "report/base/error.h"
+#include "report/base/shell_word.h"
 #include "report/launch/sampler.h"
 #include "report/launch/watcher.h"
-#include "report/model/error.h"
 #include "report/record/ending.h"
 #include "report/record/reader.h"
-#include "report/text/shell_word.h"
 
 // A process that has changed its root folder cannot wake the launcher to ask for marks.
 enum { REQUEST_POLL_NS = 20 * 1000 * 1000 };

@@ -3,7 +3,7 @@
 
 #include <sys/prctl.h>
 
-#include "preload/system/processor.h"
+#include "preload/shared/processor.h"
 #include "report/launch/placement.h"
 #include "report/record/record_file.h"
 

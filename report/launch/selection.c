@@ -5,7 +5,7 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
-#include "preload/system/processor.h"
+#include "preload/shared/processor.h"
 #include "report/model/match.h"
 #include "report/record/catalog.h"
 

@@ -2,7 +2,7 @@
 #ifndef CALLPROF_SELECTION_H
 #define CALLPROF_SELECTION_H
 
-#include "preload/board_layout.h"
+#include "preload/shared/board_layout.h"
 #include "report/model/profile.h"
 #include "symbolizer/symbolizer.h"
 

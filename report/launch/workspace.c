@@ -8,7 +8,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "report/model/error.h"
+#include "report/base/error.h"
 #include "report/record/record_file.h"
 
 // While this file is among the records, `callprof report` reads them but does not finish them.

@@ -4,7 +4,7 @@
 
 #include <glib.h>
 
-#include "preload/board_layout.h"
+#include "preload/shared/board_layout.h"
 
 struct workspace {
     // Where records appear: beside the profile, and beside the board for those that cannot go

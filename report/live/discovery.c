@@ -7,7 +7,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "preload/record_layout.h"
+#include "preload/shared/record_layout.h"
 #include "report/record/procfs.h"
 
 #define PERMISSION_ADVICE "run callprof as the process's user, or as root"

@@ -3,8 +3,8 @@
 
 #include <sys/resource.h>
 
+#include "report/base/error.h"
 #include "report/live/discovery.h"
-#include "report/model/error.h"
 #include "report/record/procfs.h"
 #include "report/record/reader.h"
 #include "report/record/subtraction.h"

@@ -1,7 +1,7 @@
 // Refuses counts and times whose sums would wrap around, or not fit SQLite's integers.
 #include "report/model/limits.h"
 
-#include "report/model/error.h"
+#include "report/base/error.h"
 
 // Wide enough that adding never wraps.
 struct totals {

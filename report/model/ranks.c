@@ -1,7 +1,7 @@
 // Sums each rank's threads, and keeps the least, the most and the total of each function's figures.
 #include "report/model/ranks.h"
 
-#include "report/model/error.h"
+#include "report/base/error.h"
 
 static const struct process *process_of(const struct profile *profile,
                                         const struct thread *thread) {

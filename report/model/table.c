@@ -3,7 +3,7 @@
 
 #include <string.h>
 
-#include "report/model/error.h"
+#include "report/base/error.h"
 
 uint32_t scope_count(const struct profile *profile, enum scope_kind kind) {
     switch (kind) {

@@ -3,7 +3,7 @@
 
 #include <string.h>
 
-#include "report/model/error.h"
+#include "report/base/error.h"
 #include "report/model/match.h"
 
 static bool fail_unknown(GError **error, const char *kind, const char *name, GPtrArray *known) {

@@ -3,13 +3,13 @@
 
 #include <errno.h>
 
+#include "report/base/shell_word.h"
 #include "report/model/limits.h"
 #include "report/record/ending.h"
 #include "report/record/sections.h"
 #include "report/record/snapshot.h"
 #include "report/record/tallies.h"
 #include "report/record/timers.h"
-#include "report/text/shell_word.h"
 
 struct reading {
     const struct capture *capture;

@@ -8,8 +8,8 @@
 #include <sys/uio.h>
 #include <unistd.h>
 
-#include "preload/system/moment.h"
-#include "report/model/error.h"
+#include "preload/shared/moment.h"
+#include "report/base/error.h"
 
 enum { ROOM_TO_GROW = 64 << 20, COPIES_ALLOWED = 16 };
 

@@ -5,7 +5,7 @@
 
 #include <glib.h>
 
-#include "preload/record_layout.h"
+#include "preload/shared/record_layout.h"
 
 struct record_file {
     char *path;

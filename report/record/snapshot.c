@@ -1,7 +1,7 @@
 // Copies the threads' tallies, from a process that may be changing them meanwhile.
 #include "report/record/snapshot.h"
 
-#include "preload/system/processor.h"
+#include "preload/shared/processor.h"
 
 // A call that ends during the copy may be missed. That is let pass if it was this short.
 enum { NEGLIGIBLE_NS = 100 * 1000, ATTEMPTS = 5 };

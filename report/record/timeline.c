@@ -1,7 +1,7 @@
 // When a record ends, and how its ticks become nanoseconds.
 #include "report/record/timeline.h"
 
-#include "preload/system/processor.h"
+#include "preload/shared/processor.h"
 #include "report/record/procfs.h"
 
 // Keeps a damaged record's times from overflowing once they are summed: about two years.

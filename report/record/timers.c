@@ -1,7 +1,7 @@
 // Reads a record's timer tree into the profile.
 #include "report/record/timers.h"
 
-#include "report/text/terminal.h"
+#include "report/base/terminal.h"
 
 enum { NAMED_OPEN_PHASES = 5, NAME_WIDTH = 60 };
 

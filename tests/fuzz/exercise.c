@@ -5,7 +5,7 @@
 #include "report/compare/gate.h"
 #include "report/model/limits.h"
 #include "report/model/merge.h"
-#include "report/model/store.h"
+#include "report/store/store.h"
 #include "tests/fuzz/harness.h"
 #include "tests/support/every_format.h"
 

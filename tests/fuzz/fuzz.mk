@@ -23,8 +23,8 @@ check-fuzz/%: fuzzers $(FUZZ_SEEDS)
 	$(run_fuzzer) -seed=1 -runs=$(FUZZ_CHECK_RUNS) -verbosity=0 -print_funcs=0 \
 		$(FUZZ_BUILD)/checked/$* $(FUZZ_SEEDS)/$*
 
-$(FUZZ_SEEDS): tests/fuzz/make-seeds tests/programs/fuzz/specimen.c preload/record_layout.h \
-		report/model/schema.c | all
+$(FUZZ_SEEDS): tests/fuzz/make-seeds tests/programs/fuzz/specimen.c preload/shared/record_layout.h \
+		report/store/schema.c | all
 	tests/fuzz/make-seeds $(BUILD) $@ || { rm -rf $@; false; }
 
 fuzzers:

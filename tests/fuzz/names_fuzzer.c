@@ -1,8 +1,8 @@
 // Fuzzes the demangling and shortening of names.
 #include <string.h>
 
+#include "report/base/terminal.h"
 #include "report/model/match.h"
-#include "report/text/terminal.h"
 #include "symbolizer/fortran_names.h"
 #include "symbolizer/names.h"
 #include "symbolizer/short_name.h"

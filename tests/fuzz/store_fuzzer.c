@@ -2,8 +2,8 @@
 // must go through every format, merging and diff.
 #include <string.h>
 
-#include "report/model/schema.h"
-#include "report/model/store.h"
+#include "report/store/schema.h"
+#include "report/store/store.h"
 #include "tests/fuzz/exercise.h"
 #include "tests/fuzz/harness.h"
 

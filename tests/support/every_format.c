@@ -1,7 +1,7 @@
 // Writes a profile in each format of the format table.
 #include "tests/support/every_format.h"
 
-#include "report/formats/output_file.h"
+#include "report/base/output_file.h"
 
 static unsigned options_of(const struct view *view) {
     return (view->sort != SORT_CUMTIME ? OPTION_SORT : 0) | (view->top ? OPTION_TOP : 0) |

@@ -3,7 +3,7 @@
 
 #include <check.h>
 
-#include "report/formats/folder.h"
+#include "report/folder/folder.h"
 
 enum { MAIN = 1, F, LEAF, A, B };
 

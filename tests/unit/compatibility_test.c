@@ -1,6 +1,6 @@
 // Opens the profile.db that the first release wrote, from tests/programs/install/fixture.c. The
 // counts follow from that program, and the times are those that sqlite3 shows in the file.
-#include "report/model/store.h"
+#include "report/store/store.h"
 #include "tests/support/csv_table.h"
 #include "tests/support/shell.h"
 #include "tests/support/suite.h"

@@ -2,8 +2,8 @@
 #include <unistd.h>
 
 #include "report/model/limits.h"
-#include "report/model/schema.h"
-#include "report/model/store.h"
+#include "report/store/schema.h"
+#include "report/store/store.h"
 #include "tests/support/every_format.h"
 #include "tests/support/sample_profile.h"
 #include "tests/support/shell.h"

@@ -1,5 +1,5 @@
 // Tests what the options of `callprof report` do to the exports, and the names in them.
-#include "report/formats/labels.h"
+#include "report/exports/labels.h"
 #include "tests/support/sample_profile.h"
 #include "tests/support/shell.h"
 #include "tests/support/suite.h"

@@ -1,5 +1,5 @@
 // Tests the profile folder: its tables, and what it may and may not replace.
-#include "report/model/store.h"
+#include "report/store/store.h"
 #include "tests/support/csv_table.h"
 #include "tests/support/sample_profile.h"
 #include "tests/support/shell.h"

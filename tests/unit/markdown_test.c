@@ -1,5 +1,5 @@
 // Tests that Markdown tables and paragraphs keep text as text.
-#include "report/formats/markdown.h"
+#include "report/base/markdown.h"
 
 #include "tests/support/shell.h"
 #include "tests/support/suite.h"

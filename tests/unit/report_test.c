@@ -1,9 +1,9 @@
 // Tests the command line, the first screen and fitting to a terminal.
+#include "report/base/shell_word.h"
 #include "report/commands/options.h"
 #include "report/formats/first_screen.h"
 #include "report/formats/summary.h"
 #include "report/model/match.h"
-#include "report/text/shell_word.h"
 #include "tests/support/sample_profile.h"
 #include "tests/support/shell.h"
 #include "tests/support/suite.h"

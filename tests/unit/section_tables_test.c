@@ -1,7 +1,7 @@
 // Tests what is written for sections: their tables, their list, and the names of those files.
+#include "report/folder/folder.h"
 #include "report/formats/first_screen.h"
-#include "report/formats/folder.h"
-#include "report/model/store.h"
+#include "report/store/store.h"
 #include "tests/support/csv_table.h"
 #include "tests/support/sample_profile.h"
 #include "tests/support/shell.h"

@@ -1,9 +1,9 @@
 // Tests profile.db: round trips, trimmed call paths and bad files.
-#include "report/model/store.h"
+#include "report/store/store.h"
 
 #include <unistd.h>
 
-#include "report/model/schema.h"
+#include "report/store/schema.h"
 #include "tests/support/sample_profile.h"
 #include "tests/support/shell.h"
 #include "tests/support/suite.h"

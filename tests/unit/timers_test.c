@@ -1,5 +1,5 @@
 // timers.json and the `timers` format.
-#include "report/formats/folder.h"
+#include "report/folder/folder.h"
 #include "tests/support/shell.h"
 #include "tests/support/suite.h"
 

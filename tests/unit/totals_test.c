@@ -1,8 +1,8 @@
 // Properties over seeded random profiles: storing, merging and path budgets keep every total.
 #include "report/model/merge.h"
 #include "report/model/paths.h"
-#include "report/model/store.h"
 #include "report/model/table.h"
+#include "report/store/store.h"
 #include "tests/support/sample_profile.h"
 #include "tests/support/shell.h"
 #include "tests/support/suite.h"

@@ -8,7 +8,7 @@
 #include <string.h>
 #include <time.h>
 
-#include "preload/record_layout.h"
+#include "preload/shared/record_layout.h"
 
 #define NO_HOOKS __attribute__((no_instrument_function))
 

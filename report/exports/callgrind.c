@@ -1,0 +1,100 @@
+// Valgrind's callgrind format, for KCachegrind and callgrind_annotate.
+#include <inttypes.h>
+
+#include "report/exports/labels.h"
+#include "report/formats/format.h"
+
+#define UNKNOWN "???"
+
+struct callgrind {
+    FILE *out;
+    const struct profile *profile;
+    GPtrArray *labels;
+    GHashTable *objects, *files, *functions;  // from a name to its number
+};
+
+// A name is spelled once, after its number. A bare name could itself be taken for a number.
+static void put_name(FILE *out, const char *key, GHashTable *numbers, const char *name) {
+    guint number = GPOINTER_TO_UINT(g_hash_table_lookup(numbers, name));
+    if (number) {
+        fprintf(out, "%s=(%u)\n", key, number);
+        return;
+    }
+    number = g_hash_table_size(numbers) + 1;
+    g_hash_table_insert(numbers, (char *)name, GUINT_TO_POINTER(number));
+    g_autofree char *printable = label_printable(*name ? name : UNKNOWN);
+    fprintf(out, "%s=(%u) %s\n", key, number, printable);
+}
+
+static void put_function(const struct callgrind *file, uint32_t id, uint64_t tottime_ns) {
+    const struct function *function = profile_function(file->profile, id);
+    putc('\n', file->out);
+    put_name(file->out, "ob", file->objects, function->module);
+    put_name(file->out, "fl", file->files, function->file);
+    put_name(file->out, "fn", file->functions, file->labels->pdata[id]);
+    fprintf(file->out, "%u %" PRIu64 "\n", function->line, tottime_ns);
+}
+
+static void put_call(const struct callgrind *file, const struct edge *edge) {
+    const struct function *caller = profile_function(file->profile, edge->caller);
+    const struct function *callee = profile_function(file->profile, edge->callee);
+    put_name(file->out, "cob", file->objects, callee->module);
+    // callgrind_annotate cuts its own folder off `fl` but not off `cfi`, and then sees two files.
+    if (!g_str_equal(caller->file, callee->file)) {
+        put_name(file->out, "cfi", file->files, callee->file);
+    }
+    put_name(file->out, "cfn", file->functions, file->labels->pdata[edge->callee]);
+    // After `calls=0`, readers take the cost for the caller's own. So a call that was already open,
+    // at a fork or at the start of a section, counts as one.
+    fprintf(file->out, "calls=%" PRIu64 " %u\n", MAX(edge->ncalls, 1), callee->line);
+    // Readers sum a function's incoming calls, which must therefore leave out the recursive ones.
+    fprintf(file->out, "%u %" PRIu64 "\n", caller->line, edge->primitive_ns);
+}
+
+static void put_header(FILE *out, const struct table *table) {
+    g_autofree char *command = label_printable(table->profile->run.command);
+    g_autofree char *clock = label_printable(table->profile->run.clock);
+    fprintf(out,
+            "# callgrind format\n"
+            "version: 1\n"
+            "creator: callprof " CALLPROF_VERSION
+            "\n"
+            "cmd: %s\n"
+            "positions: line\n"
+            "event: ns : Nanoseconds (%s clock)\n"
+            "events: ns\n"
+            "summary: %" PRIu64 "\n",
+            command, clock, table->tottime_ns);
+}
+
+static int compare_callers(const void *left, const void *right) {
+    const struct edge *one = left, *other = right;
+    return COMPARE(one->caller, other->caller);
+}
+
+// NO_FUNCTION is written too, or a thread's entry that is also called would lose inclusive time.
+static void put_functions(const struct callgrind *file, const struct table *table) {
+    g_autoptr(GArray) edges = g_array_copy(table->edges);
+    g_array_sort(edges, compare_callers);
+    guint next_row = 0, next_edge = 0;
+    for (uint32_t id = 0; id < file->labels->len; id++) {
+        bool has_row = next_row < table->rows->len && table_row(table, next_row)->function == id;
+        guint end = next_edge;
+        while (end < edges->len && g_array_index(edges, struct edge, end).caller == id) end++;
+        if (!has_row && end == next_edge && id != NO_FUNCTION) continue;
+        put_function(file, id, has_row ? table_row(table, next_row++)->tottime_ns : 0);
+        while (next_edge < end) put_call(file, &g_array_index(edges, struct edge, next_edge++));
+    }
+}
+
+bool callgrind_write(FILE *out, const struct report *report, G_GNUC_UNUSED GError **error) {
+    g_autoptr(Table) table = table_new(report->profile, report->view.scope);
+    g_autoptr(GPtrArray) labels = labels_new(report->profile, ROOT_LABEL, NULL);
+    g_autoptr(GHashTable) objects = g_hash_table_new(g_str_hash, g_str_equal);
+    g_autoptr(GHashTable) files = g_hash_table_new(g_str_hash, g_str_equal);
+    g_autoptr(GHashTable) functions = g_hash_table_new(g_str_hash, g_str_equal);
+    put_header(out, table);
+    put_functions(&(struct callgrind){out, report->profile, labels, objects, files, functions},
+                  table);
+    return true;
+}

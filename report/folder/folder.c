@@ -1,0 +1,254 @@
+// Writes a profile folder. Its files are first written whole in a hidden folder, then renamed.
+// profile.db lists the files that belong to it, and only those are ever replaced or removed.
+#include "report/folder/folder.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <sys/file.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "report/base/error.h"
+#include "report/base/output_file.h"
+#include "report/folder/section_files.h"
+#include "report/formats/format.h"
+#include "report/store/store.h"
+
+// The files beside profile.db, as parallel arrays, since the store takes the names as a list.
+struct plan {
+    GPtrArray *names;  // char *, with a NULL after the last
+    GArray *contents;  // struct content
+};
+
+struct content {
+    report_writer *write;
+    struct view view;
+};
+
+static void plan_add(struct plan *plan, const char *name, report_writer *write, struct view view) {
+    struct content content = {write, view};
+    g_ptr_array_add(plan->names, g_strdup(name));
+    g_array_append_val(plan->contents, content);
+}
+
+// The tables that every profile has.
+static struct plan plan_new(void) {
+    struct plan plan = {
+        .names = g_ptr_array_new_null_terminated(0, g_free, TRUE),
+        .contents = g_array_new(FALSE, FALSE, sizeof(struct content)),
+    };
+    struct view whole = {0};
+    struct view each_thread = {.scope.kind = SCOPE_THREAD, .each = true};
+    plan_add(&plan, "profile.csv", csv_write, whole);
+    plan_add(&plan, "threads.csv", csv_write, each_thread);
+    plan_add(&plan, "callers.csv", csv_write_callers, whole);
+    return plan;
+}
+
+// One replacement of the profile in a folder.
+struct update {
+    const char *folder;
+    struct plan plan;
+    int descriptor;       // of the folder; holds the lock
+    GHashTable *earlier;  // the names that the earlier profile.db lists
+    char *staging;        // the hidden folder; NULL until it exists
+};
+
+static struct update update_new(const char *folder) {
+    return (struct update){
+        .folder = folder,
+        .plan = plan_new(),
+        .descriptor = -1,
+        .earlier = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
+    };
+}
+
+static void remove_staging(const char *staging) {
+    g_autoptr(GDir) entries = g_dir_open(staging, 0, NULL);
+    for (const char *name; entries && (name = g_dir_read_name(entries));) {
+        g_autofree char *path = g_build_filename(staging, name, NULL);
+        unlink(path);
+    }
+    rmdir(staging);
+}
+
+static void update_clear(struct update *update) {
+    if (update->staging) remove_staging(update->staging);
+    if (update->descriptor >= 0) close(update->descriptor);
+    g_free(update->staging);
+    g_hash_table_unref(update->earlier);
+    g_ptr_array_unref(update->plan.names);
+    g_array_unref(update->plan.contents);
+}
+
+typedef struct update Update;
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Update, update_clear)
+
+static bool fail_in_folder(const struct update *update, GError **error) {
+    return fail(error, "cannot write a profile in %s: %s", update->folder, g_strerror(errno));
+}
+
+// The type of the entry itself, not of what it links to; 0 when there is none.
+static mode_t entry_type(const struct update *update, const char *name) {
+    struct stat status;
+    if (fstatat(update->descriptor, name, &status, AT_SYMLINK_NOFOLLOW) != 0) return 0;
+    return status.st_mode & S_IFMT;
+}
+
+static bool fail_foreign(const struct update *update, const char *name, GError **error) {
+    g_autofree char *path = g_build_filename(update->folder, name, NULL);
+    return fail(error,
+                "will not replace %s, which is not part of a callprof profile; move it away or "
+                "choose another folder",
+                path);
+}
+
+static bool read_earlier_names(struct update *update, GError **error) {
+    mode_t type = entry_type(update, STORE_FILE_NAME);
+    if (type == 0) return true;
+    if (type != S_IFREG) return fail_foreign(update, STORE_FILE_NAME, error);
+    g_autofree char *path = g_build_filename(update->folder, STORE_FILE_NAME, NULL);
+    g_autoptr(GError) cause = NULL;
+    g_auto(GStrv) names = store_read_files(path, &cause);
+    if (!names) {
+        return fail(error, "will not replace the profile in %s, as %s", update->folder,
+                    cause->message);
+    }
+    for (char **name = names; *name; name++) g_hash_table_add(update->earlier, g_strdup(*name));
+    return true;
+}
+
+static bool is_ours(const struct update *update, const char *name) {
+    return g_hash_table_contains(update->earlier, name) && entry_type(update, name) == S_IFREG;
+}
+
+static bool check_planned_names(const struct update *update, GError **error) {
+    for (guint i = 0; i < update->plan.names->len; i++) {
+        const char *name = update->plan.names->pdata[i];
+        if (entry_type(update, name) != 0 && !is_ours(update, name)) {
+            return fail_foreign(update, name, error);
+        }
+    }
+    return true;
+}
+
+static bool begin_update(struct update *update, GError **error) {
+    if (g_mkdir_with_parents(update->folder, 0777) != 0) return fail_in_folder(update, error);
+    update->descriptor = open(update->folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    if (update->descriptor < 0) return fail_in_folder(update, error);
+    // Writers take turns. A file system without locks is no reason to lose a profile.
+    (void)TEMP_FAILURE_RETRY(flock(update->descriptor, LOCK_EX));
+    if (!read_earlier_names(update, error) || !check_planned_names(update, error)) return false;
+    g_autofree char *staging = g_build_filename(update->folder, ".callprof-new-XXXXXX", NULL);
+    if (!g_mkdtemp(staging)) return fail_in_folder(update, error);
+    update->staging = g_steal_pointer(&staging);
+    return true;
+}
+
+// These names are known only once the program has run, too late to ask that a file be moved away.
+// So they give way to whatever is there. The result is that of section_files_choose.
+static GStrv plan_sections(struct update *update, const struct profile *profile, GError **error) {
+    g_autoptr(GDir) entries = g_dir_open(update->folder, 0, error);
+    if (!entries) return NULL;
+    g_autoptr(GPtrArray) foreign = g_ptr_array_new_with_free_func(g_free);
+    for (const char *name; (name = g_dir_read_name(entries));) {
+        if (!is_ours(update, name)) g_ptr_array_add(foreign, g_strdup(name));
+    }
+    GStrv files = section_files_choose(profile, foreign);
+    guint count = profile->sections->len;
+    for (guint i = 0; i < count; i++) {
+        plan_add(&update->plan, files[i], csv_write, (struct view){.scope = {SCOPE_SECTION, i}});
+    }
+    if (count > 0) plan_add(&update->plan, files[count], section_list_write, (struct view){0});
+    return files;
+}
+
+// This name gives way too.
+static void plan_timers(struct update *update) {
+    char name[32] = "timers.json";
+    for (unsigned number = 2; entry_type(update, name) != 0 && !is_ours(update, name); number++) {
+        g_snprintf(name, sizeof name, "timers-%u.json", number);
+    }
+    plan_add(&update->plan, name, timers_write_json, (struct view){0});
+}
+
+// Writes the planned file `name` with `write`, or the store if `write` is NULL.
+static bool stage(const struct update *update, const char *name, report_writer *write,
+                  const struct report *report, GError **error) {
+    g_autofree char *path = g_build_filename(update->staging, name, NULL);
+    g_autofree char *final_path = g_build_filename(update->folder, name, NULL);
+    FILE *out = fopen(path, "wxe");
+    if (!out) return fail_to_write(error, final_path);
+    char buffer[1 << 16];  // most tables then take one system call
+    setvbuf(out, buffer, _IOFBF, sizeof buffer);
+    const char *const *names = (const char *const *)update->plan.names->pdata;
+    bool made = write ? write(out, report, error) : store_write(out, report->profile, names, error);
+    return stream_finish(out, final_path, made ? error : NULL) && made;
+}
+
+static bool publish(const struct update *update, const char *name, GError **error) {
+    g_autofree char *path = g_build_filename(update->staging, name, NULL);
+    return renameat(AT_FDCWD, path, update->descriptor, name) == 0 || fail_in_folder(update, error);
+}
+
+static bool remove_leftovers(struct update *update, GError **error) {
+    g_hash_table_remove(update->earlier, STORE_FILE_NAME);
+    for (guint i = 0; i < update->plan.names->len; i++) {
+        // ext4 writes a file out at once when it is renamed over another. For thousands of section
+        // tables that takes longer than making them, so their earlier versions are removed first.
+        const struct content *content = &g_array_index(update->plan.contents, struct content, i);
+        if (content->view.scope.kind == SCOPE_SECTION) continue;
+        g_hash_table_remove(update->earlier, update->plan.names->pdata[i]);
+    }
+    GHashTableIter leftovers;
+    g_hash_table_iter_init(&leftovers, update->earlier);
+    for (void *name; g_hash_table_iter_next(&leftovers, &name, NULL);) {
+        if (entry_type(update, name) == S_IFREG && unlinkat(update->descriptor, name, 0) != 0) {
+            return fail_in_folder(update, error);
+        }
+    }
+    return true;
+}
+
+// In this order, wherever it is cut short, the profile.db in place lists every file of ours.
+static bool commit_update(struct update *update, GError **error) {
+    if (!remove_leftovers(update, error) || !publish(update, STORE_FILE_NAME, error)) return false;
+    for (guint i = 0; i < update->plan.names->len; i++) {
+        if (!publish(update, update->plan.names->pdata[i], error)) return false;
+    }
+    return true;
+}
+
+bool folder_prepare(const char *folder, GError **error) {
+    g_auto(Update) update = update_new(folder);
+    return begin_update(&update, error);
+}
+
+bool folder_write(const struct profile *profile, const char *folder, bool decimal_comma,
+                  GError **error) {
+    g_auto(Update) update = update_new(folder);
+    if (!begin_update(&update, error)) return false;
+    g_auto(GStrv) section_files = plan_sections(&update, profile, error);
+    if (profile->timers->len > 0) plan_timers(&update);
+    struct report report = {
+        .profile = profile, .decimal_comma = decimal_comma, .section_files = section_files};
+    if (!section_files || !stage(&update, STORE_FILE_NAME, NULL, &report, error)) return false;
+    for (guint i = 0; i < update.plan.names->len; i++) {
+        const struct content *content = &g_array_index(update.plan.contents, struct content, i);
+        report.view = content->view;
+        if (!stage(&update, update.plan.names->pdata[i], content->write, &report, error)) {
+            return false;
+        }
+    }
+    return commit_update(&update, error);
+}
+
+char *folder_section_list(const char *folder) {
+    g_autofree char *store = g_build_filename(folder, STORE_FILE_NAME, NULL);
+    g_auto(GStrv) names = store_read_files(store, NULL);
+    for (char **name = names; name && *name; name++) {
+        if (g_str_has_prefix(*name, SECTION_LIST_STEM))
+            return g_build_filename(folder, *name, NULL);
+    }
+    return NULL;
+}

@@ -1,0 +1,124 @@
+// Tells a rank's place in its job from the environment, and one job's folders from another's.
+#include "report/folder/job.h"
+
+#include <unistd.h>
+
+#include "preload/shared/record_layout.h"
+
+#define RANK_PREFIX "rank-"
+#define SHARED_STAMP ".callprof-job"
+#define RANK_STAMP ".callprof-rank"
+
+static bool read_number(const char *text, uint32_t *number) {
+    guint64 value = 0;
+    bool valid = text && g_ascii_string_to_unsigned(text, 10, 0, INT32_MAX, &value, NULL);
+    if (valid) *number = (uint32_t)value;
+    return valid;
+}
+
+// Each rank variable goes with its own launcher's size, since mpirun may itself run under Slurm.
+static uint32_t job_size(const char *rank_variable) {
+    static const struct {
+        const char *rank, *size;
+        uint32_t otherwise;
+    } launchers[] = {
+        {"OMPI_COMM_WORLD_RANK", "OMPI_COMM_WORLD_SIZE", 0},
+        {"PMIX_RANK", "SLURM_STEP_NUM_TASKS", 0},
+        {"PMI_RANK", "PMI_SIZE", 0},
+        // A batch script has a rank and SLURM_NTASKS too, but it is no step, and runs only once.
+        {"SLURM_PROCID", "SLURM_STEP_NUM_TASKS", 1},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(launchers); i++) {
+        if (!g_str_equal(launchers[i].rank, rank_variable)) continue;
+        uint32_t size = launchers[i].otherwise;
+        read_number(g_getenv(launchers[i].size), &size);
+        return size;
+    }
+    return 0;
+}
+
+struct job job_from_environment(void) {
+    static const char *const variables[] = {RANK_VARIABLES};
+    for (size_t i = 0; i < G_N_ELEMENTS(variables); i++) {
+        uint32_t rank = 0;
+        if (!read_number(g_getenv(variables[i]), &rank)) continue;
+        uint32_t size = job_size(variables[i]);
+        if (rank == 0 && size == 1) break;
+        return (struct job){(int32_t)rank, size > rank ? size : 0};
+    }
+    return (struct job){.rank = NO_RANK};
+}
+
+char *job_rank_folder(struct job job, const char *shared) {
+    g_autofree char *name = g_strdup_printf(RANK_PREFIX "%d", job.rank);
+    return g_build_filename(shared, name, NULL);
+}
+
+// The size, then whatever names the job: the same on all its ranks.
+static char *stamp_text(struct job job) {
+    static const char *const names[] = {"PMIX_NAMESPACE", "SLURM_JOB_ID"};
+    GString *text = g_string_new(NULL);
+    g_string_printf(text, "%u ranks\n", job.size);
+    for (size_t i = 0; i < G_N_ELEMENTS(names); i++) {
+        const char *value = g_getenv(names[i]);
+        if (value) g_string_append_printf(text, "%s=%s\n", names[i], value);
+    }
+    // Under mpirun, only the ranks on other hosts than its own are in a step.
+    const char *step = g_getenv("SLURM_STEP_ID");
+    if (step && !g_getenv("PMIX_NAMESPACE"))
+        g_string_append_printf(text, "SLURM_STEP_ID=%s\n", step);
+    return g_string_free(text, FALSE);
+}
+
+static bool write_stamp(const char *folder, const char *name, const char *text, GError **error) {
+    g_autofree char *path = g_build_filename(folder, name, NULL);
+    return g_file_set_contents(path, text, -1, error);
+}
+
+static char *read_stamp(const char *folder, const char *name) {
+    g_autofree char *path = g_build_filename(folder, name, NULL);
+    char *text = NULL;
+    g_file_get_contents(path, &text, NULL, NULL);
+    return text;
+}
+
+bool job_stamp(struct job job, const char *shared, GError **error) {
+    g_autofree char *text = stamp_text(job);
+    g_autofree char *own = job_rank_folder(job, shared);
+    g_autofree char *present = read_stamp(shared, SHARED_STAMP);
+    return write_stamp(own, RANK_STAMP, text, error) &&
+           (g_strcmp0(present, text) == 0 || write_stamp(shared, SHARED_STAMP, text, error));
+}
+
+void job_forget(const char *folder) {
+    static const char *const names[] = {SHARED_STAMP, RANK_STAMP};
+    for (size_t i = 0; i < G_N_ELEMENTS(names); i++) {
+        g_autofree char *path = g_build_filename(folder, names[i], NULL);
+        unlink(path);
+    }
+}
+
+bool job_is_rank_folder(const char *path, uint32_t *rank) {
+    g_autofree char *name = g_path_get_basename(path);
+    return g_str_has_prefix(name, RANK_PREFIX) && read_number(name + strlen(RANK_PREFIX), rank);
+}
+
+struct job_contents job_read(const char *shared, const GPtrArray *entries) {
+    struct job_contents contents = {0};
+    g_autofree char *stamp = read_stamp(shared, SHARED_STAMP);
+    if (!stamp) return contents;
+    contents.current = g_ptr_array_new_with_free_func(g_free);
+    contents.size = (uint32_t)g_ascii_strtoull(stamp, NULL, 10);
+    for (guint i = 0; i < entries->len; i++) {
+        uint32_t rank = 0;
+        if (!job_is_rank_folder(entries->pdata[i], &rank)) continue;
+        g_autofree char *own = read_stamp(entries->pdata[i], RANK_STAMP);
+        if (g_strcmp0(own, stamp) == 0) {
+            g_ptr_array_add(contents.current, g_strdup(entries->pdata[i]));
+            contents.first_missing_rank += rank == contents.first_missing_rank;
+        } else {
+            contents.others++;
+        }
+    }
+    return contents;
+}

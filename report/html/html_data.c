@@ -1,0 +1,239 @@
+// Writes a profile as the JSON blocks of the HTML report.
+#include "report/html/html_data.h"
+
+#include <inttypes.h>
+#include <jansson.h>
+
+#include "report/base/error.h"
+#include "report/formats/summary.h"
+#include "report/model/paths.h"
+#include "report/model/section_groups.h"
+
+#define OPEN_BLOCK(id) "<script type=\"application/json\" id=\"" id "\">"
+#define CLOSE_BLOCK "</script>\n"
+
+// Only `<` can end a script element or change how it is parsed, and JSON has it only in strings.
+static int write_escaped(const char *text, size_t size, void *out) {
+    for (size_t i = 0; i < size; i++) {
+        if (text[i] == '<') {
+            fputs("\\u003c", out);
+        } else {
+            putc_unlocked(text[i], out);
+        }
+    }
+    return 0;
+}
+
+static json_int_t number(uint64_t value) {
+    return (json_int_t)MIN(value, INT64_MAX);
+}
+
+static int64_t parent_index(uint32_t parent) {
+    return parent == NO_PARENT ? -1 : (int64_t)parent;
+}
+
+static json_t *describe_run(const struct run *run) {
+    return json_pack("{ss ss ss sb sI sI}", "command", run->command, "ending", run->ending, "clock",
+                     run->clock, "throttle", run->throttle, "started", (json_int_t)run->started,
+                     "wall", number(run->wall_ns));
+}
+
+// The lines that end the text report.
+static json_t *describe_notes(const struct table *whole) {
+    g_autofree char *text = NULL;
+    size_t size = 0;
+    struct terminal terminal = {.out = open_memstream(&text, &size)};
+    if (!terminal.out) return NULL;
+    summary_print_notes(&terminal, whole, "PROFILE");
+    fclose(terminal.out);
+    return json_string(text);
+}
+
+// Arrays, as keys would double the size of a long list.
+static json_t *describe_functions(const struct profile *profile) {
+    json_t *list = json_array();
+    for (uint32_t id = 0; id < profile->functions->len; id++) {
+        const struct function *each = profile_function(profile, id);
+        const char *signature = g_str_equal(each->signature, each->func) ? "" : each->signature;
+        json_array_append_new(list, json_pack("[sssIsb]", each->func, signature, each->file,
+                                              number(each->line), each->module, each->throttled));
+    }
+    return list;
+}
+
+static json_t *describe_vias(const struct profile *profile) {
+    json_t *list = json_array();
+    for (guint i = 0; i < profile->vias->len; i++) {
+        const struct via *via = &g_array_index(profile->vias, struct via, i);
+        json_array_append_new(
+            list, json_pack("[IIs]", number(via->caller), number(via->callee), via->frames));
+    }
+    return list;
+}
+
+static json_t *describe_processes(const struct profile *profile) {
+    json_t *list = json_array();
+    for (uint32_t i = 0; i < profile->processes->len; i++) {
+        const struct process *each = profile_process(profile, i);
+        json_array_append_new(
+            list, json_pack("{si si ss ss ss sI}", "pid", each->pid, "rank", each->rank, "host",
+                            each->host, "command", each->command, "ending", each->ending, "wall",
+                            number(each->wall_ns)));
+    }
+    return list;
+}
+
+static json_t *describe_timers(const struct profile *profile) {
+    json_t *list = json_array();
+    for (guint i = 0; i < profile->timers->len; i++) {
+        const struct timer *each = &g_array_index(profile->timers, struct timer, i);
+        json_array_append_new(
+            list,
+            json_pack("{sI ss sI sI}", "parent", (json_int_t)parent_index(each->parent), "name",
+                      each->name, "count", number(each->count), "total", number(each->total_ns)));
+    }
+    return list;
+}
+
+static struct edge sum_edges(const GArray *edges) {
+    struct edge sum = {0};
+    for (guint i = 0; i < edges->len; i++) edge_add(&sum, &g_array_index(edges, struct edge, i));
+    return sum;
+}
+
+static json_t *describe_threads(const struct profile *profile) {
+    json_t *list = json_array();
+    for (uint32_t i = 0; i < profile->threads->len; i++) {
+        const struct thread *each = profile_thread(profile, i);
+        struct edge sum = sum_edges(each->edges);
+        json_array_append_new(list, json_pack("{ss si sI sI sI}", "name", each->name, "tid",
+                                              each->tid, "process", number(each->process), "calls",
+                                              number(sum.ncalls), "time", number(sum.tottime_ns)));
+    }
+    return list;
+}
+
+static json_t *describe_sections(const struct profile *profile) {
+    g_autoptr(GPtrArray) groups = section_groups(profile);
+    json_t *list = json_array();
+    for (uint32_t i = 0; i < profile->sections->len; i++) {
+        const struct section *each = profile_section(profile, i);
+        const struct section_group *group = groups->pdata[i];
+        json_array_append_new(
+            list, json_pack("{ss sI sI sI sI sI}", "name", each->name, "process",
+                            number(each->process), "start", number(each->start_ns), "wall",
+                            number(each->wall_ns), "calls", number(sum_edges(each->edges).ncalls),
+                            "median", number(group->count > 1 ? group->median_wall_ns : 0)));
+    }
+    return list;
+}
+
+static bool write_description(FILE *out, const struct report *report, const struct table *whole,
+                              GError **error) {
+    const struct profile *profile = report->profile;
+    struct scope scope = report->view.scope;
+    json_auto_t *description =
+        json_pack("{ss so so so so so so so so sI}", "version", CALLPROF_VERSION, "run",
+                  describe_run(&profile->run), "notes", describe_notes(whole), "functions",
+                  describe_functions(profile), "vias", describe_vias(profile), "processes",
+                  describe_processes(profile), "threads", describe_threads(profile), "sections",
+                  describe_sections(profile), "timers", describe_timers(profile), "firstSection",
+                  scope.kind == SCOPE_SECTION ? number(scope.index) : -1);
+    if (!description) return fail(error, "there is not enough memory for the HTML report");
+    fputs(OPEN_BLOCK("description"), out);
+    json_dump_callback(description, write_escaped, out, JSON_COMPACT);
+    fputs(CLOSE_BLOCK, out);
+    return true;
+}
+
+static void write_edges(FILE *out, const char *kind, uint32_t index, const GArray *edges) {
+    fprintf(out, OPEN_BLOCK("edges-%s-%u") "[", kind, index);
+    for (guint i = 0; i < edges->len; i++) {
+        const struct edge *edge = &g_array_index(edges, struct edge, i);
+        fprintf(out, "%s%u,%u,%" PRIu64 ",%" PRIu64 ",%" PRIu64 ",%" PRIu64 ",%" PRIu64 ",%" PRIu64,
+                i ? "," : "", edge->caller, edge->callee, edge->ncalls, edge->tottime_ns,
+                edge->overhead_ns, edge->cumtime_ns, edge->primitive_calls, edge->primitive_ns);
+    }
+    fputs("]" CLOSE_BLOCK, out);
+}
+
+// A thread or a section, with its claim to a place in the file.
+struct part {
+    uint32_t index;
+    uint64_t time_ns;
+    const GArray *edges;
+};
+
+static int compare_parts(const void *left, const void *right) {
+    return COMPARE(((const struct part *)right)->time_ns, ((const struct part *)left)->time_ns);
+}
+
+static void write_slowest_parts(FILE *out, const char *kind, GArray *parts) {
+    g_array_sort(parts, compare_parts);
+    size_t written = 0;
+    for (guint i = 0; i < parts->len && written < HTML_MOST_EDGES; i++) {
+        const struct part *part = &g_array_index(parts, struct part, i);
+        write_edges(out, kind, part->index, part->edges);
+        written += part->edges->len;
+    }
+}
+
+static void write_thread_tables(FILE *out, const struct profile *profile) {
+    g_autoptr(GArray) parts = g_array_new(FALSE, FALSE, sizeof(struct part));
+    for (uint32_t i = 0; i < profile->threads->len; i++) {
+        const GArray *edges = profile_thread(profile, i)->edges;
+        struct part part = {i, sum_edges(edges).tottime_ns, edges};
+        g_array_append_val(parts, part);
+    }
+    write_slowest_parts(out, "thread", parts);
+}
+
+static void write_section_tables(FILE *out, const struct profile *profile, struct scope chosen) {
+    g_autoptr(GArray) parts = g_array_new(FALSE, FALSE, sizeof(struct part));
+    for (uint32_t i = 0; i < profile->sections->len; i++) {
+        const struct section *section = profile_section(profile, i);
+        bool is_chosen = chosen.kind == SCOPE_SECTION && chosen.index == i;
+        struct part part = {i, is_chosen ? UINT64_MAX : section->wall_ns, section->edges};
+        g_array_append_val(parts, part);
+    }
+    write_slowest_parts(out, "section", parts);
+}
+
+static void write_thread_paths(FILE *out, uint32_t thread, const GArray *paths) {
+    fprintf(out, OPEN_BLOCK("paths-%u") "[", thread);
+    for (guint i = 0; i < paths->len; i++) {
+        const struct path *path = &g_array_index(paths, struct path, i);
+        fprintf(out, "%s%" PRId64 ",%u,%" PRIu64 ",%" PRIu64, i ? "," : "",
+                parent_index(path->parent), path->function, path->ncalls, path->tottime_ns);
+    }
+    fputs("]" CLOSE_BLOCK, out);
+}
+
+static bool write_heaviest_paths(FILE *out, const struct profile *profile, GError **error) {
+    g_autoptr(GArray) ranking = paths_rank(profile);
+    g_array_set_size(ranking, MIN(ranking->len, HTML_MOST_PATHS));
+    g_autoptr(Profile) pruned = profile_new();
+    g_autofree struct path_weight *totals = g_new(struct path_weight, profile->threads->len);
+    for (uint32_t i = 0; i < profile->threads->len; i++) {
+        profile_add_thread(pruned, 0, 0, "");
+        totals[i] = paths_total(profile_thread(profile, i));
+    }
+    if (!paths_restore(pruned, ranking, totals)) {
+        return fail(error, "the profile's call paths contradict one another");
+    }
+    for (uint32_t i = 0; i < pruned->threads->len; i++) {
+        write_thread_paths(out, i, profile_thread(pruned, i)->paths);
+    }
+    return true;
+}
+
+bool html_data_write(FILE *out, const struct report *report, GError **error) {
+    const struct profile *profile = report->profile;
+    g_autoptr(Table) whole = table_new(profile, (struct scope){SCOPE_ALL, 0});
+    if (!write_description(out, report, whole, error)) return false;
+    write_edges(out, "all", 0, whole->edges);
+    // The table of a lone thread is that of the whole run, and the page does not offer it.
+    if (profile->threads->len > 1) write_thread_tables(out, profile);
+    write_section_tables(out, profile, report->view.scope);
+    return write_heaviest_paths(out, profile, error);
+}

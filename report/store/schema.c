@@ -1,0 +1,200 @@
+// The tables and views of profile.db.
+#include "report/store/schema.h"
+
+// Each table below defines ROW as the struct that holds one of its rows.
+#define FIELD(label, member, kind) .name = (label), .offset = offsetof(ROW, member), .type = (kind)
+#define NAMED(member, kind) FIELD(#member, member, kind)
+
+#define ROW struct run
+static const struct schema_column run_columns[] = {
+    {NAMED(command, COLUMN_TEXT)},
+    {NAMED(ending, COLUMN_TEXT)},
+    {NAMED(clock, COLUMN_TEXT), .comment = "wall, cpu, sampled or mixed"},
+    {NAMED(throttle, COLUMN_BOOL), .comment = "1 under --throttle"},
+    {NAMED(only, COLUMN_BOOL), .comment = "1 under --only"},
+    {NAMED(started, COLUMN_BITS), .comment = "seconds since 1970"},
+    {NAMED(wall_ns, COLUMN_COUNT)},
+    {NAMED(samples, COLUMN_COUNT)},
+    {NAMED(dropped_samples, COLUMN_COUNT), .comment = "taken inside the hooks"},
+    {NAMED(repairs, COLUMN_COUNT), .comment = "calls closed without their exit hook"},
+    {NAMED(lost_calls, COLUMN_COUNT)},
+    {0},
+};
+#undef ROW
+
+// The rows of these two are a lone `const char *`.
+static const struct schema_column warning_columns[] = {
+    {.name = "message", .type = COLUMN_TEXT},
+    {0},
+};
+static const struct schema_column file_columns[] = {
+    {.name = "name", .type = COLUMN_TEXT, .comment = "a file that callprof wrote in this folder"},
+    {0},
+};
+
+#define ROW struct function
+static const struct schema_column function_columns[] = {
+    {NAMED(func, COLUMN_TEXT)},
+    {NAMED(signature, COLUMN_TEXT)},
+    {NAMED(linkage, COLUMN_TEXT), .comment = "the name in the symbol table"},
+    {NAMED(file, COLUMN_TEXT)},
+    {NAMED(line, COLUMN_UINT32), .comment = "0 when unknown"},
+    {NAMED(module, COLUMN_TEXT)},
+    {NAMED(build_id, COLUMN_TEXT)},
+    {FIELD("address", offset, COLUMN_BITS), .comment = "as the module's ELF file states it"},
+    {NAMED(throttled, COLUMN_BOOL)},
+    {0},
+};
+#undef ROW
+
+#define ROW struct process
+static const struct schema_column process_columns[] = {
+    {NAMED(pid, COLUMN_INT32)},
+    {NAMED(rank, COLUMN_INT32), .comment = "-1 outside MPI and Slurm"},
+    {NAMED(host, COLUMN_TEXT)},
+    {NAMED(command, COLUMN_TEXT)},
+    {NAMED(ending, COLUMN_TEXT)},
+    {NAMED(wall_ns, COLUMN_COUNT)},
+    {0},
+};
+#undef ROW
+
+#define ROW struct stored_thread
+static const struct schema_column thread_columns[] = {
+    {FIELD("process", thread.process, COLUMN_INDEX), .target = TABLE_PROCESSES},
+    {FIELD("tid", thread.tid, COLUMN_INT32), .comment = "0 for `other threads`"},
+    {FIELD("name", thread.name, COLUMN_TEXT)},
+    {FIELD("path_calls", paths.ncalls, COLUMN_COUNT), .comment = "the sum of its paths' ncalls"},
+    {FIELD("path_ns", paths.time_ns, COLUMN_COUNT), .comment = "the sum of its paths' tottime_ns"},
+    {0},
+};
+#undef ROW
+
+#define ROW struct stored_edge
+// clang-format off
+#define EDGE_COLUMNS                                                                            \
+    {FIELD("caller", edge.caller, COLUMN_ID), .target = TABLE_FUNCTIONS, .optional = true},     \
+    {FIELD("callee", edge.callee, COLUMN_ID), .target = TABLE_FUNCTIONS},                       \
+    {FIELD("ncalls", edge.ncalls, COLUMN_COUNT)},                                               \
+    {FIELD("ccalls", edge.ccalls, COLUMN_COUNT), .comment = "while this edge was not open"},    \
+    {FIELD("tottime_ns", edge.tottime_ns, COLUMN_COUNT)},                                       \
+    {FIELD("cumtime_ns", edge.cumtime_ns, COLUMN_COUNT)},                                       \
+    {FIELD("overhead_ns", edge.overhead_ns, COLUMN_COUNT), .comment = "part of tottime_ns"},    \
+    {FIELD("primitive_calls", edge.primitive_calls, COLUMN_COUNT),                              \
+     .comment = "its share of the callee's ccalls"},                                            \
+    {FIELD("primitive_ns", edge.primitive_ns, COLUMN_COUNT),                                    \
+     .comment = "its share of the callee's cumtime"}
+// clang-format on
+static const struct schema_column edge_columns[] = {
+    {FIELD("thread", owner, COLUMN_INDEX), .target = TABLE_THREADS},
+    EDGE_COLUMNS,
+    {0},
+};
+static const struct schema_column section_edge_columns[] = {
+    {FIELD("section", owner, COLUMN_INDEX), .target = TABLE_SECTIONS},
+    EDGE_COLUMNS,
+    {0},
+};
+#undef ROW
+
+#define ROW struct via
+static const struct schema_column via_columns[] = {
+    {NAMED(caller, COLUMN_ID), .target = TABLE_FUNCTIONS, .optional = true},
+    {NAMED(callee, COLUMN_ID), .target = TABLE_FUNCTIONS},
+    {NAMED(frames, COLUMN_TEXT), .comment = "the uninstrumented frames between the two"},
+    {0},
+};
+#undef ROW
+
+#define ROW struct section
+static const struct schema_column section_columns[] = {
+    {NAMED(name, COLUMN_TEXT)},
+    {NAMED(process, COLUMN_INDEX), .target = TABLE_PROCESSES},
+    {NAMED(start_ns, COLUMN_COUNT), .comment = "since the process began"},
+    {NAMED(wall_ns, COLUMN_COUNT)},
+    {0},
+};
+#undef ROW
+
+#define ROW struct timer
+static const struct schema_column timer_columns[] = {
+    {NAMED(parent, COLUMN_INDEX), .target = TABLE_TIMERS, .optional = true},
+    {NAMED(name, COLUMN_TEXT)},
+    {NAMED(count, COLUMN_COUNT)},
+    {NAMED(total_ns, COLUMN_COUNT)},
+    {0},
+};
+#undef ROW
+
+#define ROW struct ranked_path
+static const struct schema_column path_columns[] = {
+    {NAMED(thread, COLUMN_INDEX), .target = TABLE_THREADS},
+    {FIELD("parent", path.parent, COLUMN_INDEX), .target = TABLE_PATHS, .optional = true},
+    {FIELD("function", path.function, COLUMN_ID), .target = TABLE_FUNCTIONS, .optional = true},
+    {FIELD("ncalls", path.ncalls, COLUMN_COUNT)},
+    {FIELD("tottime_ns", path.tottime_ns, COLUMN_COUNT)},
+    {FIELD("inclusive_calls", inclusive.ncalls, COLUMN_COUNT), .comment = "with all below it"},
+    {FIELD("inclusive_ns", inclusive.time_ns, COLUMN_COUNT), .comment = "falls as id rises"},
+    {0},
+};
+#undef ROW
+
+const struct schema_table schema_tables[TABLE_COUNT] = {
+    [TABLE_RUN] = {"run", run_columns},
+    [TABLE_WARNINGS] = {"warnings", warning_columns},
+    [TABLE_FILES] = {"files", file_columns},
+    [TABLE_FUNCTIONS] = {"functions", function_columns},
+    [TABLE_PROCESSES] = {"processes", process_columns},
+    [TABLE_THREADS] = {"threads", thread_columns},
+    [TABLE_EDGES] = {"edges", edge_columns},
+    [TABLE_VIAS] = {"vias", via_columns},
+    [TABLE_SECTIONS] = {"sections", section_columns},
+    [TABLE_SECTION_EDGES] = {"section_edges", section_edge_columns},
+    [TABLE_TIMERS] = {"timers", timer_columns},
+    [TABLE_PATHS] = {"paths", path_columns},
+};
+
+static const char views[] =
+    "CREATE VIEW function_totals AS\n"
+    "SELECT func, sum(ncalls) AS ncalls, sum(primitive_calls) AS ccalls,\n"
+    "    sum(tottime_ns) / 1e9 AS tottime, sum(primitive_ns) / 1e9 AS cumtime,\n"
+    "    file, line, module, functions.id AS id, signature, sum(overhead_ns) / 1e9 AS overhead\n"
+    "FROM edges JOIN functions ON functions.id = edges.callee\n"
+    "GROUP BY functions.id ORDER BY cumtime DESC;\n"
+    "CREATE VIEW caller_totals AS\n"
+    "SELECT coalesce(above.func, '') AS caller, below.func AS callee,\n"
+    "    sum(ncalls) AS ncalls, sum(ccalls) AS ccalls,\n"
+    "    sum(tottime_ns) / 1e9 AS tottime, sum(cumtime_ns) / 1e9 AS cumtime,\n"
+    "    edges.caller AS caller_id, edges.callee AS callee_id\n"
+    "FROM edges JOIN functions AS below ON below.id = edges.callee\n"
+    "    LEFT JOIN functions AS above ON above.id = edges.caller\n"
+    "GROUP BY caller_id, callee_id ORDER BY cumtime DESC;\n";
+
+static void append_column(GString *sql, const struct schema_column *column) {
+    g_string_append_printf(sql, "    %s %s%s", column->name,
+                           column->type == COLUMN_TEXT ? "TEXT" : "INTEGER",
+                           column[1].name ? "," : "");
+    if (column->type == COLUMN_ID || column->type == COLUMN_INDEX) {
+        g_string_append_printf(sql, "  -- %s.id%s", schema_tables[column->target].name,
+                               column->optional ? ", or 0 for none" : "");
+    } else if (column->comment) {
+        g_string_append_printf(sql, "  -- %s", column->comment);
+    }
+    g_string_append_c(sql, '\n');
+}
+
+char *schema_sql(void) {
+    GString *sql = g_string_new(NULL);
+    g_string_printf(sql, "PRAGMA application_id = %d;\nPRAGMA user_version = %d;\n",
+                    SCHEMA_APPLICATION_ID, SCHEMA_VERSION);
+    for (const struct schema_table *table = schema_tables; table < schema_tables + TABLE_COUNT;
+         table++) {
+        g_string_append_printf(sql, "CREATE TABLE %s (\n    id INTEGER PRIMARY KEY,\n",
+                               table->name);
+        for (const struct schema_column *column = table->columns; column->name; column++) {
+            append_column(sql, column);
+        }
+        g_string_append(sql, ");\n");
+    }
+    return g_string_free(g_string_append(sql, views), FALSE);
+}
