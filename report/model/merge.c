@@ -28,6 +28,7 @@ static void add_run(struct profile *sum, const struct run *part) {
     run->dropped_samples += part->dropped_samples;
     run->repairs += part->repairs;
     run->lost_calls += part->lost_calls;
+    run->evened_out = amount_add(run->evened_out, part->evened_out);
 }
 
 // Returns, for each function id of `part`, its id in `sum`.

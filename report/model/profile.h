@@ -9,6 +9,7 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+#include "report/model/amount.h"
 #include "symbolizer/valid_text.h"
 
 // Function ids count from 1. This one is the caller of calls that have no instrumented caller.
@@ -106,6 +107,7 @@ struct run {
     uint64_t samples, dropped_samples;  // under the sampled clock: outside and inside the hooks
     uint64_t repairs;                   // frames closed without their exit hook
     uint64_t lost_calls;                // calls that could not be recorded
+    uint64_t evened_out;  // tallies that the record reader had to even out; may be NOT_MEASURED
 };
 
 struct profile {

@@ -18,6 +18,7 @@ static const struct schema_column run_columns[] = {
     {NAMED(dropped_samples, COLUMN_COUNT), .comment = "taken inside the hooks"},
     {NAMED(repairs, COLUMN_COUNT), .comment = "calls closed without their exit hook"},
     {NAMED(lost_calls, COLUMN_COUNT)},
+    {NAMED(evened_out, COLUMN_COUNT), .added = true, .comment = "tallies that did not add up"},
     {0},
 };
 #undef ROW
@@ -140,18 +141,18 @@ static const struct schema_column path_columns[] = {
 #undef ROW
 
 const struct schema_table schema_tables[TABLE_COUNT] = {
-    [TABLE_RUN] = {"run", run_columns},
-    [TABLE_WARNINGS] = {"warnings", warning_columns},
-    [TABLE_FILES] = {"files", file_columns},
-    [TABLE_FUNCTIONS] = {"functions", function_columns},
-    [TABLE_PROCESSES] = {"processes", process_columns},
-    [TABLE_THREADS] = {"threads", thread_columns},
-    [TABLE_EDGES] = {"edges", edge_columns},
-    [TABLE_VIAS] = {"vias", via_columns},
-    [TABLE_SECTIONS] = {"sections", section_columns},
-    [TABLE_SECTION_EDGES] = {"section_edges", section_edge_columns},
-    [TABLE_TIMERS] = {"timers", timer_columns},
-    [TABLE_PATHS] = {"paths", path_columns},
+    [TABLE_RUN] = {"run", .columns = run_columns},
+    [TABLE_WARNINGS] = {"warnings", .columns = warning_columns},
+    [TABLE_FILES] = {"files", .columns = file_columns},
+    [TABLE_FUNCTIONS] = {"functions", .columns = function_columns},
+    [TABLE_PROCESSES] = {"processes", .columns = process_columns},
+    [TABLE_THREADS] = {"threads", .columns = thread_columns},
+    [TABLE_EDGES] = {"edges", .columns = edge_columns},
+    [TABLE_VIAS] = {"vias", .columns = via_columns},
+    [TABLE_SECTIONS] = {"sections", .columns = section_columns},
+    [TABLE_SECTION_EDGES] = {"section_edges", .columns = section_edge_columns},
+    [TABLE_TIMERS] = {"timers", .columns = timer_columns},
+    [TABLE_PATHS] = {"paths", .columns = path_columns},
 };
 
 static const char views[] =

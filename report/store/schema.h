@@ -1,4 +1,7 @@
 // The tables of profile.db, described once for both the writer and the reader.
+//
+// The format grows without a new version. A column or table that version 1 did not have is marked
+// `added`, and any file may lack it. A reader passes over those that it does not know.
 #ifndef CALLPROF_SCHEMA_H
 #define CALLPROF_SCHEMA_H
 
@@ -8,7 +11,7 @@
 
 enum {
     SCHEMA_APPLICATION_ID = 0x63707266,  // "cprf"
-    SCHEMA_VERSION = 1,
+    SCHEMA_VERSION = 2,
 };
 
 // In the order of writing and reading: a table refers only to earlier tables and its earlier rows.
@@ -46,16 +49,28 @@ struct schema_column {
     enum column_type type;
     enum schema_table_id target;  // of an id or an index
     bool optional;                // an id or an index may be stored as 0
-    const char *comment;          // for those who read the schema in an SQL client; may be NULL
+    // A COLUMN_COUNT that may be NOT_MEASURED, which is stored as NULL.
+    bool nullable;
+    // A file may lack it, or hold NULL. A COLUMN_COUNT then reads as NOT_MEASURED, a text as empty,
+    // an index as NO_PARENT, and anything else as 0.
+    bool added;
+    const char *comment;  // for those who read the schema in an SQL client; may be NULL
 };
 
 // Besides its columns, each table has an `id` that counts from 1.
 struct schema_table {
     const char *name;
     const struct schema_column *columns;  // up to one without a name
+    // A file may lack it, and it then has no rows. Where that must differ from a table that was
+    // measured and is empty, an added count in `run` tells the two apart, also after a merge.
+    bool added;
 };
 
 extern const struct schema_table schema_tables[TABLE_COUNT];
+
+static inline bool column_may_be_null(const struct schema_column *column) {
+    return column->nullable || column->added;
+}
 
 // The rows that are not simply a struct of the model.
 struct stored_thread {

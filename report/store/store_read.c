@@ -207,6 +207,13 @@ static bool read_number(const struct reader *reader, const struct schema_column 
     }
 }
 
+// The row starts as all zeros.
+static void read_null(const struct schema_column *column, void *field) {
+    if (column->type == COLUMN_COUNT) *(uint64_t *)field = NOT_MEASURED;
+    if (column->type == COLUMN_TEXT) *(const char **)field = "";
+    if (column->type == COLUMN_INDEX) *(uint32_t *)field = NO_PARENT;
+}
+
 // Returns the name of the first column whose value cannot be right, or NULL.
 static const char *read_row(struct reader *reader, enum schema_table_id id, sqlite3_stmt *query,
                             union stored_row *row) {
@@ -218,7 +225,9 @@ static const char *read_row(struct reader *reader, enum schema_table_id id, sqli
     for (int place = 1; column->name; column++, place++) {
         void *field = (char *)row + column->offset;
         int type = sqlite3_column_type(query, place);
-        if (column->type == COLUMN_TEXT) {
+        if (type == SQLITE_NULL && column_may_be_null(column)) {
+            read_null(column, field);
+        } else if (column->type == COLUMN_TEXT) {
             const char *text = (const char *)sqlite3_column_text(query, place);
             if (type != SQLITE_TEXT || !text) return column->name;
             *(const char **)field = text;
@@ -282,10 +291,18 @@ static bool add_row(struct reader *reader, enum schema_table_id id, const union 
     }
 }
 
-static char *select_sql(const struct schema_table *table, uint32_t skipped, uint32_t limit) {
+// With no `column`, asks about the table itself.
+static bool file_has(const struct reader *reader, const char *table, const char *column) {
+    return sqlite3_table_column_metadata(reader->database, "main", table, column, NULL, NULL, NULL,
+                                         NULL, NULL) == SQLITE_OK;
+}
+
+static char *select_sql(const struct reader *reader, const struct schema_table *table,
+                        uint32_t skipped, uint32_t limit) {
     GString *sql = g_string_new("SELECT id");
     for (const struct schema_column *column = table->columns; column->name; column++) {
-        g_string_append_printf(sql, ", %s", column->name);
+        bool lacking = column->added && !file_has(reader, table->name, column->name);
+        g_string_append_printf(sql, ", %s", lacking ? "NULL" : column->name);
     }
     g_string_append_printf(sql, " FROM %s NOT INDEXED", table->name);
     if (skipped > 0) g_string_append_printf(sql, " WHERE rowid > %u", skipped);
@@ -296,8 +313,9 @@ static char *select_sql(const struct schema_table *table, uint32_t skipped, uint
 static bool read_table(struct reader *reader, enum schema_table_id id, uint32_t limit,
                        GError **error) {
     const char *name = schema_tables[id].name;
+    if (schema_tables[id].added && !file_has(reader, name, NULL)) return true;
     if (!check_plain_table(reader, name, error)) return false;
-    g_autofree char *sql = select_sql(&schema_tables[id], reader->rows_read[id], limit);
+    g_autofree char *sql = select_sql(reader, &schema_tables[id], reader->rows_read[id], limit);
     g_autoptr(sqlite3_stmt) query = NULL;
     int status = sqlite3_prepare_v2(reader->database, sql, -1, &query, NULL);
     while (query && (status = sqlite3_step(query)) == SQLITE_ROW) {

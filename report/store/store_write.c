@@ -50,11 +50,16 @@ static int64_t stored_number(enum column_type type, const void *field) {
     }
 }
 
-static int bind_field(sqlite3_stmt *statement, int place, enum column_type type,
+static int bind_field(sqlite3_stmt *statement, int place, const struct schema_column *column,
                       const void *field) {
-    if (type != COLUMN_TEXT)
-        return sqlite3_bind_int64(statement, place, stored_number(type, field));
-    return sqlite3_bind_text(statement, place, *(const char *const *)field, -1, SQLITE_STATIC);
+    if (column->type == COLUMN_TEXT) {
+        return sqlite3_bind_text(statement, place, *(const char *const *)field, -1, SQLITE_STATIC);
+    }
+    if (column->type == COLUMN_COUNT && column_may_be_null(column) &&
+        !is_measured(*(const uint64_t *)field)) {
+        return sqlite3_bind_null(statement, place);
+    }
+    return sqlite3_bind_int64(statement, place, stored_number(column->type, field));
 }
 
 static void insert_rows(struct writer *writer, enum schema_table_id id, const void *rows,
@@ -67,7 +72,7 @@ static void insert_rows(struct writer *writer, enum schema_table_id id, const vo
         for (int left = batch ? BATCH_ROWS : 1; left > 0; left--, count--, row += row_size) {
             for (const struct schema_column *column = schema_tables[id].columns; column->name;
                  column++) {
-                writer->status = bind_field(statement, place++, column->type, row + column->offset);
+                writer->status = bind_field(statement, place++, column, row + column->offset);
                 if (writer->status != SQLITE_OK) return;
             }
         }

@@ -1,7 +1,9 @@
 // Opens the profile.db that the first release wrote, from tests/programs/install/fixture.c. The
 // counts follow from that program, and the times are those that sqlite3 shows in the file.
+#include "report/store/schema.h"
 #include "report/store/store.h"
 #include "tests/support/csv_table.h"
+#include "tests/support/profile_checks.h"
 #include "tests/support/shell.h"
 #include "tests/support/suite.h"
 
@@ -108,9 +110,51 @@ START_TEST(version_1_gives_its_call_paths) {
                      "worker;factorial;factorial;factorial;factorial;factorial 1472\n");
 }
 
+static uint64_t evened_out_in(const char *path) {
+    g_autoptr(Profile) profile = store_read(path, 0, NULL);
+    ck_assert_ptr_nonnull(profile);
+    return profile->run.evened_out;
+}
+
+static void change(const char *path, const char *sql) {
+    g_autoptr(sqlite3) database = NULL;
+    ck_assert_int_eq(sqlite3_open(path, &database), SQLITE_OK);
+    ck_assert_int_eq(sqlite3_exec(database, sql, NULL, NULL, NULL), SQLITE_OK);
+}
+
+START_TEST(what_version_1_lacks_is_not_measured_and_stays_so) {
+    ck_assert_uint_eq(evened_out_in(FIXTURE), NOT_MEASURED);
+    unfold_fixture();
+    ck_assert_uint_eq(query_number("prof", "PRAGMA user_version"), 2);
+    ck_assert_uint_eq(query_number("prof", "SELECT evened_out IS NULL FROM run"), 1);
+    ck_assert_uint_eq(evened_out_in("prof/profile.db"), NOT_MEASURED);
+}
+
+START_TEST(a_merge_with_an_unmeasured_part_is_not_measured) {
+    unfold_fixture();
+    change("prof/profile.db", "UPDATE run SET evened_out = 3");
+    shell_ok("cp -r prof copy && callprof report prof copy --format profile -o both");
+    ck_assert_uint_eq(evened_out_in("both/profile.db"), 6);
+    shell_ok("callprof report prof '%s' copy --format profile -o mixed", FIXTURE);
+    ck_assert_uint_eq(evened_out_in("mixed/profile.db"), NOT_MEASURED);
+}
+
+START_TEST(version_2_may_lack_added_columns_and_hold_unknown_ones) {
+    unfold_fixture();
+    change("prof/profile.db",
+           "ALTER TABLE run DROP COLUMN evened_out; ALTER TABLE edges ADD COLUMN later INTEGER;"
+           "CREATE TABLE later (id INTEGER PRIMARY KEY)");
+    ck_assert_uint_eq(evened_out_in("prof/profile.db"), NOT_MEASURED);
+    change("prof/profile.db", "ALTER TABLE run DROP COLUMN repairs");
+    assert_contains(shell("callprof report prof").err, "is damaged: no such column: repairs");
+}
+
 SUITE(compatibility) {
     tcase_add_test(tests, version_1_gives_the_facts_of_its_run);
     tcase_add_test(tests, version_1_gives_its_functions_callers_and_threads);
     tcase_add_test(tests, version_1_gives_its_sections_and_timers);
     tcase_add_test(tests, version_1_gives_its_call_paths);
+    tcase_add_test(tests, what_version_1_lacks_is_not_measured_and_stays_so);
+    tcase_add_test(tests, a_merge_with_an_unmeasured_part_is_not_measured);
+    tcase_add_test(tests, version_2_may_lack_added_columns_and_hold_unknown_ones);
 }
