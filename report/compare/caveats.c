@@ -3,10 +3,6 @@
 
 #include "report/formats/summary.h"
 
-const char *side_name(enum side side) {
-    return side == OLD ? "old" : "new";
-}
-
 static void compare_runs(GPtrArray *sentences, const struct run *old, const struct run *new) {
     if (!g_str_equal(old->clock, new->clock)) {
         g_ptr_array_add(sentences,
@@ -41,11 +37,11 @@ static void add_own_warnings(GPtrArray *sentences, const struct profile *profile
     }
 }
 
-static void judge_matching(GPtrArray *sentences, const struct difference *difference) {
+static void check_matching(GPtrArray *sentences, const GArray *changes) {
     guint matched = 0, present[SIDES] = {0};
     bool any_pooled = false;
-    for (guint i = 0; i < difference->changes->len; i++) {
-        const struct change *change = difference_change(difference, i);
+    for (guint i = 0; i < changes->len; i++) {
+        const struct change *change = &g_array_index(changes, struct change, i);
         matched += !*change_status(change);
         present[OLD] += change->sides[OLD].functions > 0;
         present[NEW] += change->sides[NEW].functions > 0;
@@ -64,11 +60,11 @@ static void judge_matching(GPtrArray *sentences, const struct difference *differ
     }
 }
 
-GPtrArray *caveats_list(const struct difference *difference) {
+GPtrArray *caveats_list(const struct profile *const profiles[SIDES], const GArray *changes) {
     GPtrArray *sentences = g_ptr_array_new_with_free_func(g_free);
-    compare_runs(sentences, &difference->profiles[OLD]->run, &difference->profiles[NEW]->run);
-    add_own_warnings(sentences, difference->profiles[OLD], OLD);
-    add_own_warnings(sentences, difference->profiles[NEW], NEW);
-    judge_matching(sentences, difference);
+    compare_runs(sentences, &profiles[OLD]->run, &profiles[NEW]->run);
+    add_own_warnings(sentences, profiles[OLD], OLD);
+    add_own_warnings(sentences, profiles[NEW], NEW);
+    check_matching(sentences, changes);
     return sentences;
 }

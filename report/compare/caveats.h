@@ -2,12 +2,9 @@
 #ifndef CALLPROF_CAVEATS_H
 #define CALLPROF_CAVEATS_H
 
-#include "report/compare/difference.h"
+#include "report/compare/change.h"
 
-// Whole sentences (char *). `difference` still holds the change of every function.
-GPtrArray *caveats_list(const struct difference *difference);
-
-// "old" or "new".
-const char *side_name(enum side side);
+// Whole sentences (char *). `changes` holds the struct change of every function, selected or not.
+GPtrArray *caveats_list(const struct profile *const profiles[SIDES], const GArray *changes);
 
 #endif

@@ -3,43 +3,9 @@
 
 #include <string.h>
 
-#include "report/base/error.h"
 #include "report/compare/caveats.h"
 #include "report/compare/module_pairs.h"
 #include "report/model/view.h"
-
-static const struct {
-    const char *name;
-    enum sort_column column;
-} metrics[METRICS] = {
-    [METRIC_NCALLS] = {"ncalls", SORT_NCALLS},
-    [METRIC_CCALLS] = {"ccalls", SORT_CCALLS},
-    [METRIC_TOTTIME] = {"tottime", SORT_TOTTIME},
-    [METRIC_CUMTIME] = {"cumtime", SORT_CUMTIME},
-};
-
-bool metric_parse(const char *name, enum metric *metric, GError **error) {
-    enum sort_column column = SORT_FUNC;
-    bool is_column = sort_column_parse(name, &column, NULL);
-    for (*metric = 0; is_column && *metric < METRICS; ++*metric) {
-        if (metrics[*metric].column == column) return true;
-    }
-    return fail(error, "--metric needs ncalls, ccalls, tottime or cumtime, not '%s'", name);
-}
-
-const char *metric_name(enum metric metric) {
-    return metrics[metric].name;
-}
-
-uint64_t change_size(const struct change *change, enum metric metric) {
-    uint64_t old = change->sides[OLD].of[metric], new = change->sides[NEW].of[metric];
-    return MAX(old, new) - MIN(old, new);
-}
-
-const char *change_status(const struct change *change) {
-    if (change->sides[OLD].functions == 0) return "new";
-    return change->sides[NEW].functions == 0 ? "vanished" : "";
-}
 
 // What is known of one profile's functions, indexed by id.
 struct side_index {
@@ -155,7 +121,7 @@ struct difference *difference_new(const struct profile *old, const struct profil
     sum_groups(difference, members);
     sum_whole(difference, OLD);
     sum_whole(difference, NEW);
-    difference->warnings = caveats_list(difference);
+    difference->warnings = caveats_list(difference->profiles, difference->changes);
     keep_selected(difference->changes);
     g_array_sort_with_data(difference->changes, compare_changes, &difference->metric);
     return difference;

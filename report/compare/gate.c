@@ -2,7 +2,6 @@
 #include "report/compare/gate.h"
 
 #include "report/base/error.h"
-#include "report/compare/caveats.h"
 
 // The time of a function with less than this share of the run is mostly noise.
 static const uint64_t least_judged_time = 1 * THRESHOLD_UNITS_PER_PERCENT;

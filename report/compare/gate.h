@@ -1,6 +1,6 @@
 // Decides whether a difference is a regression. docs/diff.md states the rules.
-#ifndef CALLPROF_GATE_H
-#define CALLPROF_GATE_H
+#ifndef CALLPROF_COMPARE_GATE_H
+#define CALLPROF_COMPARE_GATE_H
 
 #include "report/compare/difference.h"
 

@@ -6,6 +6,10 @@
 
 enum side { OLD, NEW, SIDES };
 
+static inline const char *side_name(enum side side) {
+    return side == OLD ? "old" : "new";
+}
+
 // Stands for all the nameless functions of a module that has been rebuilt.
 #define UNNAMED_FUNCTIONS "(unnamed functions)"
 
