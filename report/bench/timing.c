@@ -1,17 +1,15 @@
 // Adds up a profile's edges into the time of a group of functions, with nothing counted twice.
+//
+// Say the group is {parse, lex}, and the calls are main > parse > helper > lex and main > lex. The
+// two cumtimes overlap: lex's time under helper is already in parse's. So each function gets an
+// "inside share", the part of its time that lies within a call of the group: 0 for main, and 1 for
+// parse, helper and lex. A call into the group counts only as far as its caller is outside.
 #include "report/bench/timing.h"
 
 #include <math.h>
 #include <string.h>
 
 #include "report/model/match.h"
-
-// What is known of one function, while a group is timed over one table of edges.
-struct member {
-    bool in_group;
-    double cumtime_ns;
-    double inside;  // the share of its time that lies inside a call of the group
-};
 
 // A section that counts, and the share of it that no earlier one covers.
 struct span {
@@ -23,58 +21,80 @@ static const struct edge *edge_at(const GArray *edges, guint index) {
     return &g_array_index(edges, struct edge, index);
 }
 
-// Indexed by function id.
-static struct member *group_new(const struct profile *profile, char *const *funcs) {
-    struct member *members = g_new0(struct member, profile->functions->len);
-    for (uint32_t id = 1; id < profile->functions->len; id++) {
+// The functions that some FUNCs match.
+struct group {
+    guint function_count;  // of the profile
+    bool holds[];          // indexed by function id
+};
+
+static struct group *group_new(const struct profile *profile, char *const *funcs) {
+    struct group *group = g_malloc0(sizeof *group + profile->functions->len * sizeof(bool));
+    group->function_count = profile->functions->len;
+    for (uint32_t id = 1; id < group->function_count; id++) {
         const struct function *function = profile_function(profile, id);
         for (char *const *func = funcs; *func; func++) {
-            members[id].in_group |= func_matches(*func, function->func, function->signature);
+            group->holds[id] |= func_matches(*func, function->func, function->signature);
         }
     }
-    return members;
+    return group;
 }
 
-// Each pass carries the shares one call further down. They are exact unless a function is called
-// both inside and outside the group, whose callees are then shared out in proportion.
-static void spread_shares(struct member *members, guint count, const GArray *edges) {
-    g_autofree double *inside_ns = g_new(double, count);
-    bool changed = true;
-    for (guint pass = 0; changed && pass < count; pass++) {
-        memset(inside_ns, 0, count * sizeof *inside_ns);
-        for (guint i = 0; i < edges->len; i++) {
-            const struct edge *edge = edge_at(edges, i);
-            inside_ns[edge->callee] += (double)edge->primitive_ns * members[edge->caller].inside;
-        }
-        changed = false;
-        for (guint id = 0; id < count; id++) {
-            if (members[id].in_group || inside_ns[id] == 0) continue;
-            double inside = inside_ns[id] / members[id].cumtime_ns;
-            changed |= inside != members[id].inside;
-            members[id].inside = inside;
-        }
-    }
-}
-
-static struct timing time_group(struct member *members, guint count, const GArray *edges) {
-    for (guint id = 0; id < count; id++) {
-        members[id] = (struct member){members[id].in_group, 0, members[id].in_group};
-    }
+// Indexed by function id, as are the shares below.
+static double *sum_cumtimes(const struct group *group, const GArray *edges) {
+    double *cumtime_ns = g_new0(double, group->function_count);
     for (guint i = 0; i < edges->len; i++) {
-        members[edge_at(edges, i)->callee].cumtime_ns += (double)edge_at(edges, i)->primitive_ns;
+        cumtime_ns[edge_at(edges, i)->callee] += (double)edge_at(edges, i)->primitive_ns;
     }
-    spread_shares(members, count, edges);
+    return cumtime_ns;
+}
 
+// Sets the share of each function outside the group to the mean of its callers' shares, weighted
+// by its time under each. Returns whether any share changed.
+static bool inherit_shares(double *shares, const struct group *group, const GArray *edges,
+                           const double *cumtime_ns) {
+    g_autofree double *inside_ns = g_new0(double, group->function_count);
+    for (guint i = 0; i < edges->len; i++) {
+        const struct edge *edge = edge_at(edges, i);
+        inside_ns[edge->callee] += (double)edge->primitive_ns * shares[edge->caller];
+    }
+    bool changed = false;
+    for (guint id = 0; id < group->function_count; id++) {
+        if (group->holds[id] || inside_ns[id] == 0) continue;
+        double share = inside_ns[id] / cumtime_ns[id];
+        changed |= share != shares[id];
+        shares[id] = share;
+    }
+    return changed;
+}
+
+// Shares start at 1 in the group and 0 elsewhere, and each pass carries them one call further
+// down. No chain of distinct functions is longer than there are functions, which bounds the passes;
+// only a cycle of calls could go on refining its shares after that.
+//
+// The shares are exact unless a function is called both inside and outside the group. Edges do not
+// tell which of those calls led to its callees, whose time is then split in proportion.
+static double *find_inside_shares(const struct group *group, const GArray *edges,
+                                  const double *cumtime_ns) {
+    double *shares = g_new0(double, group->function_count);
+    for (guint id = 0; id < group->function_count; id++) shares[id] = group->holds[id] ? 1 : 0;
+    for (guint pass = 0; pass < group->function_count; pass++) {
+        if (!inherit_shares(shares, group, edges, cumtime_ns)) break;
+    }
+    return shares;
+}
+
+static struct timing time_group(const struct group *group, const GArray *edges) {
+    g_autofree double *cumtime_ns = sum_cumtimes(group, edges);
+    g_autofree double *inside_shares = find_inside_shares(group, edges, cumtime_ns);
     struct timing timing = {0};
     double longest_ns = 0;
     for (guint i = 0; i < edges->len; i++) {
         const struct edge *edge = edge_at(edges, i);
-        const struct member *callee = &members[edge->callee];
-        timing.overhead_ns += (double)edge->overhead_ns * callee->inside;
-        if (!callee->in_group) continue;
+        timing.overhead_ns += (double)edge->overhead_ns * inside_shares[edge->callee];
+        if (!group->holds[edge->callee]) continue;
         timing.ran = true;
-        timing.time_ns += (double)edge->primitive_ns * (1 - members[edge->caller].inside);
-        longest_ns = fmax(longest_ns, callee->cumtime_ns);
+        timing.time_ns += (double)edge->primitive_ns * (1 - inside_shares[edge->caller]);
+        longest_ns = fmax(longest_ns, cumtime_ns[edge->callee]);
     }
     // Each function's own cumtime is exact, so this makes a group of one exact as well.
     timing.time_ns = fmax(timing.time_ns, longest_ns);
@@ -118,16 +138,15 @@ static void timing_add(struct timing *sum, struct timing part, double weight) {
 }
 
 struct timing timing_of_func(const struct profile *profile, const char *func, char *const *within) {
-    g_autofree struct member *members = group_new(profile, (char *[]){(char *)func, NULL});
-    guint count = profile->functions->len;
+    g_autofree struct group *group = group_new(profile, (char *[]){(char *)func, NULL});
     struct timing sum = {0};
     for (guint i = 0; !*within && i < profile->threads->len; i++) {
-        timing_add(&sum, time_group(members, count, profile_thread(profile, i)->edges), 1);
+        timing_add(&sum, time_group(group, profile_thread(profile, i)->edges), 1);
     }
     g_autoptr(GArray) spans = spans_of(profile, within);
     for (guint i = 0; i < spans->len; i++) {
         const struct span *span = &g_array_index(spans, struct span, i);
-        timing_add(&sum, time_group(members, count, span->section->edges), span->weight);
+        timing_add(&sum, time_group(group, span->section->edges), span->weight);
     }
     return sum;
 }
@@ -139,12 +158,12 @@ static double overhead_of(const GArray *edges) {
 }
 
 static struct timing time_sections(const struct profile *profile, char *const *within) {
-    g_autofree struct member *members = group_new(profile, within);
+    g_autofree struct group *group = group_new(profile, within);
     g_autoptr(GArray) spans = spans_of(profile, within);
     struct timing sum = {0};
     for (guint i = 0; i < spans->len; i++) {
         const struct span *span = &g_array_index(spans, struct span, i);
-        struct timing part = time_group(members, profile->functions->len, span->section->edges);
+        struct timing part = time_group(group, span->section->edges);
         // The function's time leaves out the section's own cost, but is summed over threads.
         part.time_ns = fmin(part.time_ns, (double)span->section->wall_ns);
         part.overhead_ns = overhead_of(span->section->edges);
