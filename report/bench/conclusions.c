@@ -12,9 +12,9 @@ static void add_failures(GPtrArray *lines, const struct results *results, const 
     }
 }
 
-static void add_column_notes(GPtrArray *lines, const struct findings *findings) {
-    const struct results *results = findings->results;
-    bool overhead = findings_count(findings, JUDGED_OVERHEAD) > 0;
+static void add_column_notes(GPtrArray *lines, const struct bench_report *report) {
+    const struct results *results = report->results;
+    bool overhead = bench_report_count(report, VERDICT_OVERHEAD) > 0;
     for (guint column = 0; column < results->labels->len; column++) {
         const char *label = results->labels->pdata[column];
         bool any_finished = false, any_ran = false;
@@ -54,45 +54,45 @@ static char *describe_ranking(const struct ranking *ranking) {
     }
     g_autofree char *time = tables_time(result_row_statistics(ranking->best, ranking->label));
     g_string_append_printf(line, ": %s (%s)", ranking->best->name, time);
-    if (ranking->lead == JUDGED_UNCHANGED) {
+    if (ranking->lead == VERDICT_UNCHANGED) {
         g_string_append_printf(line, "; the runner-up, %s, is within noise",
                                ranking->runner_up->name);
     }
-    if (ranking->lead == JUDGED_ONE_RUN) g_string_append(line, "; one run cannot show the noise");
+    if (ranking->lead == VERDICT_ONE_RUN) g_string_append(line, "; one run cannot show the noise");
     return g_string_free(g_string_append_c(line, '.'), FALSE);
 }
 
-static char *describe_verdict(const struct findings *findings) {
-    guint slower = findings_count(findings, JUDGED_SLOWER);
-    guint faster = findings_count(findings, JUDGED_FASTER);
+static char *describe_verdict(const struct bench_report *report) {
+    guint slower = bench_report_count(report, VERDICT_SLOWER);
+    guint faster = bench_report_count(report, VERDICT_FASTER);
     guint same =
-        findings_count(findings, JUDGED_UNCHANGED) + findings_count(findings, JUDGED_SMALL);
+        bench_report_count(report, VERDICT_UNCHANGED) + bench_report_count(report, VERDICT_SMALL);
     guint judged = slower + faster + same;
-    guint cells = findings->results->rows->len * findings->results->labels->len;
+    guint cells = report->results->rows->len * report->results->labels->len;
     if (judged == 0) return g_strdup("No verdict: no cell could be judged.");
     GString *line = g_string_new(slower ? "Regression: " : "No regression: ");
     g_string_append_printf(line, "%u slower, %u faster, %u unchanged", slower, faster, same);
     if (judged < cells) g_string_append_printf(line, ", %u with no verdict", cells - judged);
-    g_string_append_printf(line, " (%gσ", findings->thresholds.sigma);
-    if (findings->thresholds.min_change > 0) {
-        g_string_append_printf(line, " and at least %g%%", 100 * findings->thresholds.min_change);
+    g_string_append_printf(line, " (%gσ", report->thresholds.sigma);
+    if (report->thresholds.min_change > 0) {
+        g_string_append_printf(line, " and at least %g%%", 100 * report->thresholds.min_change);
     }
     return g_string_free(g_string_append(line, ")."), FALSE);
 }
 
-GPtrArray *conclusions_new(const struct findings *findings) {
+GPtrArray *conclusions_new(const struct bench_report *report) {
     GPtrArray *lines = g_ptr_array_new_with_free_func(g_free);
-    add_failures(lines, findings->results, "");
-    if (findings->reference && !findings->from_baseline) {
-        add_failures(lines, findings->reference, " (reference)");
+    add_failures(lines, report->results, "");
+    if (report->reference && !report->from_baseline) {
+        add_failures(lines, report->reference, " (reference)");
     }
-    add_column_notes(lines, findings);
-    g_autoptr(GArray) rankings = rankings_new(findings);
+    add_column_notes(lines, report);
+    g_autoptr(GArray) rankings = rankings_new(report);
     for (guint i = 0; i < rankings->len; i++) {
         g_ptr_array_add(lines, describe_ranking(&g_array_index(rankings, struct ranking, i)));
     }
-    if (findings->reference) g_ptr_array_add(lines, describe_verdict(findings));
-    if (findings->interrupted) {
+    if (report->reference) g_ptr_array_add(lines, describe_verdict(report));
+    if (report->interrupted) {
         g_ptr_array_add(lines, g_strdup("Interrupted: these are the runs that had finished."));
     }
     return lines;

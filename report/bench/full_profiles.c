@@ -11,7 +11,7 @@
 enum { LONGEST_NAME = 120 };
 
 // A plain file name that is not among `taken`, even where letter case is ignored.
-static char *choose_name(const struct job *job, GHashTable *taken) {
+static char *choose_name(const struct bench_job *job, GHashTable *taken) {
     g_autofree char *plain = g_str_to_ascii(job->row->name, "C");
     g_strcanon(plain, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "_-+=.", '_');
     if (*plain == '.' || *plain == '-') *plain = '_';
@@ -32,7 +32,7 @@ static bool write_pstats(const struct profile *profile, const char *folder, GErr
            output_file_commit(file, error);
 }
 
-static bool profile_job(struct runner *runner, const struct job *job, const char *folder,
+static bool profile_job(struct runner *runner, const struct bench_job *job, const char *folder,
                         bool decimal_comma, GError **error) {
     g_auto(Launch) launch = {0};
     g_autofree char *name = job_name(job);
@@ -61,7 +61,7 @@ bool full_profiles_write(struct runner *runner, const char *folder, bool decimal
     g_autoptr(GHashTable) taken = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     guint count = runner->plan->jobs->len;
     for (guint i = 0; i < count; i++) {
-        const struct job *job = plan_job(runner->plan, i);
+        const struct bench_job *job = plan_job(runner->plan, i);
         g_autofree char *name = choose_name(job, taken);
         if (!runner_succeeded(runner, job)) continue;
         g_autofree char *path = g_build_filename(folder, name, NULL);

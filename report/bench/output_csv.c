@@ -39,14 +39,14 @@ static void write_value(struct csv_writer *csv, const char *value) {
     }
 }
 
-static void write_line(struct csv_writer *csv, const struct findings *findings,
+static void write_line(struct csv_writer *csv, const struct bench_report *report,
                        const struct result_row *row, const char *label) {
-    const struct result_row *reference = findings_reference(findings, row);
+    const struct result_row *reference = bench_report_reference(report, row);
     csv_text(csv, row->workload);
     csv_text(csv, label);
     write_statistics(csv, result_row_statistics(row, label));
     write_statistics(csv, result_row_statistics(reference, label));
-    csv_text(csv, findings->reference ? judgement_key(findings_judge(findings, row, label)) : "");
+    csv_text(csv, report->reference ? verdict_key(bench_report_judge(report, row, label)) : "");
     const char *failure = row->failure || !reference ? row->failure : reference->failure;
     csv_text(csv, failure ? failure : "");
     csv_text(csv, row->command);
@@ -66,21 +66,21 @@ static bool is_ascii(const struct results *results) {
     return ascii;
 }
 
-void findings_write_csv(FILE *out, const struct findings *findings) {
-    const struct results *results = findings->results;
+void bench_report_write_csv(FILE *out, const struct bench_report *report) {
+    const struct results *results = report->results;
     g_autoptr(GString) columns = g_string_new(
         "workload,column,runs,mean_s,stddev_s,overhead_s,reference_runs,reference_mean_s,"
         "reference_stddev_s,reference_overhead_s,verdict,failure,command");
-    for (guint i = 0; i < findings->sweep->len; i++) {
+    for (guint i = 0; i < report->sweep->len; i++) {
         g_string_append_printf(columns, ",parameter_%s",
-                               g_array_index(findings->sweep, struct parameter, i).name);
+                               g_array_index(report->sweep, struct parameter, i).name);
     }
-    struct csv_writer csv = {.out = out, .decimal_comma = findings->decimal_comma};
-    bool ascii = is_ascii(results) && (!findings->reference || is_ascii(findings->reference));
+    struct csv_writer csv = {.out = out, .decimal_comma = report->decimal_comma};
+    bool ascii = is_ascii(results) && (!report->reference || is_ascii(report->reference));
     csv_header(&csv, columns->str, !ascii);
     for (guint row = 0; row < results->rows->len; row++) {
         for (guint column = 0; column < results->labels->len; column++) {
-            write_line(&csv, findings, results_row(results, row), results->labels->pdata[column]);
+            write_line(&csv, report, results_row(results, row), results->labels->pdata[column]);
         }
     }
 }

@@ -28,17 +28,17 @@ static void write_table(FILE *out, struct grid_contents grid) {
     fputs("</table>\n", out);
 }
 
-void findings_write_html(FILE *out, const struct findings *findings) {
+void bench_report_write_html(FILE *out, const struct bench_report *report) {
     fputs(bench_page_start, out);
-    g_autoptr(GArray) tables = tables_new(findings);
+    g_autoptr(GArray) tables = tables_new(report);
     for (guint i = 0; i < tables->len; i++) {
         const struct titled_grid *table = &g_array_index(tables, struct titled_grid, i);
         write_element(out, "h2", "", table->title);
         write_table(out, grid_contents(table->grid));
     }
-    g_autoptr(GPtrArray) lines = conclusions_new(findings);
-    for (guint i = 0; i < findings->warnings->len; i++) {
-        g_ptr_array_add(lines, g_strconcat("Warning: ", findings->warnings->pdata[i], NULL));
+    g_autoptr(GPtrArray) lines = conclusions_new(report);
+    for (guint i = 0; i < report->warnings->len; i++) {
+        g_ptr_array_add(lines, g_strconcat("Warning: ", report->warnings->pdata[i], NULL));
     }
     for (guint i = 0; i < lines->len; i++) write_element(out, "p", "", lines->pdata[i]);
     fputs("</body>\n</html>\n", out);

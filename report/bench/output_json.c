@@ -22,13 +22,13 @@ static void add_times(json_t *object, const struct result_row *row) {
     }
 }
 
-static void add_verdicts(json_t *object, const struct findings *findings,
+static void add_verdicts(json_t *object, const struct bench_report *report,
                          const struct result_row *row) {
-    const struct result_row *reference = findings_reference(findings, row);
+    const struct result_row *reference = bench_report_reference(report, row);
     json_t *verdicts = json_object();
-    const GPtrArray *labels = findings->results->labels;
+    const GPtrArray *labels = report->results->labels;
     for (guint i = 0; i < labels->len; i++) {
-        const char *key = judgement_key(findings_judge(findings, row, labels->pdata[i]));
+        const char *key = verdict_key(bench_report_judge(report, row, labels->pdata[i]));
         json_object_set_new(verdicts, labels->pdata[i], json_string(key));
     }
     json_object_set_new(object, "reference",
@@ -36,9 +36,9 @@ static void add_verdicts(json_t *object, const struct findings *findings,
     json_object_set_new(object, "verdicts", verdicts);
 }
 
-static json_t *list_rankings(const struct findings *findings) {
+static json_t *list_rankings(const struct bench_report *report) {
     json_t *list = json_array();
-    g_autoptr(GArray) rankings = rankings_new(findings);
+    g_autoptr(GArray) rankings = rankings_new(report);
     for (guint i = 0; i < rankings->len; i++) {
         const struct ranking *ranking = &g_array_index(rankings, struct ranking, i);
         json_array_append_new(
@@ -46,28 +46,27 @@ static json_t *list_rankings(const struct findings *findings) {
                             ranking->workload, "among", ranking->among, "best",
                             ranking->best ? ranking->best->name : NULL, "runner_up",
                             ranking->runner_up ? ranking->runner_up->name : NULL, "lead",
-                            judgement_key(ranking->lead)));
+                            verdict_key(ranking->lead)));
     }
     return list;
 }
 
-void findings_write_json(FILE *out, const struct findings *findings) {
-    const struct results *results = findings->results;
+void bench_report_write_json(FILE *out, const struct bench_report *report) {
+    const struct results *results = report->results;
     g_autoptr(json_t) document = baseline_document(results);
     for (guint i = 0; i < results->rows->len; i++) {
         json_t *object = json_array_get(json_object_get(document, "rows"), i);
         add_times(object, results_row(results, i));
-        if (findings->reference) add_verdicts(object, findings, results_row(results, i));
+        if (report->reference) add_verdicts(object, report, results_row(results, i));
     }
     json_t *warnings = json_array();
-    for (guint i = 0; i < findings->warnings->len; i++) {
-        json_array_append_new(warnings, json_string(findings->warnings->pdata[i]));
+    for (guint i = 0; i < report->warnings->len; i++) {
+        json_array_append_new(warnings, json_string(report->warnings->pdata[i]));
     }
     json_object_update_new(
-        document,
-        json_pack("{so sf sf sb sb so}", "rankings", list_rankings(findings), "sigma",
-                  findings->thresholds.sigma, "min_change", findings->thresholds.min_change,
-                  "passed", findings_pass(findings) && !findings->interrupted, "interrupted",
-                  findings->interrupted, "warnings", warnings));
+        document, json_pack("{so sf sf sb sb so}", "rankings", list_rankings(report), "sigma",
+                            report->thresholds.sigma, "min_change", report->thresholds.min_change,
+                            "passed", bench_report_pass(report) && !report->interrupted,
+                            "interrupted", report->interrupted, "warnings", warnings));
     baseline_print(out, document);
 }

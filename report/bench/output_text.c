@@ -4,37 +4,37 @@
 #include "report/bench/outputs.h"
 #include "report/bench/tables.h"
 
-void findings_write_text(FILE *out, const struct findings *findings) {
+void bench_report_write_text(FILE *out, const struct bench_report *report) {
     struct terminal terminal = terminal_for(out);
     // Fitting a table to the width would drop columns, and one of them may be the regression.
     struct terminal unbounded = {.out = out, .styled = terminal.styled};
-    g_autoptr(GArray) tables = tables_new(findings);
+    g_autoptr(GArray) tables = tables_new(report);
     for (guint i = 0; i < tables->len; i++) {
         const struct titled_grid *table = &g_array_index(tables, struct titled_grid, i);
         if (i > 0) fputc('\n', out);
         terminal_print(&terminal, "%s", table->title);
         grid_print(table->grid, &unbounded);
     }
-    g_autoptr(GPtrArray) lines = conclusions_new(findings);
+    g_autoptr(GPtrArray) lines = conclusions_new(report);
     if (lines->len > 0) fputc('\n', out);
     for (guint i = 0; i < lines->len; i++) {
         terminal_print(&terminal, "%s", (const char *)lines->pdata[i]);
     }
 }
 
-void findings_write_markdown(FILE *out, const struct findings *findings) {
-    g_autoptr(GArray) tables = tables_new(findings);
+void bench_report_write_markdown(FILE *out, const struct bench_report *report) {
+    g_autoptr(GArray) tables = tables_new(report);
     for (guint i = 0; i < tables->len; i++) {
         const struct titled_grid *table = &g_array_index(tables, struct titled_grid, i);
         fputs("### ", out);
         markdown_paragraph(out, "%s", table->title);
         markdown_table(out, table->grid);
     }
-    g_autoptr(GPtrArray) lines = conclusions_new(findings);
+    g_autoptr(GPtrArray) lines = conclusions_new(report);
     for (guint i = 0; i < lines->len; i++) {
         markdown_paragraph(out, "%s", (const char *)lines->pdata[i]);
     }
-    for (guint i = 0; i < findings->warnings->len; i++) {
-        markdown_paragraph(out, "Warning: %s", (const char *)findings->warnings->pdata[i]);
+    for (guint i = 0; i < report->warnings->len; i++) {
+        markdown_paragraph(out, "Warning: %s", (const char *)report->warnings->pdata[i]);
     }
 }

@@ -4,18 +4,18 @@
 
 #include <stdio.h>
 
-#include "report/bench/findings.h"
+#include "report/bench/bench_report.h"
 
 // The caller checks `out` for write errors.
-typedef void findings_writer(FILE *out, const struct findings *findings);
+typedef void bench_report_writer(FILE *out, const struct bench_report *report);
 
 // These leave the warnings to the command's messages.
-findings_writer findings_write_text;
-findings_writer findings_write_csv;
+bench_report_writer bench_report_write_text;
+bench_report_writer bench_report_write_csv;
 
 // These are read away from the terminal, so they hold the warnings too.
-findings_writer findings_write_markdown;
-findings_writer findings_write_html;
-findings_writer findings_write_json;
+bench_report_writer bench_report_write_markdown;
+bench_report_writer bench_report_write_html;
+bench_report_writer bench_report_write_json;
 
 #endif

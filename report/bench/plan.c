@@ -21,7 +21,7 @@ static void workload_clear(void *element) {
 }
 
 static void job_clear(void *element) {
-    g_strfreev(((struct job *)element)->words);
+    g_strfreev(((struct bench_job *)element)->words);
 }
 
 static char *trimmed(const char *text, size_t length) {
@@ -162,8 +162,8 @@ static bool add_job(struct plan *plan, const struct workload *workload, guint co
                     bool is_reference, GError **error) {
     GStrv pattern = is_reference ? workload->reference : workload->words;
     if (!pattern) return true;
-    struct job job = {.words = sweep_fill(plan->sweep, combination, pattern, error),
-                      .is_reference = is_reference};
+    struct bench_job job = {.words = sweep_fill(plan->sweep, combination, pattern, error),
+                            .is_reference = is_reference};
     if (!job.words) return false;
     g_auto(GStrv) setting = sweep_setting(plan->sweep, combination);
     g_autofree char *command = shell_words(job.words);
@@ -191,7 +191,7 @@ struct plan *plan_new(const struct plan_request *request, GError **error) {
     plan->results = results_new();
     plan->results->machine = machine_this();
     plan->against = request->against ? results_new() : NULL;
-    plan->jobs = g_array_new(FALSE, FALSE, sizeof(struct job));
+    plan->jobs = g_array_new(FALSE, FALSE, sizeof(struct bench_job));
     g_array_set_clear_func(plan->jobs, job_clear);
     g_autoptr(GArray) workloads = g_array_new(FALSE, FALSE, sizeof(struct workload));
     g_array_set_clear_func(workloads, workload_clear);
@@ -214,6 +214,6 @@ void plan_free(struct plan *plan) {
     g_free(plan);
 }
 
-char *job_name(const struct job *job) {
+char *job_name(const struct bench_job *job) {
     return g_strconcat(job->row->name, job->is_reference ? " (reference)" : "", NULL);
 }

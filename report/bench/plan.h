@@ -14,7 +14,7 @@ struct plan_request {
     GStrv within;      // FUNC
 };
 
-struct job {
+struct bench_job {
     GStrv words;
     struct result_row *row;  // where its times go
     bool is_reference;
@@ -24,7 +24,7 @@ struct plan {
     GStrv funcs;   // the watched FUNCs, in the order of the labels; the total's label comes last
     GStrv within;  // never NULL
     GArray *sweep;
-    GArray *jobs;  // struct job; a reference follows the job that it is compared with
+    GArray *jobs;  // struct bench_job; a reference follows the job that it is compared with
     // Still without times. Each workload has a row for each combination, in the sweep's order.
     struct results *results;
     struct results *against;  // NULL without --against
@@ -37,11 +37,11 @@ void plan_free(struct plan *plan);
 typedef struct plan Plan;
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Plan, plan_free)
 
-static inline const struct job *plan_job(const struct plan *plan, guint index) {
-    return &g_array_index(plan->jobs, struct job, index);
+static inline const struct bench_job *plan_job(const struct plan *plan, guint index) {
+    return &g_array_index(plan->jobs, struct bench_job, index);
 }
 
 // The row's name, which for a reference says so. The caller frees it.
-char *job_name(const struct job *job);
+char *job_name(const struct bench_job *job);
 
 #endif

@@ -2,7 +2,7 @@
 #ifndef CALLPROF_RANKING_H
 #define CALLPROF_RANKING_H
 
-#include "report/bench/findings.h"
+#include "report/bench/bench_report.h"
 
 struct ranking {
     const char *label;
@@ -11,11 +11,11 @@ struct ranking {
     // Failed rows and those without a time take no part. `best` is NULL when the hooks' overhead
     // could have decided the order, and `runner_up` also when `best` stands alone.
     const struct result_row *best, *runner_up;
-    enum judgement lead;  // of the best over the runner-up
+    enum verdict lead;  // of the best over the runner-up
 };
 
 // A new array of struct ranking: for each workload and column, first within each column of a pivot
 // table, and then over all settings. The total comes last.
-GArray *rankings_new(const struct findings *findings);
+GArray *rankings_new(const struct bench_report *report);
 
 #endif

@@ -113,10 +113,10 @@ const struct statistics *result_row_statistics(const struct result_row *row, con
     return cell ? &cell->statistics : &none;
 }
 
-enum judgement result_row_judge(const struct result_row *row, const struct result_row *reference,
-                                const char *label, struct thresholds thresholds) {
-    if (row->failure) return JUDGED_FAILED;
-    if (reference && reference->failure) return JUDGED_REFERENCE_FAILED;
+enum verdict result_row_judge(const struct result_row *row, const struct result_row *reference,
+                              const char *label, struct thresholds thresholds) {
+    if (row->failure) return VERDICT_FAILED;
+    if (reference && reference->failure) return VERDICT_REFERENCE_FAILED;
     return statistics_compare(result_row_statistics(row, label),
                               result_row_statistics(reference, label), thresholds);
 }

@@ -66,7 +66,7 @@ struct result_cell *result_row_cell(struct result_row *row, const char *label);
 const struct statistics *result_row_statistics(const struct result_row *row, const char *label);
 
 // `reference` may be NULL.
-enum judgement result_row_judge(const struct result_row *row, const struct result_row *reference,
-                                const char *label, struct thresholds thresholds);
+enum verdict result_row_judge(const struct result_row *row, const struct result_row *reference,
+                              const char *label, struct thresholds thresholds);
 
 #endif

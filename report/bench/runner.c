@@ -52,8 +52,8 @@ static char *describe_failure(const struct launch *launch, const struct launch_o
     return g_strconcat(launch->profile->run.ending, ": ", short_line, NULL);
 }
 
-bool runner_launch(struct runner *runner, const struct job *job, struct launch_options options,
-                   struct launch *launch, GError **error) {
+bool runner_launch(struct runner *runner, const struct bench_job *job,
+                   struct launch_options options, struct launch *launch, GError **error) {
     options.command = job->words;
     options.clock = "wall";
     options.symbolizer = runner->symbolizer;
@@ -86,7 +86,7 @@ static void add_timings(const struct plan *plan, struct result_row *row,
     row->runs++;
 }
 
-static void note_oddities(struct rounds *rounds, const struct job *job,
+static void note_oddities(struct rounds *rounds, const struct bench_job *job,
                           const struct launch *launch) {
     struct runner *runner = rounds->runner;
     const struct profile *profile = launch->profile;
@@ -107,7 +107,8 @@ static void note_oddities(struct rounds *rounds, const struct job *job,
     if (!rounds->why_unrecorded) rounds->why_unrecorded = g_steal_pointer(&cause);
 }
 
-static bool run_job(struct rounds *rounds, const struct job *job, bool timed, GError **error) {
+static bool run_job(struct rounds *rounds, const struct bench_job *job, bool timed,
+                    GError **error) {
     g_auto(Launch) launch = {0};
     if (!runner_launch(rounds->runner, job, rounds->options, &launch, error)) return false;
     if (!runner_succeeded(rounds->runner, job)) return true;
@@ -122,7 +123,7 @@ static bool run_round(struct rounds *rounds, uint64_t round, GError **error) {
     guint count = runner->plan->jobs->len;
     uint64_t all = ((uint64_t)runner->warmups + runner->runs) * count;
     for (guint i = 0; i < count && !runner->interrupted_by; i++) {
-        const struct job *job = plan_job(runner->plan, round % 2 ? count - 1 - i : i);
+        const struct bench_job *job = plan_job(runner->plan, round % 2 ? count - 1 - i : i);
         if (job->row->failure) continue;
         g_autofree char *name = job_name(job);
         runner->show_progress(round * count + i, all, name);

@@ -24,10 +24,10 @@ bool runner_measure(struct runner *runner, GError **error);
 
 // Runs the job once, enclosed, with `options` for the rest. A failure of the command is noted in
 // its row. Afterwards runner_succeeded tells whether there is a profile to use.
-bool runner_launch(struct runner *runner, const struct job *job, struct launch_options options,
-                   struct launch *launch, GError **error);
+bool runner_launch(struct runner *runner, const struct bench_job *job,
+                   struct launch_options options, struct launch *launch, GError **error);
 
-static inline bool runner_succeeded(const struct runner *runner, const struct job *job) {
+static inline bool runner_succeeded(const struct runner *runner, const struct bench_job *job) {
     return !runner->interrupted_by && !job->row->failure;
 }
 

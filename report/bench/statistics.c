@@ -22,21 +22,20 @@ bool statistics_overhead_dominates(const struct statistics *statistics) {
     return statistics->overhead_s > DOMINANT_SHARE * statistics->mean_s;
 }
 
-enum judgement statistics_compare(const struct statistics *measured,
-                                  const struct statistics *reference,
-                                  struct thresholds thresholds) {
-    if (measured->count == 0) return JUDGED_DID_NOT_RUN;
-    if (reference->count == 0) return JUDGED_NO_REFERENCE;
+enum verdict statistics_compare(const struct statistics *measured,
+                                const struct statistics *reference, struct thresholds thresholds) {
+    if (measured->count == 0) return VERDICT_DID_NOT_RUN;
+    if (reference->count == 0) return VERDICT_NO_REFERENCE;
     if (statistics_overhead_dominates(measured) || statistics_overhead_dominates(reference)) {
-        return JUDGED_OVERHEAD;
+        return VERDICT_OVERHEAD;
     }
-    if (measured->count == 1 || reference->count == 1) return JUDGED_ONE_RUN;
+    if (measured->count == 1 || reference->count == 1) return VERDICT_ONE_RUN;
     double change_s = measured->mean_s - reference->mean_s;
     double noise_s = thresholds.sigma * (measured->deviation_s + reference->deviation_s);
-    if (fabs(change_s) <= noise_s) return JUDGED_UNCHANGED;
-    if (fabs(change_s) < thresholds.min_change * reference->mean_s) return JUDGED_SMALL;
+    if (fabs(change_s) <= noise_s) return VERDICT_UNCHANGED;
+    if (fabs(change_s) < thresholds.min_change * reference->mean_s) return VERDICT_SMALL;
     if ((measured->overhead_s - reference->overhead_s) / change_s > DOMINANT_SHARE) {
-        return JUDGED_OVERHEAD;
+        return VERDICT_OVERHEAD;
     }
-    return change_s > 0 ? JUDGED_SLOWER : JUDGED_FASTER;
+    return change_s > 0 ? VERDICT_SLOWER : VERDICT_FASTER;
 }

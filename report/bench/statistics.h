@@ -23,21 +23,21 @@ struct thresholds {
     double min_change;  // as a fraction of the reference's mean
 };
 
-enum judgement {
-    JUDGED_UNCHANGED,  // within noise
-    JUDGED_SMALL,      // beyond noise, but under min_change
-    JUDGED_SLOWER,
-    JUDGED_FASTER,
-    JUDGED_OVERHEAD,  // the hooks dominate either time, or account for the difference
-    JUDGED_ONE_RUN,   // either side has no deviation
+enum verdict {
+    VERDICT_UNCHANGED,  // within noise
+    VERDICT_SMALL,      // beyond noise, but under min_change
+    VERDICT_SLOWER,
+    VERDICT_FASTER,
+    VERDICT_OVERHEAD,  // the hooks dominate either time, or account for the difference
+    VERDICT_ONE_RUN,   // either side has no deviation
     // From here on there are no two times to compare.
-    JUDGED_NO_REFERENCE,
-    JUDGED_DID_NOT_RUN,
-    JUDGED_FAILED,
-    JUDGED_REFERENCE_FAILED,
+    VERDICT_NO_REFERENCE,
+    VERDICT_DID_NOT_RUN,
+    VERDICT_FAILED,
+    VERDICT_REFERENCE_FAILED,
 };
 
-enum judgement statistics_compare(const struct statistics *measured,
-                                  const struct statistics *reference, struct thresholds thresholds);
+enum verdict statistics_compare(const struct statistics *measured,
+                                const struct statistics *reference, struct thresholds thresholds);
 
 #endif

@@ -11,7 +11,7 @@ enum line_kind { LINE_MEASURED, LINE_REFERENCE, LINE_DIFFERENCE };
 // Which cells a table's lines hold: every column of one row, or with `pivot_label`, that column of
 // `width` rows in a run.
 struct layout {
-    const struct findings *findings;
+    const struct bench_report *report;
     const char *pivot_label;
     guint width;
 };
@@ -42,9 +42,9 @@ char *tables_time(const struct statistics *statistics) {
 }
 
 static char *describe_time(const struct result_row *row, const char *label) {
-    if (row && row->failure) return g_strdup(judgement_words(JUDGED_FAILED));
+    if (row && row->failure) return g_strdup(verdict_words(VERDICT_FAILED));
     const struct statistics *statistics = result_row_statistics(row, label);
-    if (!row || statistics->count == 0) return g_strdup(judgement_words(JUDGED_DID_NOT_RUN));
+    if (!row || statistics->count == 0) return g_strdup(verdict_words(VERDICT_DID_NOT_RUN));
     g_autofree char *time = tables_time(statistics);
     GString *text = g_string_new(time);
     if (statistics->count < row->runs) {
@@ -55,11 +55,11 @@ static char *describe_time(const struct result_row *row, const char *label) {
 }
 
 static char *describe_difference(const struct statistics *measured,
-                                 const struct statistics *reference, enum judgement judgement) {
-    const char *words = judgement_words(judgement);
-    if (judgement == JUDGED_DID_NOT_RUN && reference->count > 0) return g_strdup("no longer runs");
+                                 const struct statistics *reference, enum verdict verdict) {
+    const char *words = verdict_words(verdict);
+    if (verdict == VERDICT_DID_NOT_RUN && reference->count > 0) return g_strdup("no longer runs");
     // A figure that is the profiler's own would be read as the program's.
-    if (measured->count == 0 || reference->count == 0 || judgement == JUDGED_OVERHEAD) {
+    if (measured->count == 0 || reference->count == 0 || verdict == VERDICT_OVERHEAD) {
         return g_strdup(words);
     }
     double change_s = measured->mean_s - reference->mean_s;
@@ -73,51 +73,51 @@ static char *describe_difference(const struct statistics *measured,
     return g_string_free(text, FALSE);
 }
 
-static void add_cell(struct grid *grid, const struct findings *findings, enum line_kind kind,
+static void add_cell(struct grid *grid, const struct bench_report *report, enum line_kind kind,
                      const struct result_row *row, const char *label) {
-    const struct result_row *reference = findings_reference(findings, row);
+    const struct result_row *reference = bench_report_reference(report, row);
     if (kind == LINE_REFERENCE) {
         grid_take(grid, describe_time(reference, label));
         return;
     }
-    enum judgement judgement = findings_judge(findings, row, label);
+    enum verdict verdict = bench_report_judge(report, row, label);
     grid_take(grid, kind == LINE_MEASURED
                         ? describe_time(row, label)
                         : describe_difference(result_row_statistics(row, label),
-                                              result_row_statistics(reference, label), judgement));
-    if (judgement == JUDGED_SLOWER || judgement == JUDGED_FAILED) grid_set_tone(grid, GRID_BAD);
-    if (judgement == JUDGED_FASTER) grid_set_tone(grid, GRID_GOOD);
+                                              result_row_statistics(reference, label), verdict));
+    if (verdict == VERDICT_SLOWER || verdict == VERDICT_FAILED) grid_set_tone(grid, GRID_BAD);
+    if (verdict == VERDICT_FASTER) grid_set_tone(grid, GRID_GOOD);
 }
 
 static void add_line(struct grid *grid, const struct layout *layout, guint first,
                      enum line_kind kind) {
-    const struct findings *findings = layout->findings;
-    const struct results *results = findings->results;
+    const struct bench_report *report = layout->report;
+    const struct results *results = report->results;
     const struct result_row *row = results_row(results, first);
     // A name ends with the last parameter, which a pivot table has in its titles.
     size_t length = strlen(row->name) - (layout->pivot_label ? strlen(row->setting[1]) + 1 : 0);
-    const char *side = findings->from_baseline ? " (baseline)" : " (reference)";
+    const char *side = report->from_baseline ? " (baseline)" : " (reference)";
     grid_take(grid, g_strdup_printf("%.*s%s", (int)length, row->name,
                                     kind == LINE_REFERENCE ? side : ""));
     for (guint i = 0; i < layout->width; i++) {
         if (layout->pivot_label) {
-            add_cell(grid, findings, kind, results_row(results, first + i), layout->pivot_label);
+            add_cell(grid, report, kind, results_row(results, first + i), layout->pivot_label);
         } else {
-            add_cell(grid, findings, kind, row, results->labels->pdata[i]);
+            add_cell(grid, report, kind, row, results->labels->pdata[i]);
         }
     }
 }
 
 static void add_table(GArray *tables, const struct layout *layout, const char *title,
                       enum line_kind kind) {
-    const struct results *results = layout->findings->results;
+    const struct results *results = layout->report->results;
     const char *pivot_label = layout->pivot_label;
     struct titled_grid table = {
         .title = g_strconcat(title, pivot_label ? ": " : NULL, pivot_label, NULL),
         .columns = g_new(struct grid_column, layout->width + 1),
     };
     table.columns[0] =
-        (struct grid_column){layout->findings->sweep->len ? "setting" : "workload", GRID_NAME};
+        (struct grid_column){layout->report->sweep->len ? "setting" : "workload", GRID_NAME};
     for (guint i = 0; i < layout->width; i++) {
         table.columns[i + 1] = (struct grid_column){
             pivot_label ? results_row(results, i)->setting[1] : results->labels->pdata[i],
@@ -126,20 +126,20 @@ static void add_table(GArray *tables, const struct layout *layout, const char *t
     table.grid = grid_new(table.columns, layout->width + 1);
     for (guint first = 0; first < results->rows->len; first += pivot_label ? layout->width : 1) {
         add_line(table.grid, layout, first, kind);
-        if (kind == LINE_MEASURED && layout->findings->reference) {
+        if (kind == LINE_MEASURED && layout->report->reference) {
             add_line(table.grid, layout, first, LINE_REFERENCE);
         }
     }
     g_array_append_val(tables, table);
 }
 
-static void add_tables(GArray *tables, const struct findings *findings, const char *title,
+static void add_tables(GArray *tables, const struct bench_report *report, const char *title,
                        enum line_kind kind) {
-    const GPtrArray *labels = findings->results->labels;
-    guint width = sweep_pivot_width(findings->sweep);
-    if (width == 0) add_table(tables, &(struct layout){findings, NULL, labels->len}, title, kind);
+    const GPtrArray *labels = report->results->labels;
+    guint width = sweep_pivot_width(report->sweep);
+    if (width == 0) add_table(tables, &(struct layout){report, NULL, labels->len}, title, kind);
     for (guint i = 0; width > 0 && i < labels->len; i++) {
-        add_table(tables, &(struct layout){findings, labels->pdata[i], width}, title, kind);
+        add_table(tables, &(struct layout){report, labels->pdata[i], width}, title, kind);
     }
 }
 
@@ -170,15 +170,15 @@ static void table_clear(void *element) {
     g_free(table->columns);
 }
 
-GArray *tables_new(const struct findings *findings) {
+GArray *tables_new(const struct bench_report *report) {
     GArray *tables = g_array_new(FALSE, FALSE, sizeof(struct titled_grid));
     g_array_set_clear_func(tables, table_clear);
-    g_autofree char *title = title_of_times(findings->results);
-    add_tables(tables, findings, title, LINE_MEASURED);
-    if (findings->reference) {
-        add_tables(tables, findings,
-                   findings->from_baseline ? "Differences from the baseline"
-                                           : "Differences from the reference",
+    g_autofree char *title = title_of_times(report->results);
+    add_tables(tables, report, title, LINE_MEASURED);
+    if (report->reference) {
+        add_tables(tables, report,
+                   report->from_baseline ? "Differences from the baseline"
+                                         : "Differences from the reference",
                    LINE_DIFFERENCE);
     }
     return tables;

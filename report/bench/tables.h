@@ -3,7 +3,7 @@
 #define CALLPROF_BENCH_TABLES_H
 
 #include "report/base/grid.h"
-#include "report/bench/findings.h"
+#include "report/bench/bench_report.h"
 
 struct titled_grid {
     char *title;
@@ -11,9 +11,9 @@ struct titled_grid {
     struct grid_column *columns;
 };
 
-// A new array of struct titled_grid, which must not outlive the findings. A sweep of two parameters
+// A new array of struct titled_grid, which must not outlive the report. A sweep of two parameters
 // has a pivot table for each column.
-GArray *tables_new(const struct findings *findings);
+GArray *tables_new(const struct bench_report *report);
 
 // `0.410 ± 0.020 s`, or `0.410 s` after one run. The caller frees it.
 char *tables_time(const struct statistics *statistics);

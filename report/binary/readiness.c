@@ -90,18 +90,18 @@ static void advise_on_hooks(struct readiness *readiness, const struct dependency
     }
 }
 
-static void examine(struct readiness *readiness, struct finding *finding,
+static void examine(struct readiness *readiness, struct checked_file *checked,
                     struct symbolizer *symbolizer) {
-    const struct inspection *file = finding->dependency->file;
+    const struct inspection *file = checked->dependency->file;
     // A static link takes in the C library's empty hooks only when something calls them.
-    finding->instrumented = file->calls_hooks || (file->is_static && file->defines_hooks);
+    checked->instrumented = file->calls_hooks || (file->is_static && file->defines_hooks);
     const char *problem = symbolizer_module_problem(
         symbolizer_open(symbolizer, &(struct module_identity){.path = file->real_path}));
-    finding->has_debug_info = !problem;
-    readiness->instrumented += finding->instrumented;
+    checked->has_debug_info = !problem;
+    readiness->instrumented += checked->instrumented;
     // The flags include -g, so a file that lacks both needs one piece of advice.
-    if (!finding->instrumented) {
-        advise_on_hooks(readiness, finding->dependency);
+    if (!checked->instrumented) {
+        advise_on_hooks(readiness, checked->dependency);
     } else if (problem) {
         say(readiness->advice, "%s.", problem);
     }
@@ -115,7 +115,7 @@ struct readiness *readiness_assess(const char *path, struct symbolizer *symboliz
     struct readiness *readiness = g_new(struct readiness, 1);
     *readiness = (struct readiness){
         .dependencies = dependencies_find(binary, self->interpreter),
-        .findings = g_array_new(FALSE, FALSE, sizeof(struct finding)),
+        .files = g_array_new(FALSE, FALSE, sizeof(struct checked_file)),
         .obstacles = g_ptr_array_new_with_free_func(g_free),
         .advice = g_ptr_array_new_with_free_func(g_free),
     };
@@ -126,13 +126,13 @@ struct readiness *readiness_assess(const char *path, struct symbolizer *symboliz
         check_program(readiness, binary);
     }
     for (guint i = 0; i < readiness->dependencies->len; i++) {
-        struct finding finding = {.dependency = readiness->dependencies->pdata[i]};
-        if (finding.dependency->file) {
-            examine(readiness, &finding, symbolizer);
+        struct checked_file checked = {.dependency = readiness->dependencies->pdata[i]};
+        if (checked.dependency->file) {
+            examine(readiness, &checked, symbolizer);
         } else if (is_native) {
-            report_missing(readiness, finding.dependency);
+            report_missing(readiness, checked.dependency);
         }
-        g_array_append_val(readiness->findings, finding);
+        g_array_append_val(readiness->files, checked);
     }
     return readiness;
 }
@@ -140,7 +140,7 @@ struct readiness *readiness_assess(const char *path, struct symbolizer *symboliz
 void readiness_free(struct readiness *readiness) {
     if (!readiness) return;
     g_ptr_array_unref(readiness->dependencies);
-    g_array_unref(readiness->findings);
+    g_array_unref(readiness->files);
     g_ptr_array_unref(readiness->obstacles);
     g_ptr_array_unref(readiness->advice);
     g_free(readiness);

@@ -5,14 +5,14 @@
 #include "report/binary/dependencies.h"
 #include "symbolizer/symbolizer.h"
 
-struct finding {
+struct checked_file {
     const struct dependency *dependency;
     bool instrumented, has_debug_info;
 };
 
 struct readiness {
     GPtrArray *dependencies;  // struct dependency *
-    GArray *findings;         // struct finding, one for each; the binary itself is first
+    GArray *files;            // struct checked_file, one for each; the binary itself is first
     GPtrArray *obstacles;     // char *: sentences on what prevents any profile
     GPtrArray *advice;        // char *: sentences on what would make the profile better
     guint instrumented;       // how many of the files are

@@ -33,30 +33,30 @@ static bool is_same_file(const char *one, const char *other) {
 
 // NULL when there is no reason.
 static const char *reason_not_to_save(const struct bench_options *options,
-                                      const struct findings *findings) {
-    if (findings->interrupted) return "the runs were interrupted";
-    if (results_count_failures(findings->results) == findings->results->rows->len) {
+                                      const struct bench_report *report) {
+    if (report->interrupted) return "the runs were interrupted";
+    if (results_count_failures(report->results) == report->results->rows->len) {
         return "every command failed";
     }
     // Otherwise a second try would pass, against the very times that failed.
     if (options->baseline && is_same_file(options->baseline, options->save) &&
-        !findings_pass(findings)) {
+        !bench_report_pass(report)) {
         return "it is the baseline that this run failed against; to accept the new times, leave "
                "out --baseline";
     }
     return NULL;
 }
 
-static bool save_baseline(const struct bench_options *options, const struct findings *findings,
+static bool save_baseline(const struct bench_options *options, const struct bench_report *report,
                           GError **error) {
-    const char *reason = reason_not_to_save(options, findings);
+    const char *reason = reason_not_to_save(options, report);
     if (reason) {
         message("did not write %s: %s", options->save, reason);
         return true;
     }
     g_autoptr(OutputFile) file = destination_open(options->save, error);
     if (!file) return false;
-    g_autoptr(json_t) document = baseline_document(findings->results);
+    g_autoptr(json_t) document = baseline_document(report->results);
     baseline_print(file->stream, document);
     return output_file_commit(file, error);
 }
@@ -74,18 +74,18 @@ static bool nothing_ran(const struct results *results) {
 }
 
 // The times are shown even if the baseline cannot be saved, and saved even if nobody reads them.
-static int report_findings(const struct bench_options *options, const struct findings *findings) {
+static int report_findings(const struct bench_options *options, const struct bench_report *report) {
     signal(SIGPIPE, SIG_IGN);
     signal(SIGXFSZ, SIG_IGN);
-    options->write(stdout, findings);
-    int status = status_after_flush(findings_pass(findings) ? STATUS_OK : STATUS_CHECK_FAILED);
-    for (guint i = 0; i < findings->warnings->len; i++) {
-        message("warning: %s", (const char *)findings->warnings->pdata[i]);
+    options->write(stdout, report);
+    int status = status_after_flush(bench_report_pass(report) ? STATUS_OK : STATUS_CHECK_FAILED);
+    for (guint i = 0; i < report->warnings->len; i++) {
+        message("warning: %s", (const char *)report->warnings->pdata[i]);
     }
     g_autoptr(GError) error = NULL;
-    if (options->save && !save_baseline(options, findings, &error)) return message_unusable(error);
-    if (status == STATUS_OK && findings->reference && !findings->interrupted &&
-        nothing_ran(findings->results)) {
+    if (options->save && !save_baseline(options, report, &error)) return message_unusable(error);
+    if (status == STATUS_OK && report->reference && !report->interrupted &&
+        nothing_ran(report->results)) {
         message("nothing that was to be timed ran, so nothing was compared");
         return STATUS_UNUSABLE;
     }
@@ -112,7 +112,7 @@ static int benchmark(const struct bench_options *options, const struct results *
     progress_hide();
     if (!measured) return message_unusable(error);
 
-    struct findings findings = {
+    struct bench_report report = {
         .results = options->plan->results,
         .reference = baseline ? baseline : options->plan->against,
         .from_baseline = baseline != NULL,
@@ -122,7 +122,7 @@ static int benchmark(const struct bench_options *options, const struct results *
         .interrupted = runner.interrupted_by != 0,
         .decimal_comma = options->decimal_comma,
     };
-    int status = report_findings(options, &findings);
+    int status = report_findings(options, &report);
     if (error) status = message_unusable(error);
     return runner.interrupted_by ? STATUS_SIGNAL_BASE + runner.interrupted_by : status;
 }

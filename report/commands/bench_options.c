@@ -106,14 +106,14 @@ static void read_words(struct bench_options *options, struct arguments *given, c
     options->decimal_comma |= environment_flag("CALLPROF_DECIMAL_COMMA");
 }
 
-static bool choose_writer(char *given, findings_writer **write, GError **error) {
+static bool choose_writer(char *given, bench_report_writer **write, GError **error) {
     static const struct {
         const char *name;
-        findings_writer *write;
+        bench_report_writer *write;
     } formats[] = {
-        {"text", findings_write_text},   {"markdown", findings_write_markdown},
-        {"md", findings_write_markdown}, {"html", findings_write_html},
-        {"csv", findings_write_csv},     {"json", findings_write_json},
+        {"text", bench_report_write_text},   {"markdown", bench_report_write_markdown},
+        {"md", bench_report_write_markdown}, {"html", bench_report_write_html},
+        {"csv", bench_report_write_csv},     {"json", bench_report_write_json},
     };
     const char *name = given ? g_strstrip(given) : "text";
     for (size_t i = 0; i < G_N_ELEMENTS(formats); i++) {

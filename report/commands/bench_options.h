@@ -10,7 +10,7 @@ struct bench_options {
     uint32_t runs, warmups;
     uint64_t timeout_ns;  // 0 for none
     struct thresholds thresholds;
-    findings_writer *write;
+    bench_report_writer *write;
     char *save, *baseline, *folder;  // NULL when not given
     gboolean decimal_comma;
 };

@@ -33,8 +33,8 @@ static char *find_binary(const char *name, GError **error) {
     return NULL;
 }
 
-static void add_finding(struct grid *grid, const struct finding *finding) {
-    const struct dependency *dependency = finding->dependency;
+static void add_file(struct grid *grid, const struct checked_file *checked) {
+    const struct dependency *dependency = checked->dependency;
     grid_add(grid, dependency->name);
     if (!dependency->file) {
         grid_add(grid, "missing");
@@ -44,12 +44,12 @@ static void add_finding(struct grid *grid, const struct finding *finding) {
     }
     const char *no_hooks = dependency_is_system(dependency) ? "no (system)" : "no";
     if (dependency->file->is_bytecode) no_hooks = "unknown";
-    grid_add(grid, finding->instrumented ? "yes" : no_hooks);
-    grid_add(grid, finding->has_debug_info ? "yes" : "no");
+    grid_add(grid, checked->instrumented ? "yes" : no_hooks);
+    grid_add(grid, checked->has_debug_info ? "yes" : "no");
     grid_add(grid, dependency->file->real_path);
 }
 
-static void print_findings(const struct terminal *terminal, const GArray *findings) {
+static void print_files(const struct terminal *terminal, const GArray *files) {
     static const struct grid_column columns[] = {{"file", GRID_NAME},
                                                  {"instrumented", GRID_NAME},
                                                  {"debug info", GRID_NAME},
@@ -57,9 +57,9 @@ static void print_findings(const struct terminal *terminal, const GArray *findin
     g_autoptr(Grid) grid = grid_new(columns, G_N_ELEMENTS(columns));
     // The user's own files come first.
     for (int system = 0; system <= 1; system++) {
-        for (guint i = 0; i < findings->len; i++) {
-            const struct finding *finding = &g_array_index(findings, struct finding, i);
-            if (dependency_is_system(finding->dependency) == system) add_finding(grid, finding);
+        for (guint i = 0; i < files->len; i++) {
+            const struct checked_file *checked = &g_array_index(files, struct checked_file, i);
+            if (dependency_is_system(checked->dependency) == system) add_file(grid, checked);
         }
     }
     grid_print(grid, terminal);
@@ -109,7 +109,7 @@ int command_check(int argc, char **argv) {
     g_autoptr(Readiness) readiness = readiness_assess(path, symbolizer, &error);
     if (!readiness) return message_unusable(error);
     struct terminal terminal = terminal_for(stdout);
-    print_findings(&terminal, readiness->findings);
+    print_files(&terminal, readiness->files);
     print_sentences(&terminal, readiness->obstacles);
     print_sentences(&terminal, readiness->advice);
     return print_verdict(&terminal, readiness);

@@ -33,11 +33,11 @@ static void print_group(const char *heading, const GPtrArray *group) {
     g_autoptr(GString) names = g_string_new(NULL);
     uint64_t ncalls = 0;
     for (guint i = 0; i < group->len; i++) {
-        const struct verdict *verdict = group->pdata[i];
-        ncalls += verdict->ncalls;
-        bool is_new = g_hash_table_add(seen, (char *)verdict->function->func);
+        const struct hook_cost *cost = group->pdata[i];
+        ncalls += cost->ncalls;
+        bool is_new = g_hash_table_add(seen, (char *)cost->function->func);
         if (is_new && g_hash_table_size(seen) <= MOST_SHOWN_NAMES) {
-            g_string_append_printf(names, "%s%s", i ? ", " : "", verdict->function->func);
+            g_string_append_printf(names, "%s%s", i ? ", " : "", cost->function->func);
         }
     }
     if (g_hash_table_size(seen) > MOST_SHOWN_NAMES) {
@@ -49,15 +49,15 @@ static void print_group(const char *heading, const GPtrArray *group) {
 }
 
 static int compare_self_shares(const void *left, const void *right) {
-    const struct verdict *const *one = left, *const *other = right;
+    const struct hook_cost *const *one = left, *const *other = right;
     return COMPARE((*other)->self_share, (*one)->self_share);
 }
 
-static guint print_fate(const GArray *verdicts, const enum fate *fates, enum fate fate,
+static guint print_fate(const GArray *costs, const enum fate *fates, enum fate fate,
                         const char *heading) {
     g_autoptr(GPtrArray) group = g_ptr_array_new();
-    for (guint i = 0; i < verdicts->len; i++) {
-        if (fates[i] == fate) g_ptr_array_add(group, (void *)verdict_at(verdicts, i));
+    for (guint i = 0; i < costs->len; i++) {
+        if (fates[i] == fate) g_ptr_array_add(group, (void *)hook_cost_at(costs, i));
     }
     // A row that is lost matters by its time, and a hook that stays by its calls.
     if (fate == FATE_TAKEN_BESIDES) g_ptr_array_sort(group, compare_self_shares);
@@ -65,16 +65,16 @@ static guint print_fate(const GArray *verdicts, const enum fate *fates, enum fat
     return group->len;
 }
 
-static void print_saving(const GArray *verdicts, const enum fate *fates) {
+static void print_saving(const GArray *costs, const enum fate *fates) {
     uint64_t all_calls = 0, remaining_calls = 0, hot = 0, standard = 0;
-    for (guint i = 0; i < verdicts->len; i++) {
-        const struct verdict *verdict = verdict_at(verdicts, i);
-        all_calls += verdict->ncalls;
+    for (guint i = 0; i < costs->len; i++) {
+        const struct hook_cost *cost = hook_cost_at(costs, i);
+        all_calls += cost->ncalls;
         if (fates[i] == FATE_EXCLUDED) {
-            hot += verdict->kind == VERDICT_HOT_AND_SHORT;
-            standard += verdict->kind == VERDICT_STANDARD_LIBRARY;
+            hot += cost->advice == ADVICE_HOT_AND_SHORT;
+            standard += cost->advice == ADVICE_STANDARD_LIBRARY;
         } else if (fates[i] != FATE_TAKEN_BESIDES) {
-            remaining_calls += verdict->ncalls;
+            remaining_calls += cost->ncalls;
         }
     }
     if (hot + standard == 0) {
@@ -90,27 +90,27 @@ static void print_saving(const GArray *verdicts, const enum fate *fates) {
 }
 
 // Returns the flags to add.
-static char *tune_for_gcc(const GArray *verdicts) {
-    g_autoptr(Exclusions) exclusions = exclusions_choose(verdicts);
+static char *tune_for_gcc(const GArray *costs) {
+    g_autoptr(Exclusions) exclusions = exclusions_choose(costs);
     const enum fate *fates = exclusions->fates;
-    print_saving(verdicts, fates);
-    print_fate(verdicts, fates, FATE_TAKEN_BESIDES, "gcc matches substrings, so it also takes");
-    guint hooked = print_fate(verdicts, fates, FATE_SPARED,
+    print_saving(costs, fates);
+    print_fate(costs, fates, FATE_TAKEN_BESIDES, "gcc matches substrings, so it also takes");
+    guint hooked = print_fate(costs, fates, FATE_SPARED,
                               "still hooked, as the name also matches main or a costly function");
-    hooked += print_fate(verdicts, fates, FATE_UNNAMEABLE,
+    hooked += print_fate(costs, fates, FATE_UNNAMEABLE,
                          "still hooked, as the name cannot be given safely");
-    hooked += print_fate(verdicts, fates, FATE_NO_ROOM, "still hooked, as the list is full");
+    hooked += print_fate(costs, fates, FATE_NO_ROOM, "still hooked, as the list is full");
     if (hooked > 0) message("for those, use `callprof run --throttle`, or " ATTRIBUTE);
     // Functions that an earlier round left out have left no trace in this profile.
     message("if the profiled build already had exclusions, keep them too: gcc joins the lists");
     return exclusions_flags(exclusions);
 }
 
-static void advise_for_clang(const GArray *verdicts) {
+static void advise_for_clang(const GArray *costs) {
     g_autoptr(GPtrArray) group = g_ptr_array_new();
-    for (guint i = 0; i < verdicts->len; i++) {
-        const struct verdict *verdict = verdict_at(verdicts, i);
-        if (verdict->kind == VERDICT_HOT_AND_SHORT) g_ptr_array_add(group, (void *)verdict);
+    for (guint i = 0; i < costs->len; i++) {
+        const struct hook_cost *cost = hook_cost_at(costs, i);
+        if (cost->advice == ADVICE_HOT_AND_SHORT) g_ptr_array_add(group, (void *)cost);
     }
     message("clang cannot leave out functions by name or by file; these flags skip inlined calls");
     print_group("hot and short", group);
@@ -131,9 +131,9 @@ static char *tune(const char *const *paths, enum compiler_family family, GError 
     g_autoptr(Profile) profile = inputs_load(paths, (struct input_options){0}, error);
     if (!profile) return NULL;
     warn_of_weak_evidence(profile);
-    g_autoptr(GArray) verdicts = verdicts_new(profile);
-    if (family == COMPILER_GCC) return tune_for_gcc(verdicts);
-    advise_for_clang(verdicts);
+    g_autoptr(GArray) costs = hook_costs_new(profile);
+    if (family == COMPILER_GCC) return tune_for_gcc(costs);
+    advise_for_clang(costs);
     return g_strdup("");
 }
 

@@ -17,12 +17,13 @@ struct subject {
     GArray *mappings;
 };
 
-G_GNUC_PRINTF(2, 3) static struct finding lacking(enum finding_kind kind, const char *format, ...) {
+G_GNUC_PRINTF(2, 3)
+static struct discovery lacking(enum discovery_kind kind, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
     char *problem = g_strdup_vprintf(format, arguments);
     va_end(arguments);
-    return (struct finding){.kind = kind, .problem = problem, .descriptor = -1};
+    return (struct discovery){.kind = kind, .problem = problem, .descriptor = -1};
 }
 
 // Never for writing: `callprof run` takes a writer's close for the end of the process.
@@ -46,14 +47,14 @@ static int open_mapped_file(const struct subject *subject, const struct mapping 
     return -failure;
 }
 
-static struct finding explain_unopened(int32_t pid, const struct mapping *mapping, int failure) {
+static struct discovery explain_unopened(int32_t pid, const struct mapping *mapping, int failure) {
     bool denied = failure == EACCES || failure == EPERM;
     if (denied && mapping->deleted) {
-        return lacking(FINDING_UNREADABLE,
+        return lacking(DISCOVERY_UNREADABLE,
                        "the record of process %d, %s, was deleted; only root can still read it",
                        pid, mapping->path);
     }
-    return lacking(failure == ENOENT ? FINDING_NO_PROCESS : FINDING_UNREADABLE,
+    return lacking(failure == ENOENT ? DISCOVERY_NO_PROCESS : DISCOVERY_UNREADABLE,
                    "cannot open the record of process %d, %s: %s%s", pid, mapping->path,
                    g_strerror(failure), denied ? "; " PERMISSION_ADVICE : "");
 }
@@ -88,7 +89,7 @@ static bool points_to_record(int memory, const struct mapping *mapping) {
 
 // A record in private memory has no name among the mappings, but one of the library's variables
 // points to it. Those lie in its last mapping, `data`, and in the nameless one after that.
-static struct finding explain_no_file(const struct subject *subject, guint data) {
+static struct discovery explain_no_file(const struct subject *subject, guint data) {
     g_autofree char *path = g_strdup_printf("/proc/%d/mem", subject->task);
     int memory = open(path, O_RDONLY | O_CLOEXEC);
     bool is_private = false;
@@ -98,29 +99,29 @@ static struct finding explain_no_file(const struct subject *subject, guint data)
     }
     if (memory >= 0) close(memory);
     if (is_private) {
-        return lacking(FINDING_UNREADABLE,
+        return lacking(DISCOVERY_UNREADABLE,
                        "process %d keeps its record in private memory, as it could create no file "
                        "in its folder or in /dev/shm; its profile is written when it exits",
                        subject->pid);
     }
-    return lacking(FINDING_NO_CALLS,
+    return lacking(DISCOVERY_NO_CALLS,
                    "process %d has recorded nothing yet%s; was it built with the flags from "
                    "`callprof flags`?",
                    subject->pid, memory < 0 ? ", or keeps its record in private memory" : "");
 }
 
-static struct finding explain_no_record(const struct subject *subject) {
+static struct discovery explain_no_record(const struct subject *subject) {
     for (guint i = subject->mappings->len; i-- > 0;) {
         const char *path = g_array_index(subject->mappings, struct mapping, i).path;
         if (strstr(path, "/libcallprof.so")) return explain_no_file(subject, i);
     }
-    return lacking(FINDING_NOT_PRELOADED,
+    return lacking(DISCOVERY_NOT_PRELOADED,
                    "process %d is not being profiled; start it under `callprof run`, or with "
                    "LD_PRELOAD=libcallprof.so",
                    subject->pid);
 }
 
-static struct finding search_mappings(const struct subject *subject) {
+static struct discovery search_mappings(const struct subject *subject) {
     for (guint i = 0; i < subject->mappings->len; i++) {
         const struct mapping *mapping = &g_array_index(subject->mappings, struct mapping, i);
         if (!mapping->shared || !mapping->writable || !strstr(mapping->path, "/callprof-") ||
@@ -130,33 +131,33 @@ static struct finding search_mappings(const struct subject *subject) {
         int descriptor = open_mapped_file(subject, mapping);
         if (descriptor < 0) return explain_unopened(subject->pid, mapping, -descriptor);
         if (is_own_record(descriptor, subject->pid)) {
-            return (struct finding){.kind = FINDING_RECORD,
-                                    .descriptor = descriptor,
-                                    .path = g_strdup(mapping->path),
-                                    .root = procfs_foreign_root(subject->task)};
+            return (struct discovery){.kind = DISCOVERY_RECORD,
+                                      .descriptor = descriptor,
+                                      .path = g_strdup(mapping->path),
+                                      .root = procfs_foreign_root(subject->task)};
         }
         close(descriptor);
     }
     return explain_no_record(subject);
 }
 
-struct finding discover_record(int32_t pid) {
+struct discovery discover_record(int32_t pid) {
     int32_t task = 0;
     g_autoptr(GArray) mappings = procfs_mappings(pid, &task);
     if (!mappings && (errno == ENOENT || errno == ESRCH)) {
-        return lacking(FINDING_NO_PROCESS, "there is no process %d", pid);
+        return lacking(DISCOVERY_NO_PROCESS, "there is no process %d", pid);
     }
     if (!mappings) {
-        return lacking(FINDING_UNREADABLE, "cannot look into process %d: %s%s", pid,
+        return lacking(DISCOVERY_UNREADABLE, "cannot look into process %d: %s%s", pid,
                        g_strerror(errno), errno == EMFILE ? "" : "; " PERMISSION_ADVICE);
     }
-    if (mappings->len == 0) return lacking(FINDING_NO_PROCESS, "process %d has ended", pid);
+    if (mappings->len == 0) return lacking(DISCOVERY_NO_PROCESS, "process %d has ended", pid);
     return search_mappings(&(struct subject){pid, task, mappings});
 }
 
-void finding_clear(struct finding *finding) {
-    if (finding->descriptor >= 0) close(finding->descriptor);
-    g_free(finding->problem);
-    g_free(finding->path);
-    g_free(finding->root);
+void discovery_clear(struct discovery *discovery) {
+    if (discovery->descriptor >= 0) close(discovery->descriptor);
+    g_free(discovery->problem);
+    g_free(discovery->path);
+    g_free(discovery->root);
 }

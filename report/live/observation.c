@@ -13,8 +13,8 @@
 enum { SEARCH_PAUSE_NS = 50 * 1000 * 1000, PAUSE_PER_SEARCH_TIME = 10 };
 
 struct target {
-    struct finding finding;
-    char *handle;  // the path of the finding's descriptor, which outlasts the file's own name
+    struct discovery discovery;
+    char *handle;  // the path of the discovery's descriptor, which outlasts the file's own name
     struct sighting sighting;
     struct capture *first, *last;  // `first` is NULL without a window, or if it came later
 };
@@ -26,7 +26,7 @@ struct observation {
     GPtrArray *targets;   // struct target
     GHashTable *running;  // the pids of the targets that have not ended
     // The most telling reason that a process gave for having no record.
-    enum finding_kind problem_kind;
+    enum discovery_kind problem_kind;
     char *problem;
     uint64_t window_start_ns;  // 0 without a window
     uint64_t next_search_ns;
@@ -34,7 +34,7 @@ struct observation {
 
 static void target_free(void *item) {
     struct target *target = item;
-    finding_clear(&target->finding);
+    discovery_clear(&target->discovery);
     capture_free(target->first);
     capture_free(target->last);
     g_free(target->handle);
@@ -44,7 +44,7 @@ static void target_free(void *item) {
 // The error then names the record as the user knows it.
 static bool fail_for(const struct target *target, GError **error) {
     GString *text = g_string_new((*error)->message);
-    g_string_replace(text, target->handle, target->finding.path, 1);
+    g_string_replace(text, target->handle, target->discovery.path, 1);
     g_free((*error)->message);
     (*error)->message = g_string_free(text, FALSE);
     return false;
@@ -52,20 +52,20 @@ static bool fail_for(const struct target *target, GError **error) {
 
 static void consider(struct observation *observation, int32_t pid) {
     if (g_hash_table_contains(observation->running, GINT_TO_POINTER(pid))) return;
-    struct finding finding = discover_record(pid);
-    if (finding.kind != FINDING_RECORD) {
-        if (!observation->problem || finding.kind > observation->problem_kind) {
+    struct discovery discovery = discover_record(pid);
+    if (discovery.kind != DISCOVERY_RECORD) {
+        if (!observation->problem || discovery.kind > observation->problem_kind) {
             g_free(observation->problem);
-            observation->problem = g_steal_pointer(&finding.problem);
-            observation->problem_kind = finding.kind;
+            observation->problem = g_steal_pointer(&discovery.problem);
+            observation->problem_kind = discovery.kind;
         }
-        finding_clear(&finding);
+        discovery_clear(&discovery);
         return;
     }
     struct target *target = g_new0(struct target, 1);
-    target->finding = finding;
-    target->handle = g_strdup_printf("/proc/self/fd/%d", finding.descriptor);
-    target->sighting = (struct sighting){.pid = pid, .root = finding.root};
+    target->discovery = discovery;
+    target->handle = g_strdup_printf("/proc/self/fd/%d", discovery.descriptor);
+    target->sighting = (struct sighting){.pid = pid, .root = discovery.root};
     g_ptr_array_add(observation->targets, target);
     g_hash_table_add(observation->running, GINT_TO_POINTER(pid));
 }
@@ -214,7 +214,7 @@ struct profile *observation_read(struct observation *observation, GError **error
         }
     }
     if (observation->window_start_ns) describe_window(observation, profile);
-    if (observation->problem_kind == FINDING_UNREADABLE) {
+    if (observation->problem_kind == DISCOVERY_UNREADABLE) {
         profile_warn(profile, "Some calls may be missing: %s.", observation->problem);
     }
     return g_steal_pointer(&profile);

@@ -1,7 +1,7 @@
 // Ranks the call paths of all threads, heaviest first, so that any leading part of the ranking is
 // itself a set of trees that accounts for every call and nanosecond.
-#ifndef CALLPROF_PATHS_H
-#define CALLPROF_PATHS_H
+#ifndef CALLPROF_MODEL_PATHS_H
+#define CALLPROF_MODEL_PATHS_H
 
 #include "report/model/profile.h"
 

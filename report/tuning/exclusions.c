@@ -19,13 +19,13 @@ enum { MOST_NOTABLE_LOSSES = 2 };
 // One of gcc's two lists while it is being filled.
 struct list {
     GPtrArray *entries;
-    GPtrArray *texts;  // for each verdict, what gcc matches the entries against
+    GPtrArray *texts;  // for each hook cost, what gcc matches the entries against
     char *(*pattern_for)(const struct function *function);
     double least_saving;
 };
 
 struct choice {
-    const GArray *verdicts;
+    const GArray *costs;
     enum fate *fates;
     size_t bytes;
 };
@@ -53,7 +53,7 @@ static void add_entry(struct choice *choice, struct list *list, const char *patt
     for (guint i = 0; i < list->texts->len; i++) {
         if (!strstr(list->texts->pdata[i], pattern)) continue;
         // Others wait for their own turn: a match in a template argument is not one to rely on.
-        bool is_wanted = verdict_at(choice->verdicts, i)->kind == VERDICT_KEEP;
+        bool is_wanted = hook_cost_at(choice->costs, i)->advice == ADVICE_KEEP;
         if (is_wanted) choice->fates[i] = FATE_TAKEN_BESIDES;
     }
 }
@@ -66,14 +66,14 @@ static bool is_worthwhile(const struct choice *choice, const struct list *list,
         enum fate fate = choice->fates[i];
         if (fate != FATE_KEPT && !is_pending(fate)) continue;
         if (!strstr(list->texts->pdata[i], pattern)) continue;
-        const struct verdict *verdict = verdict_at(choice->verdicts, i);
-        if (verdict_is_main(verdict)) return false;
+        const struct hook_cost *cost = hook_cost_at(choice->costs, i);
+        if (hook_cost_is_main(cost)) return false;
         if (fate != FATE_KEPT) {
-            saving += verdict->hook_share;
+            saving += cost->hook_share;
             continue;
         }
-        bool is_stage = verdict->total_share >= notable_total_share;
-        double share = MAX(verdict->self_share, is_stage ? notable_self_share : 0);
+        bool is_stage = cost->total_share >= notable_total_share;
+        double share = MAX(cost->self_share, is_stage ? notable_self_share : 0);
         if (share >= notable_self_share && ++notable_losses > MOST_NOTABLE_LOSSES) return false;
         loss += share;
     }
@@ -93,9 +93,9 @@ static enum fate try_pattern(struct choice *choice, struct list *list, const cha
 // The most called functions come first, so they are the ones that find room.
 static void fill(struct choice *choice, struct list *list, bool is_last_resort) {
     g_autoptr(GHashTable) refused = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    for (guint i = 0; i < choice->verdicts->len; i++) {
+    for (guint i = 0; i < choice->costs->len; i++) {
         if (!is_pending(choice->fates[i])) continue;
-        g_autofree char *pattern = list->pattern_for(verdict_at(choice->verdicts, i)->function);
+        g_autofree char *pattern = list->pattern_for(hook_cost_at(choice->costs, i)->function);
         if (!pattern) continue;
         enum fate fate = g_hash_table_contains(refused, pattern)
                              ? FATE_SPARED
@@ -108,7 +108,7 @@ static void fill(struct choice *choice, struct list *list, bool is_last_resort) 
 
 // An entry that came later may take a function whose own entry was refused, or that has none.
 static void note_late_matches(struct choice *choice, const struct list *list) {
-    for (guint i = 0; i < choice->verdicts->len; i++) {
+    for (guint i = 0; i < choice->costs->len; i++) {
         if (choice->fates[i] != FATE_SPARED && choice->fates[i] != FATE_UNNAMEABLE) continue;
         if (any_entry_matches(list->entries, list->texts->pdata[i]))
             choice->fates[i] = FATE_EXCLUDED;
@@ -116,10 +116,10 @@ static void note_late_matches(struct choice *choice, const struct list *list) {
 }
 
 static void add_standard_folders(struct choice *choice, struct list *files) {
-    for (guint i = 0; i < choice->verdicts->len; i++) {
-        const struct verdict *verdict = verdict_at(choice->verdicts, i);
-        if (verdict->kind != VERDICT_STANDARD_LIBRARY) continue;
-        g_autofree char *folder = gcc_standard_folder(verdict->function);
+    for (guint i = 0; i < choice->costs->len; i++) {
+        const struct hook_cost *cost = hook_cost_at(choice->costs, i);
+        if (cost->advice != ADVICE_STANDARD_LIBRARY) continue;
+        g_autofree char *folder = gcc_standard_folder(cost->function);
         if (!any_entry_matches(files->entries, folder)) add_entry(choice, files, folder);
         choice->fates[i] = FATE_EXCLUDED;
     }
@@ -129,15 +129,15 @@ static int compare_entries(const void *left, const void *right) {
     return strcmp(*(char *const *)left, *(char *const *)right);
 }
 
-struct exclusions *exclusions_choose(const GArray *verdicts) {
-    struct choice choice = {.verdicts = verdicts, .fates = g_new0(enum fate, verdicts->len)};
+struct exclusions *exclusions_choose(const GArray *costs) {
+    struct choice choice = {.costs = costs, .fates = g_new0(enum fate, costs->len)};
     g_autoptr(GPtrArray) gcc_names = g_ptr_array_new_with_free_func(g_free);
     g_autoptr(GPtrArray) paths = g_ptr_array_new();
-    for (guint i = 0; i < verdicts->len; i++) {
-        const struct verdict *verdict = verdict_at(verdicts, i);
-        choice.fates[i] = verdict->kind == VERDICT_KEEP ? FATE_KEPT : FATE_UNNAMEABLE;
-        g_ptr_array_add(gcc_names, gcc_name(verdict->function));
-        g_ptr_array_add(paths, (char *)verdict->function->file);
+    for (guint i = 0; i < costs->len; i++) {
+        const struct hook_cost *cost = hook_cost_at(costs, i);
+        choice.fates[i] = cost->advice == ADVICE_KEEP ? FATE_KEPT : FATE_UNNAMEABLE;
+        g_ptr_array_add(gcc_names, gcc_name(cost->function));
+        g_ptr_array_add(paths, (char *)cost->function->file);
     }
     struct list names = {g_ptr_array_new_with_free_func(g_free), gcc_names, gcc_name_pattern, 0};
     struct list files = {g_ptr_array_new_with_free_func(g_free), paths, gcc_file_pattern,

@@ -1,8 +1,8 @@
-// Turns verdicts into gcc's two exclusion lists, whose entries match as substrings.
+// Turns hook costs into gcc's two exclusion lists, whose entries match as substrings.
 #ifndef CALLPROF_EXCLUSIONS_H
 #define CALLPROF_EXCLUSIONS_H
 
-#include "report/tuning/verdicts.h"
+#include "report/tuning/hook_costs.h"
 
 // Linux allows 128 KiB for one argument, and Make passes a whole command to the shell as one.
 enum { EXCLUSIONS_MOST_BYTES = 32 * 1024 };
@@ -19,10 +19,10 @@ enum fate {
 
 struct exclusions {
     GPtrArray *names, *files;  // char *: sorted, safe unquoted, and none holds another
-    enum fate *fates;          // one for each verdict
+    enum fate *fates;          // one for each hook cost
 };
 
-struct exclusions *exclusions_choose(const GArray *verdicts);
+struct exclusions *exclusions_choose(const GArray *costs);
 void exclusions_free(struct exclusions *exclusions);
 
 typedef struct exclusions Exclusions;

@@ -42,19 +42,19 @@ static void save_and_read(const struct results *baseline) {
 }
 
 static void compare(const struct results *baseline) {
-    static findings_writer *const writers[] = {findings_write_text, findings_write_csv,
-                                               findings_write_markdown, findings_write_html,
-                                               findings_write_json};
+    static bench_report_writer *const writers[] = {
+        bench_report_write_text, bench_report_write_csv, bench_report_write_markdown,
+        bench_report_write_html, bench_report_write_json};
     const struct plan *plan = measured();
     g_autoptr(GPtrArray) warnings = g_ptr_array_new_with_free_func(g_free);
     if (!baseline_check_fit(baseline, "baseline", plan->results, warnings, NULL)) return;
-    struct findings findings = {.results = plan->results,
-                                .reference = baseline,
-                                .from_baseline = true,
-                                .sweep = plan->sweep,
-                                .thresholds = {.sigma = 3, .min_change = 0.02},
-                                .warnings = warnings};
-    for (size_t i = 0; i < G_N_ELEMENTS(writers); i++) writers[i](harness_sink(), &findings);
+    struct bench_report report = {.results = plan->results,
+                                  .reference = baseline,
+                                  .from_baseline = true,
+                                  .sweep = plan->sweep,
+                                  .thresholds = {.sigma = 3, .min_change = 0.02},
+                                  .warnings = warnings};
+    for (size_t i = 0; i < G_N_ELEMENTS(writers); i++) writers[i](harness_sink(), &report);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {

@@ -69,14 +69,14 @@ static void set_total(struct results *results, guint index, double mean_s) {
         (struct statistics){10, mean_s, 0.01, 0};
 }
 
-static const char *written(findings_writer *write, const struct plan *plan) {
+static const char *written(bench_report_writer *write, const struct plan *plan) {
     g_autoptr(GPtrArray) warnings = g_ptr_array_new();
     FILE *out = fopen("output", "w");
-    write(out, &(struct findings){.results = plan->results,
-                                  .reference = plan->against,
-                                  .sweep = plan->sweep,
-                                  .thresholds = {2, 0},
-                                  .warnings = warnings});
+    write(out, &(struct bench_report){.results = plan->results,
+                                      .reference = plan->against,
+                                      .sweep = plan->sweep,
+                                      .thresholds = {2, 0},
+                                      .warnings = warnings});
     fclose(out);
     return read_file("output");
 }
@@ -89,7 +89,7 @@ START_TEST(two_parameters_give_a_pivot_table_in_which_a_failure_never_wins) {
     static const double means[] = {0.9, 0.42, 0.41, 0.1};
     for (guint i = 0; i < G_N_ELEMENTS(means); i++) set_total(plan->results, i, means[i]);
     results_row(plan->results, 3)->failure = g_strdup("exited 1");
-    ck_assert_str_eq(written(findings_write_text, plan),
+    ck_assert_str_eq(written(bench_report_write_text, plan),
                      "Times (mean ± σ of 10 runs): total\n"
                      "setting          format=h5        format=pt\n"
                      "workers=0  0.900 ± 0.010 s  0.420 ± 0.010 s\n"
@@ -112,20 +112,20 @@ START_TEST(every_format_has_the_verdicts_and_keeps_names_as_text) {
     set_total(plan->results, 1, 0.2);
     for (guint i = 0; i < 2; i++) set_total(plan->against, i, 0.4);
 
-    const char *markdown = written(findings_write_markdown, plan);
+    const char *markdown = written(bench_report_write_markdown, plan);
     assert_contains(markdown, "| workload | \\<i\\>\\* | total |\n");
     assert_contains(markdown, "| `@<b>\\|\"\\xff` | n/a | 🔴 +0.200 s (+50.0%) slower |\n");
     assert_contains(markdown, "| 🟢 -0.200 s (-50.0%) faster |\n");
-    const char *html = written(findings_write_html, plan);
+    const char *html = written(bench_report_write_html, plan);
     assert_contains(html, "<td class=\"bad\">+0.200 s (+50.0%) slower</td>");
     assert_lacks(html, "<b>");
     assert_lacks(html, "<i>");
-    struct csv_table csv = csv_table_parse(written(findings_write_csv, plan), ',');
+    struct csv_table csv = csv_table_parse(written(bench_report_write_csv, plan), ',');
     ck_assert_str_eq(csv_cell(csv, 0, "mean_s"), "");
     ck_assert_str_eq(csv_cell(csv, 1, "workload"), "'@<b>|\"\\xff");
     ck_assert_str_eq(csv_cell(csv, 1, "verdict"), "slower");
     ck_assert_str_eq(csv_cell(csv, 3, "reference_mean_s"), "0.400000000");
-    const char *json = written(findings_write_json, plan);
+    const char *json = written(bench_report_write_json, plan);
     assert_contains(json, "\"total\": \"faster\"");
     assert_contains(json, "\"passed\": false");
     shell_ok("python3 -m json.tool output");

@@ -24,26 +24,26 @@ START_TEST(mean_and_sample_deviation_are_exact_beside_a_large_offset) {
 static const struct {
     struct statistics measured, reference;
     struct thresholds thresholds;
-    enum judgement expected;
+    enum verdict expected;
 } comparisons[] = {
-    {{10, 106, 2, 0}, {10, 100, 1, 0}, {2, 0}, JUDGED_UNCHANGED},  // the bands touch
-    {{10, 106.5, 2, 0}, {10, 100, 1, 0}, {2, 0}, JUDGED_SLOWER},
-    {{10, 94, 2, 0}, {10, 100, 1, 0}, {2, 0}, JUDGED_UNCHANGED},
-    {{10, 93.5, 2, 0}, {10, 100, 1, 0}, {2, 0}, JUDGED_FASTER},
-    {{10, 106.5, 2, 0}, {10, 100, 1, 0}, {3, 0}, JUDGED_UNCHANGED},
-    {{10, 104, 2, 0}, {10, 100, 1, 0}, {1, 0}, JUDGED_SLOWER},
-    {{10, 124, 1, 0}, {10, 100, 1, 0}, {2, 0.25}, JUDGED_SMALL},
-    {{10, 125, 1, 0}, {10, 100, 1, 0}, {2, 0.25}, JUDGED_SLOWER},
-    {{10, 76, 1, 0}, {10, 100, 1, 0}, {2, 0.25}, JUDGED_SMALL},
-    {{10, 100, 0, 0}, {10, 100, 0, 0}, {2, 0}, JUDGED_UNCHANGED},
-    {{1, 900, 0, 0}, {10, 100, 1, 0}, {2, 0}, JUDGED_ONE_RUN},
-    {{10, 900, 1, 0}, {1, 100, 0, 0}, {2, 0}, JUDGED_ONE_RUN},
-    {{10, 1400, 1, 1300}, {10, 100, 1, 0}, {2, 0}, JUDGED_OVERHEAD},
-    {{10, 900, 1, 0}, {10, 100, 1, 60}, {2, 0}, JUDGED_OVERHEAD},
-    {{10, 120, 1, 20}, {10, 100, 1, 0}, {2, 0}, JUDGED_OVERHEAD},  // it is the whole difference
-    {{10, 120, 1, 20}, {10, 100, 1, 20}, {2, 0}, JUDGED_SLOWER},
-    {{0, 0, 0, 0}, {10, 100, 1, 0}, {2, 0}, JUDGED_DID_NOT_RUN},
-    {{10, 100, 1, 0}, {0, 0, 0, 0}, {2, 0}, JUDGED_NO_REFERENCE},
+    {{10, 106, 2, 0}, {10, 100, 1, 0}, {2, 0}, VERDICT_UNCHANGED},  // the bands touch
+    {{10, 106.5, 2, 0}, {10, 100, 1, 0}, {2, 0}, VERDICT_SLOWER},
+    {{10, 94, 2, 0}, {10, 100, 1, 0}, {2, 0}, VERDICT_UNCHANGED},
+    {{10, 93.5, 2, 0}, {10, 100, 1, 0}, {2, 0}, VERDICT_FASTER},
+    {{10, 106.5, 2, 0}, {10, 100, 1, 0}, {3, 0}, VERDICT_UNCHANGED},
+    {{10, 104, 2, 0}, {10, 100, 1, 0}, {1, 0}, VERDICT_SLOWER},
+    {{10, 124, 1, 0}, {10, 100, 1, 0}, {2, 0.25}, VERDICT_SMALL},
+    {{10, 125, 1, 0}, {10, 100, 1, 0}, {2, 0.25}, VERDICT_SLOWER},
+    {{10, 76, 1, 0}, {10, 100, 1, 0}, {2, 0.25}, VERDICT_SMALL},
+    {{10, 100, 0, 0}, {10, 100, 0, 0}, {2, 0}, VERDICT_UNCHANGED},
+    {{1, 900, 0, 0}, {10, 100, 1, 0}, {2, 0}, VERDICT_ONE_RUN},
+    {{10, 900, 1, 0}, {1, 100, 0, 0}, {2, 0}, VERDICT_ONE_RUN},
+    {{10, 1400, 1, 1300}, {10, 100, 1, 0}, {2, 0}, VERDICT_OVERHEAD},
+    {{10, 900, 1, 0}, {10, 100, 1, 60}, {2, 0}, VERDICT_OVERHEAD},
+    {{10, 120, 1, 20}, {10, 100, 1, 0}, {2, 0}, VERDICT_OVERHEAD},  // it is the whole difference
+    {{10, 120, 1, 20}, {10, 100, 1, 20}, {2, 0}, VERDICT_SLOWER},
+    {{0, 0, 0, 0}, {10, 100, 1, 0}, {2, 0}, VERDICT_DID_NOT_RUN},
+    {{10, 100, 1, 0}, {0, 0, 0, 0}, {2, 0}, VERDICT_NO_REFERENCE},
 };
 
 START_TEST(a_change_counts_only_beyond_noise_minimum_and_overhead) {

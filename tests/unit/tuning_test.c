@@ -40,8 +40,8 @@ static void begin(void) {
 
 static const char *finish(void) {
     g_autoptr(Profile) owned = g_steal_pointer(&profile);
-    g_autoptr(GArray) verdicts = verdicts_new(owned);
-    g_autoptr(Exclusions) exclusions = exclusions_choose(verdicts);
+    g_autoptr(GArray) costs = hook_costs_new(owned);
+    g_autoptr(Exclusions) exclusions = exclusions_choose(costs);
     return keep(exclusions_flags(exclusions));
 }
 

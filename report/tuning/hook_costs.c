@@ -2,7 +2,7 @@
 //
 // A function that loses its hooks gives its time to its callers. Each function is therefore judged
 // by the self time that it would have in the next profile.
-#include "report/tuning/verdicts.h"
+#include "report/tuning/hook_costs.h"
 
 #include "report/tuning/gcc_names.h"
 
@@ -26,7 +26,7 @@ struct node {
     double self_ns;
     guint unjudged_callees;
     bool is_queued;
-    enum verdict_kind kind;
+    enum hook_advice advice;
 };
 
 struct judge {
@@ -37,9 +37,9 @@ struct judge {
     GQueue ready;  // struct node
 };
 
-bool verdict_is_main(const struct verdict *verdict) {
-    return g_str_equal(verdict->function->func, "main") ||
-           g_str_equal(verdict->function->linkage, "MAIN__");
+bool hook_cost_is_main(const struct hook_cost *cost) {
+    return g_str_equal(cost->function->func, "main") ||
+           g_str_equal(cost->function->linkage, "MAIN__");
 }
 
 // Hooks cost more in a real program, or on a busy machine, than in their calibration loop. Left in,
@@ -79,15 +79,15 @@ static uint64_t find_hot_calls(const struct judge *judge) {
     return UINT64_MAX;
 }
 
-static enum verdict_kind classify(const struct judge *judge, const struct node *node) {
+static enum hook_advice classify(const struct judge *judge, const struct node *node) {
     const struct function *function = profile_function(judge->table->profile, node->row->function);
     g_autofree char *folder = gcc_standard_folder(function);
-    if (folder) return VERDICT_STANDARD_LIBRARY;
-    if (verdict_is_main(&(struct verdict){.function = function})) return VERDICT_KEEP;
+    if (folder) return ADVICE_STANDARD_LIBRARY;
+    if (hook_cost_is_main(&(struct hook_cost){.function = function})) return ADVICE_KEEP;
     // A throttled row's counts stop early, but it has proved hot and short already.
-    if (function->throttled) return VERDICT_HOT_AND_SHORT;
+    if (function->throttled) return ADVICE_HOT_AND_SHORT;
     bool is_short = node->self_ns < (double)node->row->ncalls * judge->hook_ns * SHORT_IN_HOOKS;
-    return is_short && node->row->ncalls >= judge->hot_calls ? VERDICT_HOT_AND_SHORT : VERDICT_KEEP;
+    return is_short && node->row->ncalls >= judge->hot_calls ? ADVICE_HOT_AND_SHORT : ADVICE_KEEP;
 }
 
 static void enqueue(struct judge *judge, struct node *node) {
@@ -97,7 +97,7 @@ static void enqueue(struct judge *judge, struct node *node) {
 }
 
 static void judge_node(struct judge *judge, struct node *node) {
-    node->kind = classify(judge, node);
+    node->advice = classify(judge, node);
     const struct edge *first = node->row->callers, *end = first + node->row->caller_count;
     double outside_calls = 0;
     for (const struct edge *edge = first; edge < end; edge++) {
@@ -106,7 +106,7 @@ static void judge_node(struct judge *judge, struct node *node) {
     for (const struct edge *edge = first; edge < end; edge++) {
         struct node *caller = &judge->nodes[edge->caller];
         if (!caller->row || caller == node) continue;
-        if (node->kind != VERDICT_KEEP && outside_calls > 0) {
+        if (node->advice != ADVICE_KEEP && outside_calls > 0) {
             caller->self_ns += node->self_ns * (double)edge->ncalls / outside_calls;
         }
         if (--caller->unjudged_callees == 0) enqueue(judge, caller);
@@ -138,7 +138,7 @@ static void judge_all(struct judge *judge) {
     }
 }
 
-GArray *verdicts_new(const struct profile *profile) {
+GArray *hook_costs_new(const struct profile *profile) {
     g_autoptr(Table) table = table_new(profile, (struct scope){.kind = SCOPE_ALL});
     table_sort(table, SORT_NCALLS);
     g_autofree struct node *nodes = g_new0(struct node, profile->functions->len);
@@ -151,18 +151,18 @@ GArray *verdicts_new(const struct profile *profile) {
     judge.hot_calls = find_hot_calls(&judge);
     judge_all(&judge);
 
-    GArray *verdicts = g_array_new(false, false, sizeof(struct verdict));
+    GArray *costs = g_array_new(false, false, sizeof(struct hook_cost));
     for (guint i = 0; i < table->rows->len; i++) {
         const struct row *row = table_row(table, i);
-        struct verdict verdict = {
+        struct hook_cost cost = {
             .function = profile_function(profile, row->function),
-            .kind = nodes[row->function].kind,
+            .advice = nodes[row->function].advice,
             .ncalls = row->ncalls,
             .hook_share = (double)row->ncalls * judge.hook_ns / judge.true_ns,
             .self_share = nodes[row->function].self_ns / judge.true_ns,
             .total_share = (double)row->cumtime_ns / (double)MAX(table->tottime_ns, 1),
         };
-        g_array_append_val(verdicts, verdict);
+        g_array_append_val(costs, cost);
     }
-    return verdicts;
+    return costs;
 }

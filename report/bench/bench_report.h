@@ -1,0 +1,36 @@
+// All that a benchmark found, from which every output is written.
+#ifndef CALLPROF_BENCH_REPORT_H
+#define CALLPROF_BENCH_REPORT_H
+
+#include "report/bench/results.h"
+
+struct bench_report {
+    const struct results *results;
+    const struct results *reference;  // NULL when there is nothing to compare with
+    bool from_baseline;               // the reference is; otherwise it was measured too
+    const GArray *sweep;
+    struct thresholds thresholds;
+    const GPtrArray *warnings;  // char *
+    bool interrupted;
+    bool decimal_comma;
+};
+
+// The row that `row` is compared with, or NULL.
+const struct result_row *bench_report_reference(const struct bench_report *report,
+                                                const struct result_row *row);
+
+enum verdict bench_report_judge(const struct bench_report *report, const struct result_row *row,
+                                const char *label);
+
+// How many cells were judged so.
+guint bench_report_count(const struct bench_report *report, enum verdict verdict);
+
+// Whether no cell is slower and no run failed.
+bool bench_report_pass(const struct bench_report *report);
+
+// A verdict as programs read it: `slower`, `no_reference`.
+const char *verdict_key(enum verdict verdict);
+// And as people do.
+const char *verdict_words(enum verdict verdict);
+
+#endif
