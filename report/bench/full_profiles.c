@@ -4,8 +4,8 @@
 #include <unistd.h>
 
 #include "report/base/output_file.h"
+#include "report/exports/exports.h"
 #include "report/folder/folder.h"
-#include "report/formats/format.h"
 #include "report/launch/diagnosis.h"
 
 enum { LONGEST_NAME = 120 };

@@ -77,7 +77,7 @@ static bool nothing_ran(const struct results *results) {
 static int report_findings(const struct bench_options *options, const struct bench_report *report) {
     signal(SIGPIPE, SIG_IGN);
     signal(SIGXFSZ, SIG_IGN);
-    options->write(stdout, report);
+    options->format->write_bench(stdout, report);
     int status = status_after_flush(bench_report_pass(report) ? STATUS_OK : STATUS_CHECK_FAILED);
     for (guint i = 0; i < report->warnings->len; i++) {
         message("warning: %s", (const char *)report->warnings->pdata[i]);

@@ -70,6 +70,7 @@ static GStrv join_parameter_lists(char **argv) {
 
 static void read_words(struct bench_options *options, struct arguments *given, char **argv) {
     struct plan_request *request = &given->request;
+    g_autofree char *formats = format_names(FOR_BENCH, LIST_HELP);
     const GOptionEntry entries[] = {
         {"workload", 0, 0, G_OPTION_ARG_STRING_ARRAY, &request->workloads,
          "A command and its row's name; can be repeated", "NAME='COMMAND'"},
@@ -93,8 +94,7 @@ static void read_words(struct bench_options *options, struct arguments *given, c
          "Deviations on each side that count as noise (default: 2)", "K"},
         {"min-change", 0, 0, G_OPTION_ARG_STRING, &given->min_change,
          "The smallest change that counts (default: 0%)", "PERCENT"},
-        {"format", 0, 0, G_OPTION_ARG_STRING, &given->format,
-         "text (default), markdown, html, csv or json", "F"},
+        {"format", 0, 0, G_OPTION_ARG_STRING, &given->format, formats, "F"},
         {"output", 'o', 0, G_OPTION_ARG_STRING, &options->folder,
          "Add a fully hooked run of each, and keep its profile here", "DIR"},
         {"decimal-comma", 0, 0, G_OPTION_ARG_NONE, &options->decimal_comma,
@@ -106,21 +106,11 @@ static void read_words(struct bench_options *options, struct arguments *given, c
     options->decimal_comma |= environment_flag("CALLPROF_DECIMAL_COMMA");
 }
 
-static bool choose_writer(char *given, bench_report_writer **write, GError **error) {
-    static const struct {
-        const char *name;
-        bench_report_writer *write;
-    } formats[] = {
-        {"text", bench_report_write_text},   {"markdown", bench_report_write_markdown},
-        {"md", bench_report_write_markdown}, {"html", bench_report_write_html},
-        {"csv", bench_report_write_csv},     {"json", bench_report_write_json},
-    };
-    const char *name = given ? g_strstrip(given) : "text";
-    for (size_t i = 0; i < G_N_ELEMENTS(formats); i++) {
-        *write = formats[i].write;
-        if (g_ascii_strcasecmp(name, formats[i].name) == 0) return true;
-    }
-    return fail(error, "--format needs text, markdown, html, csv or json, not '%s'", name);
+static bool choose_format(char *name, const struct format **format, GError **error) {
+    *format = format_find(FOR_BENCH, name ? g_strstrip(name) : NULL);
+    if (*format) return true;
+    g_autofree char *names = format_names(FOR_BENCH, LIST_CHOICES);
+    return fail(error, "--format needs %s, not '%s'", names, name);
 }
 
 static bool read_thresholds(struct thresholds *thresholds, struct arguments *given,
@@ -171,7 +161,7 @@ bool bench_options_parse(struct bench_options *options, char **argv) {
     g_autoptr(GError) error = NULL;
     if (read_effort(options, &given, &error) &&
         read_thresholds(&options->thresholds, &given, &error) &&
-        choose_writer(given.format, &options->write, &error) &&
+        choose_format(given.format, &options->format, &error) &&
         check_files(options, &given, &error)) {
         options->plan = plan_new(&given.request, &error);
     }

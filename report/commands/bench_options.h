@@ -2,15 +2,15 @@
 #ifndef CALLPROF_BENCH_OPTIONS_H
 #define CALLPROF_BENCH_OPTIONS_H
 
-#include "report/bench/outputs.h"
 #include "report/bench/plan.h"
+#include "report/commands/format_table.h"
 
 struct bench_options {
     struct plan *plan;
     uint32_t runs, warmups;
     uint64_t timeout_ns;  // 0 for none
     struct thresholds thresholds;
-    bench_report_writer *write;
+    const struct format *format;
     char *save, *baseline, *folder;  // NULL when not given
     gboolean decimal_comma;
 };

@@ -7,6 +7,7 @@
 #include "report/commands/commands.h"
 #include "report/commands/destination.h"
 #include "report/commands/environment.h"
+#include "report/commands/format_table.h"
 #include "report/commands/inputs.h"
 #include "report/commands/message.h"
 #include "report/commands/options.h"
@@ -27,16 +28,6 @@ static const struct usage usage = {
         "  callprof diff before after --format markdown --top 10 -o comment.md\n",
 };
 
-static const struct {
-    const char *name;
-    difference_writer *write;
-} formats[] = {
-    {"text", difference_write_text},
-    {"csv", difference_write_csv},
-    {"markdown", difference_write_markdown},
-    {"md", difference_write_markdown},
-};
-
 // The command line; what was not given is NULL.
 struct arguments {
     GStrv paths;
@@ -45,7 +36,7 @@ struct arguments {
     // What the texts above mean.
     enum metric metric;
     uint64_t threshold;
-    difference_writer *write;
+    const struct format *format;
     uint32_t top;
 };
 
@@ -63,13 +54,13 @@ typedef struct arguments Arguments;
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Arguments, arguments_clear)
 
 static void parse_arguments(struct arguments *given, int argc, char **argv) {
+    g_autofree char *formats = format_names(FOR_DIFF, LIST_HELP);
     const GOptionEntry entries[] = {
         {"metric", 0, 0, G_OPTION_ARG_STRING, &given->metric_text,
          "tottime (default), cumtime, ncalls or ccalls", "COLUMN"},
         {"fail-above", 0, 0, G_OPTION_ARG_STRING, &given->threshold_text,
          "Exit 1 on a larger rise; by default in ncalls", "2%"},
-        {"format", 0, 0, G_OPTION_ARG_STRING, &given->format_text,
-         "text (default), csv or markdown", "F"},
+        {"format", 0, 0, G_OPTION_ARG_STRING, &given->format_text, formats, "F"},
         {"output", 'o', 0, G_OPTION_ARG_STRING, &given->output, "Write here", "FILE"},
         {"top", 0, 0, G_OPTION_ARG_STRING, &given->top_text,
          "Only the N largest changes; 0 for all", "N"},
@@ -84,12 +75,10 @@ static void parse_arguments(struct arguments *given, int argc, char **argv) {
 }
 
 static bool choose_format(struct arguments *given, GError **error) {
-    const char *name = given->format_text ? given->format_text : "text";
-    for (size_t i = 0; i < G_N_ELEMENTS(formats); i++) {
-        if (g_ascii_strcasecmp(name, formats[i].name) == 0) given->write = formats[i].write;
-    }
-    return given->write ||
-           fail(error, "there is no format '%s'; choose text, csv or markdown", name);
+    given->format = format_find(FOR_DIFF, given->format_text);
+    if (given->format) return true;
+    g_autofree char *names = format_names(FOR_DIFF, LIST_CHOICES);
+    return fail(error, "there is no format '%s'; choose %s", given->format_text, names);
 }
 
 static bool choose_threshold(struct arguments *given, GError **error) {
@@ -147,10 +136,10 @@ static bool write_report(const struct arguments *given, const struct difference 
         .decimal_comma = given->decimal_comma,
         .verdict = verdict,
     };
-    if (!given->top_text && given->write == difference_write_text) {
+    if (!given->top_text && given->format->fits_screen) {
         report.top = destination_usual_rows(file);
     }
-    given->write(file->stream, &report);
+    given->format->write_difference(file->stream, &report);
     return output_file_commit(file, error);
 }
 

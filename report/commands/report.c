@@ -8,13 +8,13 @@
 #include "report/commands/commands.h"
 #include "report/commands/destination.h"
 #include "report/commands/environment.h"
+#include "report/commands/format_table.h"
 #include "report/commands/inputs.h"
 #include "report/commands/message.h"
 #include "report/commands/options.h"
 #include "report/commands/running.h"
 #include "report/folder/folder.h"
 #include "report/folder/job.h"
-#include "report/formats/format.h"
 
 static const struct usage usage = {
     .name = "report",
@@ -59,7 +59,7 @@ typedef struct arguments Arguments;
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Arguments, arguments_clear)
 
 static void parse_arguments(struct arguments *given, int argc, char **argv) {
-    g_autofree char *names = format_names();
+    g_autofree char *names = format_names(FOR_REPORT, LIST_COMMAS);
     g_autofree char *formats = g_strconcat("One of ", names, " (default: text)", NULL);
     const GOptionEntry entries[] = {
         {"format", 0, 0, G_OPTION_ARG_STRING, &given->format, formats, "F"},
@@ -86,6 +86,14 @@ static void parse_arguments(struct arguments *given, int argc, char **argv) {
         G_OPTION_ENTRY_NULL,
     };
     given->paths = options_parse(&usage, entries, argc, argv);
+}
+
+static const struct format *choose_format(const char *name, GError **error) {
+    const struct format *format = format_find(FOR_REPORT, name);
+    if (format) return format;
+    g_autofree char *names = format_names(FOR_REPORT, LIST_COMMAS);
+    fail(error, "there is no format '%s'; choose one of %s", name, names);
+    return NULL;
 }
 
 static bool choose_parts(const struct arguments *given, struct view *view, GError **error) {
@@ -190,7 +198,7 @@ static bool write_stream(const struct arguments *given, const struct format *for
     g_autoptr(OutputFile) file = open_output(given->output, format, error);
     if (!file) return false;
     if (!given->top) report->view.top = format->default_top;
-    if (!given->top && format->write == text_write) {
+    if (!given->top && format->fits_screen) {
         report->view.top = destination_usual_rows(file);
     }
     return format->write(file->stream, report, error) && output_file_commit(file, error);
@@ -245,7 +253,7 @@ int command_report(int argc, char **argv) {
     struct subject subject = {0};
     if (!choose_subject(&given, &subject, &error)) return usage_error(&usage, "%s", error->message);
     struct view view = {0};
-    const struct format *format = format_find(given.format ? given.format : "text", &error);
+    const struct format *format = choose_format(given.format, &error);
     if (!format || !choose_view(&given, &view, &error) || !check_format(&given, format, &error)) {
         return usage_error(&usage, "%s", error->message);
     }

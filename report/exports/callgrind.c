@@ -1,8 +1,8 @@
 // Valgrind's callgrind format, for KCachegrind and callgrind_annotate.
 #include <inttypes.h>
 
+#include "report/exports/exports.h"
 #include "report/exports/labels.h"
-#include "report/formats/format.h"
 
 #define UNKNOWN "???"
 

@@ -5,9 +5,9 @@
 
 #include "report/base/figures.h"
 #include "report/base/terminal.h"
+#include "report/exports/exports.h"
 #include "report/exports/graph.h"
 #include "report/exports/labels.h"
-#include "report/formats/format.h"
 
 enum { NAME_WIDTH = 44, TITLE_WIDTH = 100, TOOLTIP_WIDTH = 500, THICKEST_EDGE = 6 };
 

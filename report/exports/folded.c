@@ -2,9 +2,9 @@
 #include <inttypes.h>
 #include <string.h>
 
+#include "report/exports/exports.h"
 #include "report/exports/labels.h"
 #include "report/exports/stacks.h"
-#include "report/formats/format.h"
 
 // The format has no escapes, so whatever a reader would take for syntax is replaced.
 static void adapt(GString *label) {

@@ -2,8 +2,8 @@
 // time, each on a line of its own, so that memory does not grow with the file.
 #include <jansson.h>
 
+#include "report/exports/exports.h"
 #include "report/exports/labels.h"
-#include "report/formats/format.h"
 #include "report/formats/summary.h"
 
 // Raised when a member is removed or changes its meaning; not when one is added.

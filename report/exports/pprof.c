@@ -2,9 +2,9 @@
 #include <zlib.h>
 
 #include "report/base/error.h"
+#include "report/exports/exports.h"
 #include "report/exports/labels.h"
 #include "report/exports/stacks.h"
-#include "report/formats/format.h"
 #include "report/formats/summary.h"
 
 // The numbers of the fields, message by message.

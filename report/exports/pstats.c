@@ -4,8 +4,8 @@
 //     (file, line, name) -> (ncalls, ccalls, tottime, cumtime)
 #include <string.h>
 
+#include "report/exports/exports.h"
 #include "report/exports/labels.h"
-#include "report/formats/format.h"
 
 enum {
     MARSHAL_DICT = '{',

@@ -4,9 +4,9 @@
 #include <jansson.h>
 
 #include "report/base/csv_writer.h"
+#include "report/exports/exports.h"
 #include "report/exports/labels.h"
 #include "report/exports/stacks.h"
-#include "report/formats/format.h"
 
 // speedscope knows its format by this exact text.
 #define SCHEMA "https://www.speedscope.app/file-format-schema.json"

@@ -2,7 +2,7 @@
 #include <string.h>
 
 #include "report/base/embedded.h"
-#include "report/formats/format.h"
+#include "report/html/html.h"
 #include "report/html/html_data.h"
 
 #define EMBED(name, file) EMBED_TEXT(name, "report/html/page/" file)

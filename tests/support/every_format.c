@@ -40,10 +40,10 @@ static bool write_format(const struct format *format, struct report report, cons
 
 bool every_format_write(const struct profile *profile, struct view view, const char *folder,
                         GError **error) {
-    g_autofree char *list = format_names();
+    g_autofree char *list = format_names(FOR_REPORT, LIST_COMMAS);
     g_auto(GStrv) names = g_strsplit(list, ", ", -1);
     for (char **name = names; *name; name++) {
-        const struct format *format = format_find(*name, NULL);
+        const struct format *format = format_find(FOR_REPORT, *name);
         if (!applies(format, profile, &view)) continue;
         g_autofree char *path = g_build_filename(folder, *name, NULL);
         if (!write_format(format, (struct report){.profile = profile, .view = view}, path, error)) {

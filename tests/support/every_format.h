@@ -2,7 +2,7 @@
 #ifndef CALLPROF_TESTS_EVERY_FORMAT_H
 #define CALLPROF_TESTS_EVERY_FORMAT_H
 
-#include "report/formats/format.h"
+#include "report/commands/format_table.h"
 
 // Makes `folder`/NAME for each format that takes the view's options, as `callprof report` would.
 // A format is also left out if the profile has nothing for it, such as `timers` without phases.

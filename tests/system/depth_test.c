@@ -1,7 +1,7 @@
 // A path half a million calls deep goes through every output format.
 #include <signal.h>
 
-#include "report/formats/format.h"
+#include "report/commands/format_table.h"
 #include "tests/support/csv_table.h"
 #include "tests/support/profile_checks.h"
 #include "tests/support/sample_profile.h"
@@ -20,7 +20,7 @@ static uint64_t sum_folded(const char *text) {
 
 // The stack is too small for any recursion over the path, and the files for its square.
 static void assert_every_format_shows(const char *func) {
-    g_autofree char *list = format_names();
+    g_autofree char *list = format_names(FOR_REPORT, LIST_COMMAS);
     g_auto(GStrv) names = g_strsplit(list, ", ", -1);
     for (char **name = names; *name; name++) {
         shell_ok(
