@@ -3,9 +3,7 @@
 
 #include <math.h>
 
-// The overhead is estimated from the hooks at their fastest, in a tight loop. Where that makes up a
-// third of a time, their real cost can well be most of it.
-#define DOMINANT_SHARE (1.0 / 3)
+#include "report/model/overhead.h"
 
 // Welford's update, which keeps its precision when the deviation is tiny beside the mean.
 void statistics_add(struct statistics *statistics, double time_s, double overhead_s) {
@@ -19,7 +17,8 @@ void statistics_add(struct statistics *statistics, double time_s, double overhea
 }
 
 bool statistics_overhead_dominates(const struct statistics *statistics) {
-    return statistics->overhead_s > DOMINANT_SHARE * statistics->mean_s;
+    return statistics->overhead_s > 0 &&
+           overhead_could_decide(statistics->overhead_s / statistics->mean_s);
 }
 
 enum verdict statistics_compare(const struct statistics *measured,
@@ -34,7 +33,7 @@ enum verdict statistics_compare(const struct statistics *measured,
     double noise_s = thresholds.sigma * (measured->deviation_s + reference->deviation_s);
     if (fabs(change_s) <= noise_s) return VERDICT_UNCHANGED;
     if (fabs(change_s) < thresholds.min_change * reference->mean_s) return VERDICT_SMALL;
-    if ((measured->overhead_s - reference->overhead_s) / change_s > DOMINANT_SHARE) {
+    if (overhead_could_decide((measured->overhead_s - reference->overhead_s) / change_s)) {
         return VERDICT_OVERHEAD;
     }
     return change_s > 0 ? VERDICT_SLOWER : VERDICT_FASTER;

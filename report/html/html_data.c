@@ -6,6 +6,7 @@
 
 #include "report/base/error.h"
 #include "report/formats/summary.h"
+#include "report/model/overhead.h"
 #include "report/model/paths.h"
 #include "report/model/section_groups.h"
 
@@ -132,13 +133,13 @@ static bool write_description(FILE *out, const struct report *report, const stru
                               GError **error) {
     const struct profile *profile = report->profile;
     struct scope scope = report->view.scope;
-    json_auto_t *description =
-        json_pack("{ss so so so so so so so so sI}", "version", CALLPROF_VERSION, "run",
-                  describe_run(&profile->run), "notes", describe_notes(whole), "functions",
-                  describe_functions(profile), "vias", describe_vias(profile), "processes",
-                  describe_processes(profile), "threads", describe_threads(profile), "sections",
-                  describe_sections(profile), "timers", describe_timers(profile), "firstSection",
-                  scope.kind == SCOPE_SECTION ? number(scope.index) : -1);
+    json_auto_t *description = json_pack(
+        "{ss sI so so so so so so so so sI}", "version", CALLPROF_VERSION, "calls",
+        number(whole->ncalls), "run", describe_run(&profile->run), "notes", describe_notes(whole),
+        "functions", describe_functions(profile), "vias", describe_vias(profile), "processes",
+        describe_processes(profile), "threads", describe_threads(profile), "sections",
+        describe_sections(profile), "timers", describe_timers(profile), "firstSection",
+        scope.kind == SCOPE_SECTION ? number(scope.index) : -1);
     if (!description) return fail(error, "there is not enough memory for the HTML report");
     fputs(OPEN_BLOCK("description"), out);
     json_dump_callback(description, write_escaped, out, JSON_COMPACT);
@@ -146,35 +147,55 @@ static bool write_description(FILE *out, const struct report *report, const stru
     return true;
 }
 
-static void write_edges(FILE *out, const char *kind, uint32_t index, const GArray *edges) {
-    fprintf(out, OPEN_BLOCK("edges-%s-%u") "[", kind, index);
-    for (guint i = 0; i < edges->len; i++) {
-        const struct edge *edge = &g_array_index(edges, struct edge, i);
-        fprintf(out, "%s%u,%u,%" PRIu64 ",%" PRIu64 ",%" PRIu64 ",%" PRIu64 ",%" PRIu64 ",%" PRIu64,
-                i ? "," : "", edge->caller, edge->callee, edge->ncalls, edge->tottime_ns,
-                edge->overhead_ns, edge->cumtime_ns, edge->primitive_calls, edge->primitive_ns);
+// [caller, calls, self, total], or just [caller] where the figures are those of the row, as they
+// are for most functions.
+static void write_caller(FILE *out, const struct row *row, const struct edge *edge) {
+    fprintf(out, ",[%u", edge->caller);
+    if (edge->ncalls != row->ncalls || edge->tottime_ns != row->tottime_ns ||
+        edge->cumtime_ns != row->cumtime_ns) {
+        fprintf(out, ",%" PRIu64 ",%" PRIu64 ",%" PRIu64, edge->ncalls, edge->tottime_ns,
+                edge->cumtime_ns);
     }
-    fputs("]" CLOSE_BLOCK, out);
+    fputs("]", out);
+}
+
+// [id, calls, ccalls, self, total, overhead, 1 if mostly overhead, callers...]
+static void write_row(FILE *out, const struct row *row) {
+    fprintf(out, "[%u,%" PRIu64 ",%" PRIu64 ",%" PRIu64 ",%" PRIu64 ",%" PRIu64 ",%d",
+            row->function, row->ncalls, row->ccalls, row->tottime_ns, row->cumtime_ns,
+            row->overhead_ns, overhead_is_most_of(row->overhead_ns, row->tottime_ns));
+    for (uint32_t i = 0; i < row->caller_count; i++) write_caller(out, row, &row->callers[i]);
+    fputs("]", out);
+}
+
+static void write_table(FILE *out, const char *kind, const struct table *table) {
+    fprintf(out, OPEN_BLOCK("table-%s-%u") "{\"time\":%" PRIu64 ",\"rows\":[", kind,
+            table->scope.index, table->tottime_ns);
+    for (guint i = 0; i < table->rows->len; i++) {
+        if (i > 0) fputs(",", out);
+        write_row(out, table_row(table, i));
+    }
+    fputs("]}" CLOSE_BLOCK, out);
 }
 
 // A thread or a section, with its claim to a place in the file.
 struct part {
-    uint32_t index;
+    struct scope scope;
     uint64_t time_ns;
-    const GArray *edges;
 };
 
 static int compare_parts(const void *left, const void *right) {
     return COMPARE(((const struct part *)right)->time_ns, ((const struct part *)left)->time_ns);
 }
 
-static void write_slowest_parts(FILE *out, const char *kind, GArray *parts) {
+static void write_slowest_parts(FILE *out, const struct profile *profile, const char *kind,
+                                GArray *parts) {
     g_array_sort(parts, compare_parts);
     size_t written = 0;
     for (guint i = 0; i < parts->len && written < HTML_MOST_EDGES; i++) {
-        const struct part *part = &g_array_index(parts, struct part, i);
-        write_edges(out, kind, part->index, part->edges);
-        written += part->edges->len;
+        g_autoptr(Table) table = table_new(profile, g_array_index(parts, struct part, i).scope);
+        write_table(out, kind, table);
+        written += table->edges->len;
     }
 }
 
@@ -182,10 +203,10 @@ static void write_thread_tables(FILE *out, const struct profile *profile) {
     g_autoptr(GArray) parts = g_array_new(FALSE, FALSE, sizeof(struct part));
     for (uint32_t i = 0; i < profile->threads->len; i++) {
         const GArray *edges = profile_thread(profile, i)->edges;
-        struct part part = {i, sum_edges(edges).tottime_ns, edges};
+        struct part part = {{SCOPE_THREAD, i}, sum_edges(edges).tottime_ns};
         g_array_append_val(parts, part);
     }
-    write_slowest_parts(out, "thread", parts);
+    write_slowest_parts(out, profile, "thread", parts);
 }
 
 static void write_section_tables(FILE *out, const struct profile *profile, struct scope chosen) {
@@ -193,10 +214,10 @@ static void write_section_tables(FILE *out, const struct profile *profile, struc
     for (uint32_t i = 0; i < profile->sections->len; i++) {
         const struct section *section = profile_section(profile, i);
         bool is_chosen = chosen.kind == SCOPE_SECTION && chosen.index == i;
-        struct part part = {i, is_chosen ? UINT64_MAX : section->wall_ns, section->edges};
+        struct part part = {{SCOPE_SECTION, i}, is_chosen ? UINT64_MAX : section->wall_ns};
         g_array_append_val(parts, part);
     }
-    write_slowest_parts(out, "section", parts);
+    write_slowest_parts(out, profile, "section", parts);
 }
 
 static void write_thread_paths(FILE *out, uint32_t thread, const GArray *paths) {
@@ -231,7 +252,7 @@ bool html_data_write(FILE *out, const struct report *report, GError **error) {
     const struct profile *profile = report->profile;
     g_autoptr(Table) whole = table_new(profile, (struct scope){SCOPE_ALL, 0});
     if (!write_description(out, report, whole, error)) return false;
-    write_edges(out, "all", 0, whole->edges);
+    write_table(out, "all", whole);
     // The table of a lone thread is that of the whole run, and the page does not offer it.
     if (profile->threads->len > 1) write_thread_tables(out, profile);
     write_section_tables(out, profile, report->view.scope);

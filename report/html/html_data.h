@@ -1,4 +1,4 @@
-// The profile as the HTML report carries it. html/profile.js is the reader.
+// The profile as the HTML report carries it. page/profile.js is the reader.
 #ifndef CALLPROF_HTML_DATA_H
 #define CALLPROF_HTML_DATA_H
 

@@ -18,7 +18,7 @@ const OVERHEAD = {sign: "*", words: "mostly overhead", help: "Most of the self t
 
 function markOf(row) {
   if (profile.functions[row.id].throttled) return THROTTLED;
-  return row.overhead > row.self / 2 ? OVERHEAD : null;
+  return row.isMostlyOverhead ? OVERHEAD : null;
 }
 
 // `form` is "sign" or "words". No mark gives no elements.

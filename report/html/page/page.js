@@ -35,7 +35,7 @@ class Page {
       `${run.ending || "ended"} after ${timeText(run.wall)}`,
       processes.length > 1 && counted(processes.length, "process", "processes"),
       counted(threads.length, "thread"),
-      counted(sumOf(threads, (thread) => thread.calls), "call"));
+      counted(profile.calls, "call"));
     for (const note of profile.notes) {
       byId("notes").append(element("li", note.startsWith("Warning:") ? "warning" : "", note));
     }

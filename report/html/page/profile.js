@@ -38,22 +38,14 @@ const profile = readProfile();
 
 // The function table of a part, such as `thread-2`. It is empty if the file had no room for it.
 function readTable(partKey) {
-  const block = readBlock(`edges-${partKey}`), numbers = block ?? [];
-  const table = {isLeftOut: !block, rows: new Map(), edges: [], time: 0};
-  for (let i = 0; i < numbers.length; i += 8) {
-    const [caller, callee, calls, self, overhead, total, primitiveCalls, primitiveTime] =
-      numbers.slice(i, i + 8);
-    table.edges.push({caller, callee, calls, self, total});
-    if (!table.rows.has(callee)) {
-      table.rows.set(callee, {id: callee, calls: 0, ccalls: 0, self: 0, total: 0, overhead: 0});
+  const block = readBlock(`table-${partKey}`);
+  const table = {isLeftOut: !block, rows: new Map(), edges: [], time: block?.time ?? 0};
+  for (const [id, calls, ccalls, self, total, overhead, isMostlyOverhead, ...callers]
+       of block?.rows ?? []) {
+    table.rows.set(id, {id, calls, ccalls, self, total, overhead, isMostlyOverhead});
+    for (const [caller, edgeCalls = calls, edgeSelf = self, edgeTotal = total] of callers) {
+      table.edges.push({caller, callee: id, calls: edgeCalls, self: edgeSelf, total: edgeTotal});
     }
-    const row = table.rows.get(callee);
-    row.calls += calls;
-    row.ccalls += primitiveCalls;
-    row.self += self;
-    row.total += primitiveTime;
-    row.overhead += overhead;
-    table.time += self;
   }
   table.largestSelf = largest([...table.rows.values()], (row) => row.self);
   return table;
