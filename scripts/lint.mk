@@ -11,16 +11,20 @@ RUFF = PATH="$$CALLPROF_TOOLS/bin:$$PATH" ruff
 TIDY_TARGETS := $(addprefix tidy/,$(filter %.c %.cpp,$(C_FILES)))
 WARNING_TARGETS := warnings/gcc warnings/clang
 
-.PHONY: format lint lint-format lint-shell lint-python lint-tidy $(TIDY_TARGETS) $(WARNING_TARGETS)
+.PHONY: format lint lint-format lint-layers lint-shell lint-python lint-tidy $(TIDY_TARGETS) \
+	$(WARNING_TARGETS)
 
 format:
 	clang-format -i $(C_FILES)
 	$(RUFF) format $(PYTHON_FILES)
 
-lint: lint-format lint-shell lint-python $(WARNING_TARGETS) lint-tidy
+lint: lint-format lint-layers lint-shell lint-python $(WARNING_TARGETS) lint-tidy
 
 lint-format:
 	clang-format --dry-run --Werror $(C_FILES)
+
+lint-layers:
+	scripts/check-layers
 
 lint-shell:
 	shellcheck $(SHELL_FILES)
