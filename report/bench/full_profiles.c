@@ -3,6 +3,7 @@
 
 #include <unistd.h>
 
+#include "report/base/free_name.h"
 #include "report/base/output_file.h"
 #include "report/exports/exports.h"
 #include "report/folder/folder.h"
@@ -11,18 +12,13 @@
 enum { LONGEST_NAME = 120 };
 
 // A plain file name that is not among `taken`, even where letter case is ignored.
-static char *choose_name(const struct bench_job *job, GHashTable *taken) {
+static char *choose_name(const struct bench_job *job, struct name_set *taken) {
     g_autofree char *plain = g_str_to_ascii(job->row->name, "C");
     g_strcanon(plain, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "_-+=.", '_');
     if (*plain == '.' || *plain == '-') *plain = '_';
     g_autofree char *stem =
         g_strdup_printf("%.*s%s", LONGEST_NAME, plain, job->is_reference ? "-reference" : "");
-    char *name = g_strdup(stem);
-    for (unsigned number = 2; !g_hash_table_add(taken, g_ascii_strdown(name, -1)); number++) {
-        g_free(name);
-        name = g_strdup_printf("%s~%u", stem, number);
-    }
-    return name;
+    return name_set_add_free(taken, stem, "");
 }
 
 static bool write_pstats(const struct profile *profile, const char *folder, GError **error) {
@@ -58,7 +54,7 @@ static bool profile_job(struct runner *runner, const struct bench_job *job, cons
 
 bool full_profiles_write(struct runner *runner, const char *folder, bool decimal_comma,
                          GError **error) {
-    g_autoptr(GHashTable) taken = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    g_autoptr(NameSet) taken = name_set_new(NAMES_OF_FILES, '~');
     guint count = runner->plan->jobs->len;
     for (guint i = 0; i < count; i++) {
         const struct bench_job *job = plan_job(runner->plan, i);

@@ -165,8 +165,9 @@ static int compare(const struct arguments *given, const struct profile *old,
 }
 
 static struct profile *load(const struct arguments *given, enum side side, GError **error) {
-    struct input_options options = {.decimal_comma = given->decimal_comma, .one_section = true};
-    return inputs_load((const char *const[]){given->paths[side], NULL}, options, error);
+    struct input_options options = {.one_section = true};
+    return inputs_load_and_finish((const char *const[]){given->paths[side], NULL}, options,
+                                  given->decimal_comma, error);
 }
 
 int command_diff(int argc, char **argv) {

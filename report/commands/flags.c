@@ -128,7 +128,8 @@ static void warn_of_weak_evidence(const struct profile *profile) {
 
 // The flags that the profile at `paths` adds, or NULL if it cannot be read.
 static char *tune(const char *const *paths, enum compiler_family family, GError **error) {
-    g_autoptr(Profile) profile = inputs_load(paths, (struct input_options){0}, error);
+    g_autoptr(Profile) profile =
+        inputs_load_and_finish(paths, (struct input_options){0}, false, error);
     if (!profile) return NULL;
     warn_of_weak_evidence(profile);
     g_autoptr(GArray) costs = hook_costs_new(profile);

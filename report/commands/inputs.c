@@ -1,183 +1,46 @@
-// Finds the profiles and records that PATHs stand for, and merges them.
+// Finds, reads, finishes and merges the inputs of a command, and prints what it meets.
 #include "report/commands/inputs.h"
 
-#include <errno.h>
-#include <stdlib.h>
-#include <sys/stat.h>
-
-#include "report/base/error.h"
 #include "report/commands/environment.h"
 #include "report/commands/message.h"
 #include "report/commands/progress.h"
-#include "report/commands/staleness.h"
 #include "report/folder/unfinished.h"
 #include "report/model/limits.h"
 #include "report/model/merge.h"
-#include "report/record/reader.h"
-#include "report/store/store.h"
 
-// Merged profiles share this many call paths, so that memory does not grow with their number.
-enum { MERGED_PATH_BUDGET = 1 << 19 };
-
-// A profile.db, or records that are read together.
-struct input {
-    char *store;
-    GPtrArray *records;  // char *
-    char *unfinished;    // the bare preload's folder that holds the records, or NULL
-};
-
-static void input_clear(void *element) {
-    struct input *input = element;
-    g_free(input->store);
-    g_clear_pointer(&input->records, g_ptr_array_unref);
-    g_free(input->unfinished);
+static GArray *find(const char *const *paths, GError **error) {
+    g_autoptr(GPtrArray) warnings = g_ptr_array_new_with_free_func(g_free);
+    GArray *inputs = input_search(paths, warnings, error);
+    for (guint i = 0; i < warnings->len; i++) {
+        message("warning: %s", (const char *)warnings->pdata[i]);
+    }
+    return inputs;
 }
 
-static void add_file(GArray *inputs, const char *path) {
-    struct input input = {0};
-    if (g_str_has_suffix(path, RECORD_SUFFIX)) {
-        input.records = g_ptr_array_new_with_free_func(g_free);
-        g_ptr_array_add(input.records, g_strdup(path));
-    } else {
-        input.store = g_strdup(path);
-    }
-    g_array_append_val(inputs, input);
-}
-
-static bool is_unfinished(const char *folder, const GPtrArray *entries) {
-    for (guint i = 0; i < entries->len; i++) {
-        if (!g_str_has_suffix(entries->pdata[i], RECORD_SUFFIX)) return false;
-    }
-    g_autofree char *real_path = realpath(folder, NULL);
-    g_autofree char *name = g_path_get_basename(real_path ? real_path : folder);
-    return entries->len > 0 && g_str_has_prefix(name, "callprof-");
-}
-
-static void add_ranks(GArray *inputs, const GPtrArray *folders) {
-    for (guint i = 0; i < folders->len; i++) {
-        g_autofree char *store = g_build_filename(folders->pdata[i], STORE_FILE_NAME, NULL);
-        add_file(inputs, store);
-    }
-}
-
-// The search through one PATH.
-struct search {
-    GArray *inputs;        // struct input
-    GPtrArray *folders;    // char *: those found inside the PATH, which are scanned in their turn
-    bool has_told_of_run;  // a job has one on every rank, and one message is enough
-};
-
-// Adds the folder's latest job, or its own profile, or else its loose profiles and records. Only
-// the PATH itself, `is_top`, has all its subfolders searched.
-static bool scan_folder(struct search *search, const char *folder, bool is_top, GError **error) {
-    GArray *inputs = search->inputs;
-    g_autoptr(GPtrArray) entries = folder_list(folder, "", error);
-    if (!entries) return false;
-    g_autofree char *store = g_build_filename(folder, STORE_FILE_NAME, NULL);
-    struct stat status;
-    bool has_store = lstat(store, &status) == 0;
-    struct job_contents job = job_read(folder, entries);
-    g_autoptr(GPtrArray) ranks = job.current;
-    if (!search->has_told_of_run) {
-        search->has_told_of_run = staleness_tell_of_run(folder, entries, has_store || ranks);
-    }
-    if (ranks) {
-        staleness_tell_of_job(folder, job, has_store);
-        add_ranks(inputs, ranks);
-        return true;
-    }
-    if (has_store) {
-        add_file(inputs, store);
-        return true;
-    }
-    if (is_unfinished(folder, entries)) {
-        struct input input = {.records = g_steal_pointer(&entries), .unfinished = g_strdup(folder)};
-        g_array_append_val(inputs, input);
-        return true;
-    }
-    for (guint i = 0; i < entries->len; i++) {
-        const char *path = entries->pdata[i];
-        if (g_file_test(path, G_FILE_TEST_IS_DIR)) {
-            if (is_top) g_ptr_array_add(search->folders, g_strdup(path));
-        } else if (g_str_has_suffix(path, RECORD_SUFFIX) ||
-                   (is_top && g_str_has_suffix(path, ".db"))) {
-            add_file(inputs, path);
-        }
-    }
-    return true;
-}
-
-static bool add_path(GArray *inputs, const char *path, GError **error) {
-    struct stat status;
-    if (stat(path, &status) != 0) return fail(error, "cannot read %s: %s", path, g_strerror(errno));
-    if (!S_ISDIR(status.st_mode)) {
-        add_file(inputs, path);
-        return true;
-    }
-    guint before = inputs->len;
-    g_autoptr(GPtrArray) subfolders = g_ptr_array_new_with_free_func(g_free);
-    struct search search = {.inputs = inputs, .folders = subfolders};
-    if (!scan_folder(&search, path, true, error)) return false;
-    for (guint i = 0; i < subfolders->len; i++) {
-        if (!scan_folder(&search, subfolders->pdata[i], false, error)) return false;
-    }
-    return inputs->len > before ||
-           fail(error, "%s holds no profile: no %s, record or profile folder is in it", path,
-                STORE_FILE_NAME);
-}
-
-static bool any_is_live(const GPtrArray *records) {
-    for (guint i = 0; i < records->len; i++) {
-        if (record_is_live(records->pdata[i])) return true;
-    }
-    return false;
-}
-
-static struct profile *read_records(const struct input *input, struct symbolizer *symbolizer,
-                                    bool decimal_comma, GError **error) {
-    // Asked first: a process that ends during the reading has calls that the reading missed.
-    bool finish = input->unfinished && !any_is_live(input->records);
-    struct profile *profile = unfinished_read(input->records, symbolizer, error);
-    if (!profile || !finish) return profile;
+// A folder that cannot be written is no reason to withhold the report.
+static void finish(const struct input *input, const struct profile *profile, bool decimal_comma) {
     g_autoptr(GError) problem = NULL;
     if (unfinished_finish(input->unfinished, input->records, profile, decimal_comma, &problem)) {
         message("finished the profile in %s", input->unfinished);
     } else {
         message("warning: %s stays unfinished: %s", input->unfinished, problem->message);
     }
-    return profile;
 }
 
-static uint32_t path_limit(struct input_options options, guint input_count) {
-    if (!options.with_paths) return 0;
-    return input_count == 1 ? ALL_PATHS : MAX(MERGED_PATH_BUDGET / input_count, 1);
-}
-
-static struct profile *read_store(const char *path, struct input_options options, guint input_count,
-                                  GError **error) {
-    uint32_t limit = path_limit(options, input_count);
-    // Merging numbers the repeats of a name, so a section can have another name in its own file.
-    bool renamed = options.section && input_count > 1;
-    if (!options.one_section || renamed) return store_read(path, limit, error);
-    return store_read_section(path, limit, options.section, error);
-}
-
-struct profile *inputs_load(const char *const *paths, struct input_options options,
-                            GError **error) {
-    g_autoptr(GArray) inputs = g_array_new(FALSE, FALSE, sizeof(struct input));
-    g_array_set_clear_func(inputs, input_clear);
-    for (; *paths; paths++) {
-        if (!add_path(inputs, *paths, error)) return NULL;
-    }
+struct profile *inputs_load_and_finish(const char *const *paths, struct input_options options,
+                                       bool decimal_comma, GError **error) {
+    g_autoptr(GArray) inputs = find(paths, error);
+    if (!inputs) return NULL;
     g_autoptr(Symbolizer) symbolizer = symbolizer_from_environment();
     g_autoptr(Profile) sum = NULL;
     for (guint i = 0; i < inputs->len; i++) {
         const struct input *input = &g_array_index(inputs, struct input, i);
         progress_show(i, inputs->len);
-        g_autoptr(Profile) part =
-            input->store ? read_store(input->store, options, inputs->len, error)
-                         : read_records(input, symbolizer, options.decimal_comma, error);
+        // Asked first: a process that ends during the reading has calls that the reading missed.
+        bool can_finish = input->unfinished && unfinished_has_ended(input->records);
+        g_autoptr(Profile) part = input_read(input, options, inputs->len, symbolizer, error);
         if (!part) return NULL;
+        if (can_finish) finish(input, part, decimal_comma);
         if (sum) {
             profile_merge(sum, part);
         } else {

@@ -222,13 +222,13 @@ static bool check_output(const char *path, const struct format *format, GError *
 static bool make_report(const struct arguments *given, const struct format *format,
                         struct subject subject, struct view view, GError **error) {
     struct input_options options = {.with_paths = format->needs_paths,
-                                    .decimal_comma = given->decimal_comma,
                                     .one_section = format->one_section,
                                     .section = given->section};
     if (subject.window_ns && !check_output(given->output, format, error)) return false;
-    g_autoptr(Profile) profile =
-        subject.pid ? running_load((int32_t)subject.pid, subject.window_ns, error)
-                    : inputs_load((const char *const *)given->paths, options, error);
+    g_autoptr(Profile) profile = subject.pid
+                                     ? running_load((int32_t)subject.pid, subject.window_ns, error)
+                                     : inputs_load_and_finish((const char *const *)given->paths,
+                                                              options, given->decimal_comma, error);
     if (!profile || !view_check_funcs(&view, profile, error)) return false;
     if (given->section && !view_select_section(&view, profile, given->section, error)) return false;
     if (!format->shows_warnings) message_warnings(profile);

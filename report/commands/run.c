@@ -2,6 +2,7 @@
 #include <unistd.h>
 
 #include "report/base/error.h"
+#include "report/base/free_name.h"
 #include "report/base/shell_word.h"
 #include "report/commands/commands.h"
 #include "report/commands/environment.h"
@@ -92,6 +93,10 @@ static bool choose_clock(const char *given, const char **clock, GError **error) 
                 given ? "--clock" : "CALLPROF_CLOCK", name);
 }
 
+static bool exists(const char *path, G_GNUC_UNUSED const void *context) {
+    return g_file_test(path, G_FILE_TEST_EXISTS);
+}
+
 static char *choose_folder(const struct arguments *given) {
     bool in_job = given->job.rank != NO_RANK;
     if (given->folder)
@@ -102,12 +107,7 @@ static char *choose_folder(const struct arguments *given) {
     const char *parent = g_getenv("CALLPROF_DIR");
     g_autofree char *name = g_strdup_printf("callprof-%.63s-%d%s", program, getpid(), rank);
     g_autofree char *stem = g_build_filename(parent ? parent : "", name, NULL);
-    char *folder = g_strdup(stem);
-    for (unsigned number = 2; g_file_test(folder, G_FILE_TEST_EXISTS); number++) {
-        g_free(folder);
-        folder = g_strdup_printf("%s-%u", stem, number);
-    }
-    return folder;
+    return free_name(stem, '-', "", exists, NULL);
 }
 
 static bool write_profile(const struct arguments *given, const struct profile *profile,
@@ -133,7 +133,8 @@ static void show_result(const struct arguments *given, const struct profile *pro
     // Rank 0 speaks for the job. The others' warnings are in their profiles.
     if (given->job.rank > 0) return;
     if (given->quiet) return message_warnings(profile);
-    first_screen_write(stderr, profile, folder);
+    g_autofree char *section_list = profile->sections->len > 0 ? folder_section_list(folder) : NULL;
+    first_screen_write(stderr, profile, folder, section_list);
     if (profile->sections->len && !profile_has_calls(profile) && !given->only) {
         message(
             "the sections are empty, as no instrumented function ran; compile with the flags that "

@@ -9,6 +9,7 @@
 #include <unistd.h>
 
 #include "report/base/error.h"
+#include "report/base/free_name.h"
 #include "report/base/output_file.h"
 #include "report/folder/section_files.h"
 #include "report/formats/format.h"
@@ -122,12 +123,14 @@ static bool is_ours(const struct update *update, const char *name) {
     return g_hash_table_contains(update->earlier, name) && entry_type(update, name) == S_IFREG;
 }
 
+static bool is_foreign(const char *name, const void *update) {
+    return entry_type(update, name) != 0 && !is_ours(update, name);
+}
+
 static bool check_planned_names(const struct update *update, GError **error) {
     for (guint i = 0; i < update->plan.names->len; i++) {
         const char *name = update->plan.names->pdata[i];
-        if (entry_type(update, name) != 0 && !is_ours(update, name)) {
-            return fail_foreign(update, name, error);
-        }
+        if (is_foreign(name, update)) return fail_foreign(update, name, error);
     }
     return true;
 }
@@ -165,10 +168,7 @@ static GStrv plan_sections(struct update *update, const struct profile *profile,
 
 // This name gives way too.
 static void plan_timers(struct update *update) {
-    char name[32] = "timers.json";
-    for (unsigned number = 2; entry_type(update, name) != 0 && !is_ours(update, name); number++) {
-        g_snprintf(name, sizeof name, "timers-%u.json", number);
-    }
+    g_autofree char *name = free_name("timers", '-', ".json", is_foreign, update);
     plan_add(&update->plan, name, timers_write_json, (struct view){0});
 }
 

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "report/base/csv_writer.h"
+#include "report/base/free_name.h"
 
 #define TABLE_PREFIX "profile-"
 
@@ -29,42 +30,14 @@ static char *table_stem(const char *name) {
     return g_string_free(stem, FALSE);
 }
 
-// The same for names that differ only in letter case, or in how their accents are encoded.
-static char *fold(const char *file) {
-    if (g_str_is_ascii(file)) return g_ascii_strdown(file, -1);
-    g_autofree char *valid = text_make_valid(file);
-    g_autofree char *folded = g_utf8_casefold(valid, -1);
-    return g_utf8_normalize(folded, -1, G_NORMALIZE_NFD);
-}
-
-// `taken` maps each folded file name to the last number given to a namesake of it, which keeps ten
-// thousand namesakes from being quadratic. Returns false if `file` is in it already.
-static bool take(GHashTable *taken, const char *file) {
-    g_autofree char *key = fold(file);
-    if (g_hash_table_contains(taken, key)) return false;
-    return g_hash_table_insert(taken, g_steal_pointer(&key), GUINT_TO_POINTER(1));
-}
-
-static char *take_unnumbered(GHashTable *taken, const char *stem) {
+static char *take_unnumbered(struct name_set *taken, const char *stem) {
     g_autofree char *file = g_strconcat(stem, ".csv", NULL);
-    return take(taken, file) ? g_steal_pointer(&file) : NULL;
-}
-
-static char *take_first_free(GHashTable *taken, const char *stem) {
-    char *file = g_strconcat(stem, ".csv", NULL);
-    char *key = fold(file);
-    guint number = MAX(GPOINTER_TO_UINT(g_hash_table_lookup(taken, key)), 1);
-    while (!take(taken, file)) {
-        g_free(file);
-        file = g_strdup_printf("%s~%u.csv", stem, ++number);
-    }
-    g_hash_table_insert(taken, key, GUINT_TO_POINTER(number));
-    return file;
+    return name_set_add(taken, file) ? g_steal_pointer(&file) : NULL;
 }
 
 GStrv section_files_choose(const struct profile *profile, const GPtrArray *foreign) {
-    g_autoptr(GHashTable) taken = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    for (guint i = 0; i < foreign->len; i++) take(taken, foreign->pdata[i]);
+    g_autoptr(NameSet) taken = name_set_new(NAMES_OF_FILES, '~');
+    for (guint i = 0; i < foreign->len; i++) name_set_add(taken, foreign->pdata[i]);
     guint count = profile->sections->len;
     GStrv files = g_new0(char *, count + 2);
     g_autoptr(GPtrArray) stems = g_ptr_array_new_with_free_func(g_free);
@@ -76,8 +49,8 @@ GStrv section_files_choose(const struct profile *profile, const GPtrArray *forei
         if (g_str_equal(stem + strlen(TABLE_PREFIX), name)) files[i] = take_unnumbered(taken, stem);
     }
     for (guint i = 0; i < count; i++) {
-        if (!files[i]) files[i] = take_first_free(taken, stems->pdata[i]);
+        if (!files[i]) files[i] = name_set_add_free(taken, stems->pdata[i], ".csv");
     }
-    files[count] = take_first_free(taken, SECTION_LIST_STEM);
+    files[count] = name_set_add_free(taken, SECTION_LIST_STEM, ".csv");
     return files;
 }

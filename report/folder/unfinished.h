@@ -3,15 +3,9 @@
 #define CALLPROF_UNFINISHED_H
 
 #include "report/model/profile.h"
-#include "symbolizer/symbolizer.h"
 
-// The paths (char *) of the entries of `folder` that end in `suffix` and are not hidden, with
-// numbers in their names in rising order. NULL on failure.
-GPtrArray *folder_list(const char *folder, const char *suffix, GError **error);
-
-// One profile of all `records` (paths). NULL on failure.
-struct profile *unfinished_read(const GPtrArray *records, struct symbolizer *symbolizer,
-                                GError **error);
+// Whether no process writes to any of `records` (paths) any more.
+bool unfinished_has_ended(const GPtrArray *records);
 
 // Writes `profile`, which was read from `records`, into `folder`, and only then removes the
 // records. It is for the caller to know that their processes have ended.

@@ -3,7 +3,6 @@
 
 #include "report/base/figures.h"
 #include "report/base/shell_word.h"
-#include "report/folder/folder.h"
 #include "report/formats/section_summary.h"
 #include "report/formats/summary.h"
 
@@ -33,17 +32,16 @@ static void print_next_steps(FILE *out, const struct table *table, const char *f
     fprintf(out, "Callers: callprof report %s --callers %s\n", folder_word, func_word);
 }
 
-static void print_section_steps(FILE *out, const struct section *section, const char *folder,
+static void print_section_steps(FILE *out, const struct section *section, const char *section_list,
                                 const char *folder_word) {
-    g_autofree char *path = folder_section_list(folder);
-    if (!path) return;
-    g_autofree char *clean_path = terminal_clean(path);
+    g_autofree char *clean_path = terminal_clean(section_list);
     g_autofree char *name_word = shell_word(section->name);
     fprintf(out, "Section: callprof report %s --section %s\n", folder_word, name_word);
     fprintf(out, "         %s lists them all\n", clean_path);
 }
 
-void first_screen_write(FILE *out, const struct profile *profile, const char *folder) {
+void first_screen_write(FILE *out, const struct profile *profile, const char *folder,
+                        const char *section_list) {
     struct terminal terminal = terminal_for(out);
     g_autoptr(Table) table = table_new(profile, (struct scope){.kind = SCOPE_ALL});
     table_sort(table, SORT_TOTTIME);
@@ -58,7 +56,7 @@ void first_screen_write(FILE *out, const struct profile *profile, const char *fo
     summary_print_notes(&terminal, table, folder_word);
     const struct section *notable = section_summary_print(&terminal, profile);
     print_next_steps(out, table, folder, folder_word);
-    if (notable) print_section_steps(out, notable, folder, folder_word);
+    if (notable && section_list) print_section_steps(out, notable, section_list, folder_word);
     if (profile->timers->len > 0) {
         fprintf(out, "Phases:  callprof report %s --format timers\n", folder_word);
     }

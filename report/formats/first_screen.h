@@ -6,7 +6,9 @@
 
 #include "report/model/profile.h"
 
-// `folder` is where the profile was written, as the user would type it.
-void first_screen_write(FILE *out, const struct profile *profile, const char *folder);
+// `folder` is where the profile was written, as the user would type it. `section_list` is the path
+// of its sections.csv, or NULL if it has none.
+void first_screen_write(FILE *out, const struct profile *profile, const char *folder,
+                        const char *section_list);
 
 #endif

@@ -64,7 +64,7 @@ START_TEST(mistakes_exit_2_and_name_the_cause) {
 
 static const char *first_screen(const struct profile *profile) {
     FILE *out = fopen("screen", "w");
-    first_screen_write(out, profile, "my prof");
+    first_screen_write(out, profile, "my prof", NULL);
     fclose(out);
     return read_file("screen");
 }

@@ -29,7 +29,8 @@ static struct profile *training_profile(void) {
 static const char *first_screen(const struct profile *profile) {
     ck_assert(folder_write(profile, "p", false, NULL));
     FILE *out = fopen("screen", "w");
-    first_screen_write(out, profile, "p");
+    g_autofree char *section_list = folder_section_list("p");
+    first_screen_write(out, profile, "p", section_list);
     fclose(out);
     return read_file("screen");
 }
