@@ -109,6 +109,10 @@ void csv_integer(struct csv_writer *csv, uint64_t number) {
     csv->pending_size -= MOST_DIGITS - count;
 }
 
+void csv_empty(struct csv_writer *csv) {
+    begin_field(csv);
+}
+
 void csv_minus(struct csv_writer *csv) {
     begin_field(csv);
     put_byte(csv, '-');

@@ -25,6 +25,7 @@ void csv_header(struct csv_writer *csv, const char *columns, bool non_ascii);
 void csv_text(struct csv_writer *csv, const char *text);
 void csv_integer(struct csv_writer *csv, uint64_t number);
 void csv_seconds(struct csv_writer *csv, uint64_t time_ns);
+void csv_empty(struct csv_writer *csv);
 // Makes the number that is written next negative.
 void csv_minus(struct csv_writer *csv);
 // To three decimal places. A part of nothing is 0.

@@ -35,6 +35,15 @@ static unsigned scaled_share(uint64_t part, uint64_t whole, unsigned scale) {
     return (unsigned)lround((double)MIN(part, whole) / (double)whole * scale);
 }
 
+char *figure_choices(const GPtrArray *choices) {
+    GString *text = g_string_new(NULL);
+    for (guint i = 0; i < choices->len; i++) {
+        if (i > 0) g_string_append(text, i + 1 < choices->len ? ", " : " or ");
+        g_string_append(text, choices->pdata[i]);
+    }
+    return g_string_free(text, FALSE);
+}
+
 char *figure_share(uint64_t part, uint64_t whole) {
     unsigned tenths = scaled_share(part, whole, 1000);
     return g_strdup_printf("%u.%u", tenths / 10, tenths % 10);

@@ -2,6 +2,7 @@
 #ifndef CALLPROF_FIGURES_H
 #define CALLPROF_FIGURES_H
 
+#include <glib.h>
 #include <stdint.h>
 
 // Three digits and a unit: `17 ns`, `1.20 us`, `262 ms`, `2.41 s`.
@@ -12,6 +13,9 @@ char *figure_count(uint64_t count);
 
 // `1 thread`, `12.5M calls`.
 char *figure_counted(uint64_t count, const char *one, const char *many);
+
+// An array of texts as `a, b or c`.
+char *figure_choices(const GPtrArray *choices);
 
 // A percentage to one decimal place, without the sign. A share of nothing is `0.0`.
 char *figure_share(uint64_t part, uint64_t whole);

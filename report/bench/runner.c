@@ -55,7 +55,7 @@ static char *describe_failure(const struct launch *launch, const struct launch_o
 bool runner_launch(struct runner *runner, const struct bench_job *job,
                    struct launch_options options, struct launch *launch, GError **error) {
     options.command = job->words;
-    options.clock = "wall";
+    options.clock = clock_named("wall");
     options.symbolizer = runner->symbolizer;
     options.enclosed = true;
     g_autoptr(GError) cause = NULL;

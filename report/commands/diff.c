@@ -34,7 +34,7 @@ struct arguments {
     char *metric_text, *threshold_text, *format_text, *top_text, *output, *match;
     gboolean decimal_comma;
     // What the texts above mean.
-    enum metric metric;
+    enum measure metric;
     uint64_t threshold;
     const struct format *format;
     uint32_t top;
@@ -55,9 +55,9 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Arguments, arguments_clear)
 
 static void parse_arguments(struct arguments *given, int argc, char **argv) {
     g_autofree char *formats = format_names(FOR_DIFF, LIST_HELP);
+    g_autofree char *metrics = metrics_describe(MEASURE_TOTTIME);
     const GOptionEntry entries[] = {
-        {"metric", 0, 0, G_OPTION_ARG_STRING, &given->metric_text,
-         "tottime (default), cumtime, ncalls or ccalls", "COLUMN"},
+        {"metric", 0, 0, G_OPTION_ARG_STRING, &given->metric_text, metrics, "COLUMN"},
         {"fail-above", 0, 0, G_OPTION_ARG_STRING, &given->threshold_text,
          "Exit 1 on a larger rise; by default in ncalls", "2%"},
         {"format", 0, 0, G_OPTION_ARG_STRING, &given->format_text, formats, "F"},
@@ -91,7 +91,7 @@ static bool choose_threshold(struct arguments *given, GError **error) {
 static bool interpret(struct arguments *given, GError **error) {
     if (g_strv_length(given->paths) != 2) return fail(error, "name two profiles, OLD and NEW");
     if (given->output && !*given->output) return fail(error, "-o needs a name");
-    given->metric = given->threshold_text ? METRIC_NCALLS : METRIC_TOTTIME;
+    given->metric = given->threshold_text ? MEASURE_NCALLS : MEASURE_TOTTIME;
     return choose_format(given, error) &&
            (!given->metric_text || metric_parse(given->metric_text, &given->metric, error)) &&
            (!given->top_text || option_count("--top", given->top_text, &given->top, error)) &&
@@ -103,7 +103,7 @@ static GPtrArray *describe_verdict(const struct arguments *given, const struct g
     guint count = gate->offenders->len;
     g_ptr_array_add(lines, g_strdup_printf(count ? "Failed: %s rose by more than %.10g%% in:"
                                                  : "Passed: no rise in %s is above %.10g%%.",
-                                           metric_name(given->metric),
+                                           measures[given->metric].name,
                                            (double)given->threshold / THRESHOLD_UNITS_PER_PERCENT));
     for (guint i = 0; i < MIN(count, MOST_NAMED_OFFENDERS); i++) {
         g_autofree char *offender = change_describe(gate->offenders->pdata[i], given->metric);
@@ -119,7 +119,7 @@ static GPtrArray *describe_verdict(const struct arguments *given, const struct g
                                                "--throttle for a complete gate.",
                                                functions));
     }
-    if (count > 0 && metric_is_time(given->metric)) {
+    if (count > 0 && measures[given->metric].is_time) {
         g_ptr_array_add(lines, g_strdup("Times vary from run to run; --metric ncalls does not."));
     }
     return lines;

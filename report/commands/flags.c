@@ -7,6 +7,7 @@
 #include "report/commands/inputs.h"
 #include "report/commands/message.h"
 #include "report/commands/options.h"
+#include "report/model/clocks.h"
 #include "report/tuning/exclusions.h"
 
 enum { MOST_SHOWN_NAMES = 25, FEWEST_TRUSTED_SAMPLES = 1000 };
@@ -121,7 +122,7 @@ static void warn_of_weak_evidence(const struct profile *profile) {
     const struct run *run = &profile->run;
     message_warnings(profile);
     if (run->only) message("warning: this profile holds only the functions named by --only");
-    if (g_str_equal(run->clock, "sampled") && run->samples < FEWEST_TRUSTED_SAMPLES) {
+    if (clock_named(run->clock)->is_sampled && run->samples < FEWEST_TRUSTED_SAMPLES) {
         message("warning: with so few samples, long functions may pass for short ones");
     }
 }

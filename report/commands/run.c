@@ -54,12 +54,12 @@ typedef struct arguments Arguments;
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Arguments, arguments_clear)
 
 static void parse_arguments(struct arguments *given, int argc, char **argv) {
+    g_autofree char *usual_clocks = clocks_describe_usual();
     const GOptionEntry entries[] = {
         {"output", 'o', 0, G_OPTION_ARG_STRING, &given->folder,
          "The profile's folder (default: callprof-<program>-<pid>)", "DIR"},
         {"quiet", 'q', 0, G_OPTION_ARG_NONE, &given->quiet, "Show only warnings and errors", NULL},
-        {"clock", 0, 0, G_OPTION_ARG_STRING, &given->clock, "wall (default), cpu or sampled",
-         "CLOCK"},
+        {"clock", 0, 0, G_OPTION_ARG_STRING, &given->clock, usual_clocks, "CLOCK"},
         {"throttle", 0, 0, G_OPTION_ARG_NONE, &given->throttle,
          "Stop timing functions that prove hot and short", NULL},
         {"only", 0, 0, G_OPTION_ARG_STRING_ARRAY, &given->only,
@@ -81,16 +81,14 @@ static void parse_arguments(struct arguments *given, int argc, char **argv) {
     given->decimal_comma |= environment_flag("CALLPROF_DECIMAL_COMMA");
 }
 
-static bool choose_clock(const char *given, const char **clock, GError **error) {
-    static const char *const clocks[] = {"wall", "cpu", "sampled", "monotonic"};
+static bool choose_clock(const char *given, const struct clock **clock, GError **error) {
     const char *typed = given ? given : g_getenv("CALLPROF_CLOCK");
-    g_autofree char *name = g_strstrip(g_strdup(typed && *typed ? typed : "wall"));
-    for (size_t i = 0; i < G_N_ELEMENTS(clocks); i++) {
-        *clock = clocks[i];
-        if (g_ascii_strcasecmp(name, *clock) == 0) return true;
-    }
-    return fail(error, "%s needs wall, cpu, sampled or monotonic, not '%s'",
-                given ? "--clock" : "CALLPROF_CLOCK", name);
+    g_autofree char *name = g_strstrip(g_strdup(typed && *typed ? typed : clocks->option));
+    *clock = clock_for_option(name);
+    if (*clock) return true;
+    g_autofree char *choices = clocks_describe_all();
+    return fail(error, "%s needs %s, not '%s'", given ? "--clock" : "CALLPROF_CLOCK", choices,
+                name);
 }
 
 static bool exists(const char *path, G_GNUC_UNUSED const void *context) {

@@ -2,32 +2,37 @@
 #include "report/compare/change.h"
 
 #include "report/base/error.h"
+#include "report/base/figures.h"
 
-static const struct {
-    const char *name;
-    enum sort_column column;
-} metrics[METRICS] = {
-    [METRIC_NCALLS] = {"ncalls", SORT_NCALLS},
-    [METRIC_CCALLS] = {"ccalls", SORT_CCALLS},
-    [METRIC_TOTTIME] = {"tottime", SORT_TOTTIME},
-    [METRIC_CUMTIME] = {"cumtime", SORT_CUMTIME},
-};
-
-bool metric_parse(const char *name, enum metric *metric, GError **error) {
+bool metric_parse(const char *name, enum measure *metric, GError **error) {
     enum sort_column column = SORT_FUNC;
-    bool is_column = sort_column_parse(name, &column, NULL);
-    for (*metric = 0; is_column && *metric < METRICS; ++*metric) {
-        if (metrics[*metric].column == column) return true;
+    if (sort_column_parse(name, &column, NULL) && sort_column_is_measure(column)) {
+        *metric = (enum measure)column;
+        if (measures[*metric].places & IN_DIFF) return true;
     }
-    return fail(error, "--metric needs ncalls, ccalls, tottime or cumtime, not '%s'", name);
+    struct measure_list list = measures_in(IN_DIFF, MEASURES_ALL);
+    g_autoptr(GPtrArray) names = g_ptr_array_new();
+    for (size_t i = 0; i < list.count; i++)
+        g_ptr_array_add(names, (char *)measures[list.at[i]].name);
+    g_autofree char *choices = figure_choices(names);
+    return fail(error, "--metric needs %s, not '%s'", choices, name);
 }
 
-const char *metric_name(enum metric metric) {
-    return metrics[metric].name;
+char *metrics_describe(enum measure usual) {
+    g_autofree char *first = g_strconcat(measures[usual].name, " (default)", NULL);
+    g_autoptr(GPtrArray) names = g_ptr_array_new();
+    g_ptr_array_add(names, first);
+    for (enum measure each = 0; each < MEASURES; each++) {
+        if (each != usual && measures[each].places & IN_DIFF) {
+            g_ptr_array_add(names, (char *)measures[each].name);
+        }
+    }
+    return figure_choices(names);
 }
 
-uint64_t change_size(const struct change *change, enum metric metric) {
+uint64_t change_size(const struct change *change, enum measure metric) {
     uint64_t old = change->sides[OLD].of[metric], new = change->sides[NEW].of[metric];
+    if (!is_measured(old) || !is_measured(new)) return NOT_MEASURED;
     return MAX(old, new) - MIN(old, new);
 }
 

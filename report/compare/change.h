@@ -4,20 +4,16 @@
 
 #include "report/compare/matching.h"
 
-enum metric { METRIC_NCALLS, METRIC_CCALLS, METRIC_TOTTIME, METRIC_CUMTIME, METRICS };
-
+// The metric is the measure that a difference is ordered and judged by: one of those IN_DIFF.
 // Takes a column's name in the CSV or in the text table, in any letter case.
-bool metric_parse(const char *name, enum metric *metric, GError **error);
-// Its name in the CSV.
-const char *metric_name(enum metric metric);
+bool metric_parse(const char *name, enum measure *metric, GError **error);
 
-static inline bool metric_is_time(enum metric metric) {
-    return metric == METRIC_TOTTIME || metric == METRIC_CUMTIME;
-}
+// `tottime (default), cumtime, ...`. The caller frees it.
+char *metrics_describe(enum measure usual);
 
 // Counts, and times in nanoseconds, of one side. All zeros where the function is absent.
 struct amounts {
-    uint64_t of[METRICS];
+    uint64_t of[MEASURES];
     guint functions;  // how many of the profile's rows were summed
     bool throttled;   // the amounts are then lower bounds
 };
@@ -28,8 +24,8 @@ struct change {
     bool selected;  // by the `match` of difference_new
 };
 
-// How far apart the two sides are, whichever is larger.
-uint64_t change_size(const struct change *change, enum metric metric);
+// How far apart the two sides are, whichever is larger; NOT_MEASURED if either is.
+uint64_t change_size(const struct change *change, enum measure metric);
 
 // "new", "vanished", or the empty text for a function of both profiles.
 const char *change_status(const struct change *change);

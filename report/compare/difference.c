@@ -30,19 +30,24 @@ static struct side_index index_side(const struct difference *difference, const G
     return index;
 }
 
+static void add_edge(struct amounts *amounts, const struct edge *edge, bool is_recursion) {
+    struct row part = row_from_edges(edge);
+    for (enum measure each = 0; each < MEASURES; each++) {
+        if (is_recursion && measures[each].share) continue;
+        amounts->of[each] = measure_combine(each, amounts->of[each], row_amount(&part, each));
+    }
+}
+
 static void add_member(struct change *change, const struct member *member,
                        const struct side_index *index) {
     const struct row *row = member->row;
     struct amounts *amounts = &change->sides[member->side];
     amounts->functions++;
     amounts->throttled |= profile_function(index->profile, row->function)->throttled;
-    amounts->of[METRIC_NCALLS] += row->ncalls;
-    amounts->of[METRIC_TOTTIME] += row->tottime_ns;
     for (const struct edge *edge = row->callers; edge < row->callers + row->caller_count; edge++) {
         // One variant of a destructor that calls another is recursion, once they are one row.
-        if (edge->caller != row->function && index->groups[edge->caller] == member->group) continue;
-        amounts->of[METRIC_CCALLS] += edge->primitive_calls;
-        amounts->of[METRIC_CUMTIME] += edge->primitive_ns;
+        add_edge(amounts, edge,
+                 edge->caller != row->function && index->groups[edge->caller] == member->group);
     }
     change->selected |= index->selected[row->function];
     if (member->side == OLD && change->sides[NEW].functions > 0) return;
@@ -69,11 +74,13 @@ static void sum_whole(struct difference *difference, enum side side) {
     struct amounts *whole = &difference->whole.sides[side];
     for (guint i = 0; i < difference->changes->len; i++) {
         const struct amounts *amounts = &difference_change(difference, i)->sides[side];
-        for (int metric = 0; metric < METRICS; metric++) whole->of[metric] += amounts->of[metric];
+        for (enum measure each = 0; each < MEASURES; each++) {
+            whole->of[each] = measure_combine(each, whole->of[each], amounts->of[each]);
+        }
         whole->functions += amounts->functions;
         whole->throttled |= amounts->throttled;
     }
-    whole->of[METRIC_CUMTIME] = whole->of[METRIC_TOTTIME];
+    whole->of[MEASURE_CUMTIME] = whole->of[MEASURE_TOTTIME];
 }
 
 static void keep_selected(GArray *changes) {
@@ -87,8 +94,8 @@ static void keep_selected(GArray *changes) {
 
 // The sort is stable, so ties stay in order of signature.
 static int compare_changes(const void *left, const void *right, void *metric) {
-    return COMPARE(change_size(right, *(enum metric *)metric),
-                   change_size(left, *(enum metric *)metric));
+    return amounts_compare(change_size(right, *(enum measure *)metric),
+                           change_size(left, *(enum measure *)metric));
 }
 
 static GPtrArray *describe_renames(GHashTable *module_pairs) {
@@ -102,7 +109,7 @@ static GPtrArray *describe_renames(GHashTable *module_pairs) {
 }
 
 struct difference *difference_new(const struct profile *old, const struct profile *new,
-                                  enum metric metric, const char *match) {
+                                  enum measure metric, const char *match) {
     g_autoptr(Table) old_table = table_new(old, (struct scope){.kind = SCOPE_ALL});
     g_autoptr(Table) new_table = table_new(new, (struct scope){.kind = SCOPE_ALL});
     g_autoptr(GHashTable) module_pairs = module_pairs_find(old_table, new_table);

@@ -6,7 +6,7 @@
 
 struct difference {
     const struct profile *profiles[SIDES];  // must outlive the difference
-    enum metric metric;
+    enum measure metric;
     const char *match;  // may be NULL
     GArray *changes;    // struct change: those selected, largest change in `metric` first
     // Of all functions, selected or not. Its cumtime is its tottime: all the time there is.
@@ -17,7 +17,7 @@ struct difference {
 
 // `match` selects functions as in a view, and must outlive the result.
 struct difference *difference_new(const struct profile *old, const struct profile *new,
-                                  enum metric metric, const char *match);
+                                  enum measure metric, const char *match);
 void difference_free(struct difference *difference);
 
 typedef struct difference Difference;

@@ -22,6 +22,6 @@ difference_writer difference_write_markdown;  // holds the warnings and the verd
 difference_writer difference_write_csv;
 
 // `parse (lexer.c:40): 100 to 150, +50.0%`. The caller frees it.
-char *change_describe(const struct change *change, enum metric metric);
+char *change_describe(const struct change *change, enum measure metric);
 
 #endif

@@ -10,49 +10,55 @@
 // A narrower terminal shows one other metric beside the chosen one, and not two.
 enum { WIDTH_FOR_ALL_METRICS = 100, MOST_COLUMNS = 8 };
 
-static const struct {
-    const char *old, *new, *change;
-    enum metric others[2];
-} titles[METRICS] = {
-    [METRIC_NCALLS] = {"old calls", "new calls", "+/- calls", {METRIC_TOTTIME, METRIC_CUMTIME}},
-    [METRIC_CCALLS] = {"old ccalls", "new ccalls", "+/- ccalls", {METRIC_TOTTIME, METRIC_CUMTIME}},
-    [METRIC_TOTTIME] = {"old self", "new self", "+/- self", {METRIC_NCALLS, METRIC_CUMTIME}},
-    [METRIC_CUMTIME] = {"old total", "new total", "+/- total", {METRIC_NCALLS, METRIC_TOTTIME}},
-};
-
-static char *figure_amount(uint64_t amount, enum metric metric) {
-    return metric_is_time(metric) ? figure_time(amount) : g_strdup_printf("%" PRIu64, amount);
+// The first or second of the measures whose changes stand beside the metric's.
+static enum measure beside(enum measure metric, size_t index) {
+    if (!measures[metric].is_time) return index == 0 ? MEASURE_TOTTIME : MEASURE_CUMTIME;
+    if (index == 0) return MEASURE_NCALLS;
+    return metric == MEASURE_TOTTIME ? MEASURE_CUMTIME : MEASURE_TOTTIME;
 }
 
-static char *figure_side(const struct change *change, enum side side, enum metric metric) {
+// Interned, as a grid does not copy its titles.
+static struct grid_column figure_column(const char *prefix, enum measure measure) {
+    g_autofree char *title = g_strconcat(prefix, " ", measures[measure].label, NULL);
+    return (struct grid_column){g_intern_string(title), GRID_FIGURE};
+}
+
+static char *figure_amount(uint64_t amount, enum measure metric) {
+    if (!is_measured(amount)) return g_strdup("unknown");
+    return measures[metric].is_time ? figure_time(amount) : g_strdup_printf("%" PRIu64, amount);
+}
+
+static char *figure_side(const struct change *change, enum side side, enum measure metric) {
     if (change->sides[side].functions == 0) return g_strdup("-");
     return figure_amount(change->sides[side].of[metric], metric);
 }
 
-static char *figure_change(const struct change *change, enum metric metric) {
+static char *figure_change(const struct change *change, enum measure metric) {
+    if (!is_measured(change_size(change, metric))) return g_strdup("unknown");
     if (change_size(change, metric) == 0) return g_strdup("0");
     g_autofree char *size = figure_amount(change_size(change, metric), metric);
     bool rose = change->sides[NEW].of[metric] > change->sides[OLD].of[metric];
     return g_strconcat(rose ? "+" : "-", size, NULL);
 }
 
-static char *figure_percent(const struct change *change, enum metric metric) {
+static char *figure_percent(const struct change *change, enum measure metric) {
     if (*change_status(change)) return g_strdup(change_status(change));
     uint64_t old = change->sides[OLD].of[metric], new = change->sides[NEW].of[metric];
+    if (!is_measured(old) || !is_measured(new)) return g_strdup("unknown");
     if (old == new) return g_strdup("0%");
     if (old == 0) return g_strdup("from 0");
     return g_strdup_printf("%+.1f%%", 100 * ((double)new - (double)old) / (double)old);
 }
 
 // `100 to 150, +50.0%`
-static char *describe_amounts(const struct change *change, enum metric metric) {
+static char *describe_amounts(const struct change *change, enum measure metric) {
     g_autofree char *old = figure_amount(change->sides[OLD].of[metric], metric);
     g_autofree char *new = figure_amount(change->sides[NEW].of[metric], metric);
     g_autofree char *percent = figure_percent(change, metric);
     return g_strdup_printf("%s to %s, %s", old, new, percent);
 }
 
-char *change_describe(const struct change *change, enum metric metric) {
+char *change_describe(const struct change *change, enum measure metric) {
     g_autofree char *amounts = describe_amounts(change, metric);
     g_autofree char *source = summary_source(&change->function);
     const char *name = summary_label(&change->function, true);
@@ -88,8 +94,8 @@ static void put_table(const struct page *page, const struct grid *grid) {
 
 static void put_headline(const struct page *page, const struct difference_report *report) {
     const struct difference *difference = report->difference;
-    g_autofree char *calls = describe_amounts(&difference->whole, METRIC_NCALLS);
-    g_autofree char *time = describe_amounts(&difference->whole, METRIC_TOTTIME);
+    g_autofree char *calls = describe_amounts(&difference->whole, MEASURE_NCALLS);
+    g_autofree char *time = describe_amounts(&difference->whole, MEASURE_TOTTIME);
     put_line(page, g_strdup_printf("From %s to %s: calls %s; time %s", report->names[OLD],
                                    report->names[NEW], calls, time));
     for (guint i = 0; i < difference->renames->len; i++) {
@@ -108,15 +114,14 @@ static GHashTable *count_funcs(const struct difference *difference) {
     return counts;
 }
 
-static size_t choose_columns(struct grid_column *columns, enum metric metric, size_t other_count) {
+static size_t choose_columns(struct grid_column *columns, enum measure metric, size_t other_count) {
     size_t count = 0;
-    columns[count++] = (struct grid_column){titles[metric].old, GRID_FIGURE};
-    columns[count++] = (struct grid_column){titles[metric].new, GRID_FIGURE};
-    columns[count++] = (struct grid_column){titles[metric].change, GRID_FIGURE};
+    columns[count++] = figure_column("old", metric);
+    columns[count++] = figure_column("new", metric);
+    columns[count++] = figure_column("+/-", metric);
     columns[count++] = (struct grid_column){"change", GRID_FIGURE};
     for (size_t i = 0; i < other_count; i++) {
-        columns[count++] =
-            (struct grid_column){titles[titles[metric].others[i]].change, GRID_FIGURE};
+        columns[count++] = figure_column("+/-", beside(metric, i));
     }
     columns[count++] = (struct grid_column){"function", GRID_NAME};
     columns[count++] = (struct grid_column){"source", GRID_DETAIL};
@@ -125,7 +130,7 @@ static size_t choose_columns(struct grid_column *columns, enum metric metric, si
 
 static void put_rows(const struct page *page, const struct difference *difference,
                      const GPtrArray *rows) {
-    enum metric metric = difference->metric;
+    enum measure metric = difference->metric;
     size_t width = page->terminal.width;
     size_t other_count = width == 0 || width >= WIDTH_FOR_ALL_METRICS ? 2 : 1;
     struct grid_column columns[MOST_COLUMNS];
@@ -139,7 +144,7 @@ static void put_rows(const struct page *page, const struct difference *differenc
         grid_take(grid, figure_change(change, metric));
         grid_take(grid, figure_percent(change, metric));
         for (size_t j = 0; j < other_count; j++) {
-            grid_take(grid, figure_change(change, titles[metric].others[j]));
+            grid_take(grid, figure_change(change, beside(metric, j)));
         }
         bool overloaded = GPOINTER_TO_UINT(g_hash_table_lookup(funcs, change->function.func)) > 1;
         bool throttled = change->sides[OLD].throttled || change->sides[NEW].throttled;
@@ -155,11 +160,12 @@ static void put_rows(const struct page *page, const struct difference *differenc
 static void put_changes(const struct page *page, const struct difference_report *report) {
     const struct difference *difference = report->difference;
     g_autoptr(GPtrArray) rows = g_ptr_array_new();
-    guint appeared = 0, vanished = 0, same = 0, total = difference->changes->len;
+    guint appeared = 0, vanished = 0, same = 0, unknown = 0, total = difference->changes->len;
     for (guint i = 0; i < total; i++) {
         const struct change *change = difference_change(difference, i);
         appeared += change->sides[OLD].functions == 0;
         vanished += change->sides[NEW].functions == 0;
+        unknown += !is_measured(change_size(change, difference->metric)) && !*change_status(change);
         if (change_size(change, difference->metric) == 0 && !*change_status(change)) {
             same++;
         } else if (!report->top || rows->len < report->top) {
@@ -173,8 +179,12 @@ static void put_changes(const struct page *page, const struct difference_report 
     }
     g_autofree char *functions = figure_counted(total, "function", "functions");
     put_line(page, g_strdup_printf("%s: %u changed, %u new, %u vanished, %u with the same %s.",
-                                   functions, total - appeared - vanished - same, appeared,
-                                   vanished, same, metric_name(difference->metric)));
+                                   functions, total - appeared - vanished - same - unknown,
+                                   appeared, vanished, same, measures[difference->metric].name));
+    if (unknown > 0) {
+        put_line(page, g_strdup_printf("In %u, %s was not measured on both sides.", unknown,
+                                       measures[difference->metric].name));
+    }
     if (rows->len < total - same) {
         put_line(page, g_strdup_printf("Showing %u of %u rows; --top 0 shows all.", rows->len,
                                        total - same));

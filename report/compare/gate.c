@@ -13,12 +13,12 @@ static bool exceeds(uint64_t amount, uint64_t base, uint64_t threshold) {
 
 static bool rose_too_far(const struct difference *difference, const struct change *change,
                          uint64_t threshold) {
-    enum metric metric = difference->metric;
+    enum measure metric = difference->metric;
     const struct amounts *whole = difference->whole.sides;
     uint64_t old = change->sides[OLD].of[metric], new = change->sides[NEW].of[metric];
     // A throttled amount is a lower bound: a new one can prove a rise, but an old one cannot.
     if (new <= old || change->sides[OLD].throttled) return false;
-    if (metric_is_time(metric) && !exceeds(new, whole[NEW].of[metric], least_judged_time)) {
+    if (measures[metric].is_time && !exceeds(new, whole[NEW].of[metric], least_judged_time)) {
         return false;
     }
     // Any rise from nothing is infinite, so it is measured against the whole old profile.
@@ -30,6 +30,11 @@ static bool check_judgeable(const struct difference *difference, GError **error)
         if (difference->profiles[side]->run.lost_calls > 0) {
             return fail(error, "--fail-above needs exact counts, but the %s profile lost calls",
                         side_name(side));
+        }
+        if (!is_measured(difference->whole.sides[side].of[difference->metric])) {
+            return fail(error,
+                        "--fail-above needs %s, but the %s profile did not measure all of it",
+                        measures[difference->metric].name, side_name(side));
         }
         if (difference->whole.sides[side].functions == 0) {
             return fail(error, "--fail-above has nothing to judge: the %s profile has no calls",

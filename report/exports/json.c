@@ -27,6 +27,37 @@ static json_t *seconds(uint64_t time_ns) {
     return json_real((double)time_ns / NS_PER_SECOND);
 }
 
+static json_t *amount(enum measure measure, uint64_t number) {
+    if (!is_measured(number)) return json_null();
+    return measures[measure].is_time ? seconds(number) : count(number);
+}
+
+// These two return `object`.
+static json_t *with_row(json_t *object, const struct row *row) {
+    struct measure_list list = measures_in(IN_FUNCTIONS, MEASURES_ALL);
+    for (const enum measure *each = list.at; each < list.at + list.count; each++) {
+        json_object_set_new(object, measures[*each].name, amount(*each, row_amount(row, *each)));
+    }
+    return object;
+}
+
+static json_t *with_edge(json_t *object, const struct edge *edge) {
+    struct measure_list list = measures_in(IN_CALLERS, MEASURES_ALL);
+    for (const enum measure *each = list.at; each < list.at + list.count; each++) {
+        json_object_set_new(object, measures[*each].name, amount(*each, edge_amount(edge, *each)));
+    }
+    return object;
+}
+
+static json_t *totals_object(const struct table *table) {
+    json_t *object = json_object();
+    struct measure_list list = measures_in(IN_TOTALS, MEASURES_ALL);
+    for (const enum measure *each = list.at; each < list.at + list.count; each++) {
+        json_object_set_new(object, measures[*each].name, amount(*each, table_total(table, *each)));
+    }
+    return object;
+}
+
 // The put_ functions free the values that they are given.
 static void put_value(FILE *out, json_t *value, size_t flags) {
     g_autofree char *text = json_dumps(value, DUMP_FLAGS | flags);
@@ -82,34 +113,27 @@ static json_t *run_object(const struct run *run) {
 static json_t *function_object(const struct document *document, const void *table, guint index) {
     const struct row *row = table_row(table, index);
     const struct function *function = profile_function(document->profile, row->function);
-    return json_pack("{so ss so so so so so ss ss so ss ss ss}",
-        "id", count(row->function),
-        "func", function->func,
-        "ncalls", count(row->ncalls),
-        "ccalls", count(row->ccalls),
-        "tottime", seconds(row->tottime_ns),
-        "cumtime", seconds(row->cumtime_ns),
-        "overhead", seconds(row->overhead_ns),
+    json_t *object = json_pack("{so ss}", "id", count(row->function), "func", function->func);
+    json_object_update_new(with_row(object, row), json_pack("{ss ss so ss ss ss}",
         "note", row_note(document->profile, row),
         "file", function->file,
         "line", count(function->line),
         "module", function->module,
         "signature", function->signature,
-        "label", document->labels->pdata[row->function]);
+        "label", document->labels->pdata[row->function]));
+    return object;
 }
 
 static json_t *caller_object(const struct document *document, const void *edges, guint index) {
     const struct edge *edge = &g_array_index((const GArray *)edges, struct edge, index);
-    return json_pack("{ss ss so so so so ss so so}",
+    json_t *object = json_pack("{ss ss}",
         "caller", profile_function(document->profile, edge->caller)->func,
-        "callee", profile_function(document->profile, edge->callee)->func,
-        "ncalls", count(edge->ncalls),
-        "ccalls", count(edge->ccalls),
-        "tottime", seconds(edge->tottime_ns),
-        "cumtime", seconds(edge->cumtime_ns),
+        "callee", profile_function(document->profile, edge->callee)->func);
+    json_object_update_new(with_edge(object, edge), json_pack("{ss so so}",
         "via", profile_via(document->profile, edge->caller, edge->callee),
         "caller_id", count(edge->caller),
-        "callee_id", count(edge->callee));
+        "callee_id", count(edge->callee)));
+    return object;
 }
 
 static json_t *process_object(const struct profile *profile, uint32_t index) {
@@ -155,10 +179,7 @@ static void put_scope(const struct document *document, struct scope scope, bool 
     g_autoptr(Table) table =
         with_tables ? view_table(&view, document->profile, 0) : table_new(document->profile, scope);
     fputs(", ", document->out);
-    put_value(document->out,
-              json_pack("{so so so}", "ncalls", count(table->ncalls), "tottime",
-                        seconds(table->tottime_ns), "overhead", seconds(table->overhead_ns)),
-              JSON_EMBED);
+    put_value(document->out, totals_object(table), JSON_EMBED);
     if (!with_tables) return;
     put_array(document, "functions", function_object, table, view_limit(&view, table->rows->len));
     g_autoptr(GArray) edges = view_edges(&view, table);

@@ -5,16 +5,8 @@
 
 #include "report/base/figures.h"
 #include "report/base/grid.h"
+#include "report/formats/csv_measures.h"
 #include "report/formats/summary.h"
-
-static const struct {
-    const char *title;
-    bool is_time;
-} measures[RANK_MEASURES] = {
-    [SORT_CUMTIME] = {"Total time", true}, [SORT_TOTTIME] = {"Self time", true},
-    [SORT_NCALLS] = {"Calls", false},      [SORT_CCALLS] = {"Non-recursive calls", false},
-    [SORT_OVERHEAD] = {"Overhead", true},
-};
 
 static uint64_t mean_ns(const struct rank_table *table, const struct spread *spread) {
     return (spread->sum + table->rank_count / 2) / table->rank_count;
@@ -37,6 +29,10 @@ void by_rank_print_heading(const struct terminal *terminal, const struct rank_ta
 
 static void add_figures(struct grid *grid, const struct rank_table *table,
                         const struct spread *spread) {
+    if (!is_measured(spread->max)) {
+        for (int column = 0; column < 5; column++) grid_add(grid, "");
+        return;
+    }
     if (measures[table->measure].is_time) {
         grid_take(grid, figure_time(spread->min));
         grid_take(grid, figure_time(mean_ns(table, spread)));
@@ -47,6 +43,7 @@ static void add_figures(struct grid *grid, const struct rank_table *table,
         grid_take(grid, g_strdup_printf("%" PRIu64, spread->max));
     }
     grid_take(grid, describe_ratio((double)spread->max * table->rank_count, (double)spread->sum));
+    grid_take(grid, g_strdup_printf("rank %d", spread->largest->rank));
 }
 
 void by_rank_print_rows(const struct terminal *terminal, const struct rank_table *table,
@@ -67,46 +64,63 @@ void by_rank_print_rows(const struct terminal *terminal, const struct rank_table
         const struct function *function = profile_function(table->maxima->profile, id);
         const struct spread *spread = &table->spreads[id][table->measure];
         add_figures(grid, table, spread);
-        grid_take(grid, g_strdup_printf("rank %d", spread->largest->rank));
         grid_add(grid, function->func);
-        grid_add(grid, spread->largest->host);
+        grid_add(grid, is_measured(spread->max) ? spread->largest->host : "");
         grid_take(grid, summary_source(function));
     }
     grid_print(grid, terminal);
 }
 
-static void write_times(struct csv_writer *csv, const struct rank_table *table,
-                        const struct spread *spread) {
-    csv_seconds(csv, spread->min);
-    csv_seconds(csv, mean_ns(table, spread));
-    csv_seconds(csv, spread->max);
+static void write_spreads(struct csv_writer *csv, const struct rank_table *table, uint32_t id,
+                          const struct measure_list *list) {
+    for (size_t i = 0; i < list->count; i++) {
+        enum measure measure = list->at[i];
+        const struct spread *spread = &table->spreads[id][measure];
+        csv_amount(csv, measure, spread->min);
+        if (!is_measured(spread->sum)) {
+            csv_empty(csv);
+        } else if (measures[measure].is_time) {
+            csv_seconds(csv, mean_ns(table, spread));
+        } else {
+            csv_ratio(csv, spread->sum, table->rank_count);
+        }
+        csv_amount(csv, measure, spread->max);
+    }
+}
+
+static void write_slowest(struct csv_writer *csv, const struct spread *spread) {
+    if (is_measured(spread->max)) {
+        csv_integer(csv, (uint32_t)spread->largest->rank);
+        csv_text(csv, spread->largest->host);
+    } else {
+        csv_empty(csv);
+        csv_empty(csv);
+    }
 }
 
 void by_rank_write_csv(struct csv_writer *csv, const struct rank_table *table, guint count,
                        bool non_ascii) {
-    csv_header(csv,
-               "func,ncalls_min,ncalls_mean,ncalls_max,tottime_min,tottime_mean,tottime_max,"
-               "cumtime_min,cumtime_mean,cumtime_max,slowest_rank,slowest_host,ranks,file,line,"
-               "module,id,signature",
-               non_ascii);
+    struct measure_list first = measures_in(IN_RANKS, MEASURES_FIRST);
+    struct measure_list added = measures_in(IN_RANKS, MEASURES_ADDED);
+    g_autofree char *columns = csv_columns_with(
+        "func,ncalls_min,ncalls_mean,ncalls_max,tottime_min,tottime_mean,tottime_max,"
+        "cumtime_min,cumtime_mean,cumtime_max,slowest_rank,slowest_host,ranks,file,line,"
+        "module,id,signature",
+        &added, "_min,_mean,_max");
+    csv_header(csv, columns, non_ascii);
     for (guint i = 0; i < count; i++) {
         uint32_t id = table_row(table->maxima, i)->function;
         const struct function *function = profile_function(table->maxima->profile, id);
-        const struct spread *spreads = table->spreads[id];
         csv_text(csv, function->func);
-        csv_integer(csv, spreads[SORT_NCALLS].min);
-        csv_ratio(csv, spreads[SORT_NCALLS].sum, table->rank_count);
-        csv_integer(csv, spreads[SORT_NCALLS].max);
-        write_times(csv, table, &spreads[SORT_TOTTIME]);
-        write_times(csv, table, &spreads[SORT_CUMTIME]);
-        csv_integer(csv, (uint32_t)spreads[table->measure].largest->rank);
-        csv_text(csv, spreads[table->measure].largest->host);
+        write_spreads(csv, table, id, &first);
+        write_slowest(csv, &table->spreads[id][table->measure]);
         csv_integer(csv, table->rank_count);
         csv_text(csv, function->file);
         csv_integer(csv, function->line);
         csv_text(csv, function->module);
         csv_integer(csv, id);
         csv_text(csv, function->signature);
+        write_spreads(csv, table, id, &added);
         csv_end_row(csv);
     }
 }

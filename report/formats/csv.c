@@ -1,8 +1,10 @@
 // The CSV tables: functions as in profile.csv and threads.csv, and edges as in callers.csv.
 #include "report/base/csv_writer.h"
 #include "report/formats/by_rank.h"
+#include "report/formats/csv_measures.h"
 #include "report/formats/format.h"
 
+// Added measures follow these.
 #define FUNCTION_COLUMNS \
     "func,ncalls,ccalls,tottime,cumtime,callers,file,line,module,id,signature,overhead,note"
 #define EDGE_COLUMNS "caller,callee,ncalls,ccalls,tottime,cumtime,via,caller_id,callee_id"
@@ -81,44 +83,50 @@ static const char *list_callers(GString *list, const struct profile *profile,
 }
 
 static void write_functions(struct csv_writer *csv, const struct view *view,
-                            const struct table *table) {
+                            const struct table *table, const struct measure_list *added) {
     g_autoptr(GString) callers = g_string_new(NULL);
     for (guint i = 0; i < view_limit(view, table->rows->len); i++) {
         const struct row *row = table_row(table, i);
         const struct function *function = profile_function(table->profile, row->function);
         write_scope(csv, table);
         csv_text(csv, function->func);
-        csv_integer(csv, row->ncalls);
-        csv_integer(csv, row->ccalls);
-        csv_seconds(csv, row->tottime_ns);
-        csv_seconds(csv, row->cumtime_ns);
+        csv_amount(csv, MEASURE_NCALLS, row->ncalls);
+        csv_amount(csv, MEASURE_CCALLS, row->ccalls);
+        csv_amount(csv, MEASURE_TOTTIME, row->tottime_ns);
+        csv_amount(csv, MEASURE_CUMTIME, row->cumtime_ns);
         csv_text(csv, list_callers(callers, table->profile, row));
         csv_text(csv, function->file);
         csv_integer(csv, function->line);
         csv_text(csv, function->module);
         csv_integer(csv, row->function);
         csv_text(csv, function->signature);
-        csv_seconds(csv, row->overhead_ns);
+        csv_amount(csv, MEASURE_OVERHEAD, row->overhead_ns);
         csv_text(csv, row_note(table->profile, row));
+        for (size_t j = 0; j < added->count; j++) {
+            csv_amount(csv, added->at[j], row_amount(row, added->at[j]));
+        }
         csv_end_row(csv);
     }
 }
 
-static void write_edges(struct csv_writer *csv, const struct view *view,
-                        const struct table *table) {
+static void write_edges(struct csv_writer *csv, const struct view *view, const struct table *table,
+                        const struct measure_list *added) {
     g_autoptr(GArray) edges = view_edges(view, table);
     for (guint i = 0; i < view_limit(view, edges->len); i++) {
         const struct edge *edge = &g_array_index(edges, struct edge, i);
         write_scope(csv, table);
         csv_text(csv, profile_function(table->profile, edge->caller)->func);
         csv_text(csv, profile_function(table->profile, edge->callee)->func);
-        csv_integer(csv, edge->ncalls);
-        csv_integer(csv, edge->ccalls);
-        csv_seconds(csv, edge->tottime_ns);
-        csv_seconds(csv, edge->cumtime_ns);
+        csv_amount(csv, MEASURE_NCALLS, edge->ncalls);
+        csv_amount(csv, MEASURE_CCALLS, edge->ccalls);
+        csv_amount(csv, MEASURE_TOTTIME, edge->tottime_ns);
+        csv_amount(csv, MEASURE_CUMTIME, edge->cumtime_ns);
         csv_text(csv, profile_via(table->profile, edge->caller, edge->callee));
         csv_integer(csv, edge->caller);
         csv_integer(csv, edge->callee);
+        for (size_t j = 0; j < added->count; j++) {
+            csv_amount(csv, added->at[j], edge_amount(edge, added->at[j]));
+        }
         csv_end_row(csv);
     }
 }
@@ -126,12 +134,15 @@ static void write_edges(struct csv_writer *csv, const struct view *view,
 static void write_tables(FILE *out, const struct report *report, bool as_edges) {
     const struct view *view = &report->view;
     struct csv_writer csv = {.out = out, .decimal_comma = report->decimal_comma};
-    g_autofree char *columns = g_strconcat(scope_columns(view->scope.kind),
-                                           as_edges ? EDGE_COLUMNS : FUNCTION_COLUMNS, NULL);
+    enum measure_place place = view->scope.kind == SCOPE_THREAD ? IN_THREADS : IN_FUNCTIONS;
+    struct measure_list added = measures_in(as_edges ? IN_CALLERS : place, MEASURES_ADDED);
+    g_autofree char *first = g_strconcat(scope_columns(view->scope.kind),
+                                         as_edges ? EDGE_COLUMNS : FUNCTION_COLUMNS, NULL);
+    g_autofree char *columns = csv_columns_with(first, &added, NULL);
     csv_header(&csv, columns, has_non_ascii_names(report->profile, view->scope));
     for (uint32_t i = 0; i < view_table_count(view, report->profile); i++) {
         g_autoptr(Table) table = view_table(view, report->profile, i);
-        (as_edges ? write_edges : write_functions)(&csv, view, table);
+        (as_edges ? write_edges : write_functions)(&csv, view, table, &added);
     }
 }
 

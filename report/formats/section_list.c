@@ -1,5 +1,5 @@
 // sections.csv: a row for each section, in order of beginning.
-#include "report/base/csv_writer.h"
+#include "report/formats/csv_measures.h"
 #include "report/formats/format.h"
 #include "report/model/section_groups.h"
 
@@ -27,7 +27,7 @@ static struct row hottest_row(const struct table *table) {
 }
 
 static void write_section(struct csv_writer *csv, const struct report *report, uint32_t index,
-                          const struct section_group *group) {
+                          const struct section_group *group, const struct measure_list *added) {
     const struct profile *profile = report->profile;
     const struct section *section = profile_section(profile, index);
     g_autoptr(Table) table = table_new(profile, (struct scope){SCOPE_SECTION, index});
@@ -38,20 +38,27 @@ static void write_section(struct csv_writer *csv, const struct report *report, u
     csv_seconds(csv, section->start_ns);
     csv_seconds(csv, section->wall_ns);
     csv_ratio(csv, section->wall_ns, group->median_wall_ns);
-    csv_integer(csv, table->ncalls);
-    csv_seconds(csv, table->tottime_ns);
-    csv_seconds(csv, table->overhead_ns);
+    csv_amount(csv, MEASURE_NCALLS, table->ncalls);
+    csv_amount(csv, MEASURE_TOTTIME, table->tottime_ns);
+    csv_amount(csv, MEASURE_OVERHEAD, table->overhead_ns);
     csv_text(csv, profile_function(profile, hottest.function)->func);
     csv_ratio(csv, hottest.tottime_ns, table->tottime_ns);
     csv_integer(csv, hottest.function);
     csv_text(csv, group->name);
+    for (size_t i = 0; i < added->count; i++) {
+        csv_amount(csv, added->at[i], table_total(table, added->at[i]));
+    }
     csv_end_row(csv);
 }
 
 bool section_list_write(FILE *out, const struct report *report, G_GNUC_UNUSED GError **error) {
     struct csv_writer csv = {.out = out, .decimal_comma = report->decimal_comma};
-    csv_header(&csv, SECTION_COLUMNS, has_non_ascii_text(report->profile));
+    struct measure_list added = measures_in(IN_TOTALS, MEASURES_ADDED);
+    g_autofree char *columns = csv_columns_with(SECTION_COLUMNS, &added, NULL);
+    csv_header(&csv, columns, has_non_ascii_text(report->profile));
     g_autoptr(GPtrArray) groups = section_groups(report->profile);
-    for (guint i = 0; i < groups->len; i++) write_section(&csv, report, i, groups->pdata[i]);
+    for (guint i = 0; i < groups->len; i++) {
+        write_section(&csv, report, i, groups->pdata[i], &added);
+    }
     return true;
 }

@@ -7,6 +7,7 @@
 #include "report/base/csv_writer.h"
 #include "report/base/figures.h"
 #include "report/base/grid.h"
+#include "report/model/clocks.h"
 
 enum {
     ADVISED_ABOVE_PERCENT = 20,
@@ -135,9 +136,9 @@ GPtrArray *summary_warnings(const struct profile *profile) {
 }
 
 static void print_clock(const struct terminal *terminal, const struct run *run) {
-    if (g_str_equal(run->clock, "cpu")) {
-        terminal_print(terminal, "Times are CPU time, which leaves out waiting.");
-    } else if (g_str_equal(run->clock, "sampled")) {
+    const struct clock *clock = clock_named(run->clock);
+    if (clock->description) terminal_print(terminal, "%s", clock->description);
+    if (clock->is_sampled) {
         g_autofree char *samples = figure_counted(run->samples, "sample", "samples");
         g_autofree char *dropped = figure_count(run->dropped_samples);
         terminal_print(terminal, "Times rest on %s; %s more fell in the hooks and were dropped.",

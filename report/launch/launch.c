@@ -26,7 +26,7 @@ static char **make_environment(const struct workspace *workspace,
     const char *const settings[][2] = {
         {BOARD_VARIABLE, workspace->board_path},
         {RECORDS_VARIABLE, workspace->record_folders[0]},
-        {"CALLPROF_CLOCK", options->clock},
+        {"CALLPROF_CLOCK", options->clock->option},
         {"CALLPROF_THROTTLE", options->throttle ? "1" : "0"},
     };
     char **environment = prepend(g_get_environ(), "LD_PRELOAD", workspace->library);
@@ -76,7 +76,7 @@ static void end_enclosed(struct launch *launch) {
 
 static void supervise(struct launch *launch, struct watcher *watcher,
                       const struct launch_options *options) {
-    struct sampler *sampler = g_str_equal(options->clock, "sampled") ? sampler_new() : NULL;
+    struct sampler *sampler = options->clock->is_sampled ? sampler_new() : NULL;
     uint64_t deadline_ns =
         options->timeout_ns ? launch->child.start.ns + options->timeout_ns : UINT64_MAX;
     for (uint64_t wait_ns; (wait_ns = patience_ns(&launch->child, options));) {

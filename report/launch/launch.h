@@ -5,13 +5,14 @@
 #include "report/launch/child.h"
 #include "report/launch/selection.h"
 #include "report/launch/workspace.h"
+#include "report/model/clocks.h"
 #include "report/model/profile.h"
 #include "symbolizer/symbolizer.h"
 
 struct launch_options {
     char **command;      // its words, ended by NULL
     const char *folder;  // exists; holds the records until they have been read
-    const char *clock;   // "wall", "cpu", "sampled" or "monotonic"
+    const struct clock *clock;
     bool throttle;
     struct selection *selection;  // NULL when no option names a function
     uint64_t linger_ns;           // how long to wait for descendants once the command has ended

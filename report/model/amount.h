@@ -19,4 +19,10 @@ static inline uint64_t amount_add(uint64_t one, uint64_t other) {
     return other < NOT_MEASURED - one ? one + other : NOT_MEASURED - 1;
 }
 
+// Negative, zero or positive. NOT_MEASURED is less than any amount.
+static inline int amounts_compare(uint64_t one, uint64_t other) {
+    // Adding 1 wraps NOT_MEASURED round to 0.
+    return (one + 1 > other + 1) - (one + 1 < other + 1);
+}
+
 #endif

@@ -1,6 +1,8 @@
 // Adds one profile to another.
 #include "report/model/merge.h"
 
+#include "report/model/clocks.h"
+
 static const char *shared_text(const char *one, const char *other, const char *otherwise) {
     return g_str_equal(one, other) ? one : otherwise;
 }
@@ -19,7 +21,7 @@ static void add_run(struct profile *sum, const struct run *part) {
     }
     run->command = shared_text(run->command, part->command, "several commands");
     run->ending = shared_text(run->ending, part->ending, "ended in different ways");
-    run->clock = shared_text(run->clock, part->clock, "mixed");
+    run->clock = shared_text(run->clock, part->clock, MIXED_CLOCKS);
     run->throttle |= part->throttle;
     run->only |= part->only;
     run->started = MIN(run->started, part->started);

@@ -1,12 +1,29 @@
 // Ranks call paths by inclusive time, and rebuilds trees from the head of a ranking.
 #include "report/model/paths.h"
 
+#define COPY(id, member, ...) .member = from->member,
+#define ADD(id, member, ...) sum->member = amount_add(sum->member, part.member);
+
+static struct path_weight own_weight(const struct path *from) {
+    return (struct path_weight){
+        .ncalls = from->ncalls, .time_ns = from->tottime_ns, EACH_PATH_MEASURE(COPY)};
+}
+
+static struct path marked_leaf(uint32_t parent, const struct path_weight *from) {
+    return (struct path){parent, NO_FUNCTION, .ncalls = from->ncalls, .tottime_ns = from->time_ns,
+                         EACH_PATH_MEASURE(COPY)};
+}
+
+static void add(struct path_weight *sum, struct path_weight part) {
+    sum->ncalls += part.ncalls;
+    sum->time_ns += part.time_ns;
+    EACH_PATH_MEASURE(ADD)
+}
+
 struct path_weight paths_total(const struct thread *thread) {
     struct path_weight total = {0};
     for (guint i = 0; i < thread->paths->len; i++) {
-        const struct path *path = &g_array_index(thread->paths, struct path, i);
-        total.ncalls += path->ncalls;
-        total.time_ns += path->tottime_ns;
+        add(&total, own_weight(&g_array_index(thread->paths, struct path, i)));
     }
     return total;
 }
@@ -20,7 +37,7 @@ static GArray *weigh_paths(const struct profile *profile) {
         for (guint i = 0; i < paths->len; i++) {
             struct path path = g_array_index(paths, struct path, i);
             if (path.parent != NO_PARENT) path.parent += first;
-            struct ranked_path entry = {thread, path, {path.ncalls, path.tottime_ns}};
+            struct ranked_path entry = {thread, path, own_weight(&path)};
             g_array_append_val(all, entry);
         }
     }
@@ -28,9 +45,7 @@ static GArray *weigh_paths(const struct profile *profile) {
     struct ranked_path *entries = (struct ranked_path *)all->data;
     for (guint i = all->len; i-- > 0;) {
         if (entries[i].path.parent == NO_PARENT) continue;
-        struct path_weight *above = &entries[entries[i].path.parent].inclusive;
-        above->ncalls += entries[i].inclusive.ncalls;
-        above->time_ns += entries[i].inclusive.time_ns;
+        add(&entries[entries[i].path.parent].inclusive, entries[i].inclusive);
     }
     return all;
 }
@@ -76,11 +91,17 @@ struct branch {
     struct path_weight unexplained;
 };
 
-static bool subtract(struct path_weight *weight, struct path_weight part) {
-    if (part.ncalls > weight->ncalls || part.time_ns > weight->time_ns) return false;
-    weight->ncalls -= part.ncalls;
-    weight->time_ns -= part.time_ns;
+// What is left of an unmeasured amount is unmeasured.
+static bool take(uint64_t *amount, uint64_t part) {
+    if (part > *amount) return false;
+    if (is_measured(*amount)) *amount -= part;
     return true;
+}
+
+static bool subtract(struct path_weight *weight, struct path_weight part) {
+#define AND_TAKE(id, member, ...) &&take(&weight->member, part.member)
+    return take(&weight->ncalls, part.ncalls) && take(&weight->time_ns, part.time_ns)
+                                                     EACH_PATH_MEASURE(AND_TAKE);
 }
 
 static bool restore_path(GArray *paths, const struct ranked_path *entry, struct branch *above,
@@ -89,7 +110,7 @@ static bool restore_path(GArray *paths, const struct ranked_path *entry, struct 
     path.parent = above->index;
     *branch = (struct branch){entry->thread, paths->len, NO_PARENT, entry->inclusive};
     if (above->thread != entry->thread || !subtract(&above->unexplained, entry->inclusive) ||
-        !subtract(&branch->unexplained, (struct path_weight){path.ncalls, path.tottime_ns})) {
+        !subtract(&branch->unexplained, own_weight(&path))) {
         return false;
     }
     if (path.parent != NO_PARENT &&
@@ -108,12 +129,12 @@ static void fold_into_marked_leaf(GArray *paths, const struct branch *branch) {
     struct path_weight rest = branch->unexplained;
     if (rest.ncalls == 0 && rest.time_ns == 0) return;
     if (branch->marked_leaf == NO_PARENT) {
-        struct path leaf = {branch->index, NO_FUNCTION, rest.ncalls, rest.time_ns};
+        struct path leaf = marked_leaf(branch->index, &rest);
         g_array_append_val(paths, leaf);
     } else {
         struct path *leaf = &g_array_index(paths, struct path, branch->marked_leaf);
-        leaf->ncalls += rest.ncalls;
-        leaf->tottime_ns += rest.time_ns;
+        add(&rest, own_weight(leaf));
+        *leaf = marked_leaf(leaf->parent, &rest);
     }
 }
 

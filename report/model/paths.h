@@ -7,6 +7,7 @@
 
 struct path_weight {
     uint64_t ncalls, time_ns;
+    EACH_PATH_MEASURE(MEASURE_MEMBER)
 };
 
 struct ranked_path {

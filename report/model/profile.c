@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "report/model/clocks.h"
 #include "report/model/limits.h"
 
 // Equal texts share one address, so the keys below hash and compare texts as pointers.
@@ -79,7 +80,7 @@ struct profile *profile_new(void) {
         .threads = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref),
     };
     struct profile profile = {
-        .run = {.command = "", .ending = "", .clock = "wall"},
+        .run = {.command = "", .ending = "", .clock = clocks->name},
         .functions = array_of(sizeof(struct function)),
         .processes = array_of(sizeof(struct process)),
         .threads = array_of(sizeof(struct thread)),
@@ -267,19 +268,51 @@ const char *profile_via(const struct profile *profile, uint32_t caller, uint32_t
     return found ? found->frames : "";
 }
 
+#define BLANK(id, member, ...) \
+    if (measures[MEASURE_##id].needs & ~abilities) each->member = NOT_MEASURED;
+
+static void blank_edges(GArray *edges, unsigned abilities) {
+    for (guint i = 0; i < edges->len; i++) {
+        struct edge *each = &g_array_index(edges, struct edge, i);
+        EACH_MEASURE(BLANK)
+    }
+}
+
+static void blank_paths(GArray *paths, G_GNUC_UNUSED unsigned abilities) {
+    for (guint i = 0; i < paths->len; i++) {
+        G_GNUC_UNUSED struct path *each = &g_array_index(paths, struct path, i);
+        EACH_PATH_MEASURE(BLANK)
+    }
+}
+
+void profile_blank_unmeasured(struct profile *profile, unsigned abilities) {
+    uint32_t last = profile->processes->len - 1;
+    for (guint i = profile->threads->len; i-- > 0 && profile_thread(profile, i)->process == last;) {
+        blank_edges(profile_thread(profile, i)->edges, abilities);
+        blank_paths(profile_thread(profile, i)->paths, abilities);
+    }
+    for (guint i = profile->sections->len;
+         i-- > 0 && profile_section(profile, i)->process == last;) {
+        blank_edges(profile_section(profile, i)->edges, abilities);
+    }
+}
+
 void edge_add(struct edge *sum, const struct edge *edge) {
-    sum->ncalls += edge->ncalls;
-    sum->tottime_ns += edge->tottime_ns;
-    sum->overhead_ns += edge->overhead_ns;
-    sum->ccalls += edge->ccalls;
-    sum->cumtime_ns += edge->cumtime_ns;
-    sum->primitive_calls += edge->primitive_calls;
-    sum->primitive_ns += edge->primitive_ns;
+#define COMBINE(id, member, ...) \
+    sum->member = measure_combine(MEASURE_##id, sum->member, edge->member);
+    EACH_MEASURE(COMBINE)
+    sum->primitive_calls = amount_add(sum->primitive_calls, edge->primitive_calls);
+    sum->primitive_ns = amount_add(sum->primitive_ns, edge->primitive_ns);
+}
+
+static bool is_something(uint64_t amount) {
+    return amount > 0 && is_measured(amount);
 }
 
 static bool edge_is_empty(const struct edge *edge) {
-    return !(edge->ncalls | edge->tottime_ns | edge->overhead_ns | edge->ccalls | edge->cumtime_ns |
-             edge->primitive_calls | edge->primitive_ns);
+#define OR_HAS(id, member, ...) || is_something(edge->member)
+    return !(is_something(edge->primitive_calls) || is_something(edge->primitive_ns)
+                                                        EACH_MEASURE(OR_HAS));
 }
 
 static int compare_ends(const void *left, const void *right) {

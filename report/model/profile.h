@@ -9,7 +9,7 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-#include "report/model/amount.h"
+#include "report/model/measure.h"
 #include "symbolizer/valid_text.h"
 
 // Function ids count from 1. This one is the caller of calls that have no instrumented caller.
@@ -46,6 +46,7 @@ struct edge {
     // Calls made while the callee was not open at all: its share of the callee's ccalls and
     // cumtime.
     uint64_t primitive_calls, primitive_ns;
+    EACH_ADDED_MEASURE(MEASURE_MEMBER)
 };
 
 // A node of a thread's call-path tree; a parent comes before its children. A node whose function is
@@ -55,6 +56,7 @@ struct path {
     uint32_t parent;  // an index into the same array, or NO_PARENT
     uint32_t function;
     uint64_t ncalls, tottime_ns;
+    EACH_PATH_MEASURE(MEASURE_MEMBER)
 };
 
 struct thread {
@@ -99,7 +101,7 @@ struct via {
 // Facts about the run as a whole.
 struct run {
     const char *command, *ending;
-    const char *clock;  // "wall", "cpu" or "sampled"; "mixed" after merging unlike profiles
+    const char *clock;  // for clock_named: the name of a clock, or MIXED_CLOCKS
     bool throttle;      // --throttle was given
     bool only;          // --only was given
     int64_t started;    // seconds since 1970
@@ -178,11 +180,16 @@ static inline struct section *profile_section(const struct profile *profile, uin
 // The indexes (uint32_t) of a process's threads.
 const GArray *profile_threads_of(const struct profile *profile, uint32_t process);
 
-// Adds every count and time of `edge` to `sum`.
+// Sets the measures that need more than these `abilities` of a clock to NOT_MEASURED, in the
+// threads and sections of the last process.
+void profile_blank_unmeasured(struct profile *profile, unsigned abilities);
+
+// Combines every count and time of `edge` into `sum`.
 void edge_add(struct edge *sum, const struct edge *edge);
 
 // Sums the elements of `edges` that have the same caller and callee, in place, and drops those
-// whose counts and times are all 0. The result is ordered by callee, then by caller.
+// whose counts and times are all 0 or not measured. The result is ordered by callee, then by
+// caller.
 void edges_combine(GArray *edges);
 
 #endif

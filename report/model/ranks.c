@@ -32,21 +32,16 @@ struct tally {
 
 static void add_figures(struct spread *spreads, const struct process *process,
                         struct tally *tally) {
-    const struct edge *sum = &tally->sum;
-    const uint64_t figures[RANK_MEASURES] = {
-        [SORT_CUMTIME] = sum->primitive_ns, [SORT_TOTTIME] = sum->tottime_ns,
-        [SORT_NCALLS] = sum->ncalls,        [SORT_CCALLS] = sum->primitive_calls,
-        [SORT_OVERHEAD] = sum->overhead_ns,
-    };
-    for (int measure = 0; measure < RANK_MEASURES; measure++) {
+    struct row row = row_from_edges(&tally->sum);
+    for (enum measure measure = 0; measure < MEASURES; measure++) {
         struct spread *spread = &spreads[measure];
-        uint64_t figure = figures[measure];
+        uint64_t figure = row_amount(&row, measure);
         if (tally->rank_count == 0 || figure < spread->min) spread->min = figure;
         if (figure > spread->max) {
             spread->max = figure;
             spread->largest = process;
         }
-        spread->sum += figure;
+        spread->sum = amount_add(spread->sum, figure);
     }
     *tally = (struct tally){.rank_count = tally->rank_count + 1};
 }
@@ -64,8 +59,9 @@ static void add_thread(struct tally *tallies, GArray *ids, const struct thread *
 
 static void count_absences_as_zero(struct spread *spreads, bool has_absences,
                                    const struct process *lowest) {
-    for (int measure = 0; measure < RANK_MEASURES; measure++) {
+    for (int measure = 0; measure < MEASURES; measure++) {
         if (has_absences) spreads[measure].min = 0;
+        if (!is_measured(spreads[measure].max)) spreads[measure].min = NOT_MEASURED;
         if (spreads[measure].max == 0) spreads[measure].largest = lowest;
     }
 }
@@ -98,15 +94,12 @@ static void keep_maxima(struct rank_table *table) {
     for (guint i = 0; i < rows->len; i++) {
         uint32_t function = table_row(table->maxima, i)->function;
         const struct spread *spreads = table->spreads[function];
-        if (!spreads[SORT_NCALLS].max && !spreads[SORT_CUMTIME].max) continue;
-        g_array_index(rows, struct row, kept++) = (struct row){
-            .function = function,
-            .ncalls = spreads[SORT_NCALLS].max,
-            .ccalls = spreads[SORT_CCALLS].max,
-            .tottime_ns = spreads[SORT_TOTTIME].max,
-            .cumtime_ns = spreads[SORT_CUMTIME].max,
-            .overhead_ns = spreads[SORT_OVERHEAD].max,
-        };
+        if (!spreads[MEASURE_NCALLS].max && !spreads[MEASURE_CUMTIME].max) continue;
+        struct row *row = &g_array_index(rows, struct row, kept++);
+        *row = (struct row){.function = function};
+        for (enum measure measure = 0; measure < MEASURES; measure++) {
+            row_set_amount(row, measure, spreads[measure].max);
+        }
     }
     g_array_set_size(rows, kept);
 }
@@ -114,7 +107,8 @@ static void keep_maxima(struct rank_table *table) {
 struct rank_table *rank_table_new(const struct profile *profile, const struct view *view,
                                   GError **error) {
     g_autoptr(RankTable) table = g_new0(struct rank_table, 1);
-    table->measure = (int)view->sort < RANK_MEASURES ? view->sort : SORT_CUMTIME;
+    table->measure =
+        sort_column_is_measure(view->sort) ? (enum measure)view->sort : MEASURE_CUMTIME;
     table->spreads = g_malloc0_n(profile->functions->len, sizeof *table->spreads);
     add_ranks(table, profile);
     if (table->rank_count == 0) {

@@ -4,11 +4,8 @@
 
 #include "report/model/view.h"
 
-// The columns that are numbers lead enum sort_column.
-enum { RANK_MEASURES = SORT_OVERHEAD + 1 };
-
-// One column of one function. A rank's figure is the sum of its processes', and 0 if it never ran
-// the function.
+// One measure of one function. A rank's figure is the sum of its processes', and 0 if it never ran
+// the function. If any rank did not measure it, all three are NOT_MEASURED.
 struct spread {
     uint64_t min, max, sum;
     const struct process *largest;  // the first process of the lowest rank that has `max`
@@ -17,10 +14,10 @@ struct spread {
 struct rank_table {
     uint32_t rank_count;
     uint32_t unranked_processes;  // these are left out
-    enum sort_column measure;     // the view's sort column, or cumtime if that is a text
+    enum measure measure;         // the view's sort column, or cumtime if that is a text
     // Matched and sorted as the view asks. Each figure in a row is the maximum over the ranks.
     struct table *maxima;
-    struct spread (*spreads)[RANK_MEASURES];  // by function id, then by enum sort_column
+    struct spread (*spreads)[MEASURES];  // by function id, then by enum measure
 };
 
 // NULL if no process has a rank. `profile` must outlive the table.

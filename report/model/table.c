@@ -4,6 +4,41 @@
 #include <string.h>
 
 #include "report/base/error.h"
+#include "report/base/figures.h"
+
+#define OFFSETS(id, member, ...) \
+    {offsetof(struct edge, member), offsetof(struct row, member), offsetof(struct table, member)},
+static const struct {
+    size_t in_edge, in_row, in_table;
+} offsets[MEASURES] = {EACH_MEASURE(OFFSETS)};
+
+uint64_t row_amount(const struct row *row, enum measure measure) {
+    return G_STRUCT_MEMBER(uint64_t, row, offsets[measure].in_row);
+}
+
+void row_set_amount(struct row *row, enum measure measure, uint64_t amount) {
+    G_STRUCT_MEMBER(uint64_t, row, offsets[measure].in_row) = amount;
+}
+
+uint64_t edge_amount(const struct edge *edge, enum measure measure) {
+    return G_STRUCT_MEMBER(uint64_t, edge, offsets[measure].in_edge);
+}
+
+uint64_t table_total(const struct table *table, enum measure measure) {
+    return G_STRUCT_MEMBER(uint64_t, table, offsets[measure].in_table);
+}
+
+static struct row edge_as_row(const struct edge *edge, uint32_t function) {
+#define COPY(id, member, ...) .member = edge->member,
+    return (struct row){.function = function, EACH_MEASURE(COPY)};
+}
+
+struct row row_from_edges(const struct edge *sum) {
+    struct row row = edge_as_row(sum, sum->callee);
+    row.ccalls = sum->primitive_calls;
+    row.cumtime_ns = sum->primitive_ns;
+    return row;
+}
 
 uint32_t scope_count(const struct profile *profile, enum scope_kind kind) {
     switch (kind) {
@@ -56,22 +91,15 @@ static int compare_callers(const void *left, const void *right) {
 // `callers` are all the edges that lead to one function.
 static void add_row(struct table *table, struct edge *callers, uint32_t count) {
     if (count > 1) qsort(callers, count, sizeof *callers, compare_callers);
-    struct edge sum = {0};
-    for (uint32_t i = 0; i < count; i++) edge_add(&sum, &callers[i]);
-    struct row row = {
-        .function = callers->callee,
-        .ncalls = sum.ncalls,
-        .ccalls = sum.primitive_calls,
-        .tottime_ns = sum.tottime_ns,
-        .cumtime_ns = sum.primitive_ns,
-        .overhead_ns = sum.overhead_ns,
-        .callers = callers,
-        .caller_count = count,
-    };
+    struct edge sum = *callers;
+    for (uint32_t i = 1; i < count; i++) edge_add(&sum, &callers[i]);
+    struct row row = row_from_edges(&sum);
+    row.callers = callers;
+    row.caller_count = count;
     g_array_append_val(table->rows, row);
-    table->ncalls += row.ncalls;
-    table->tottime_ns += row.tottime_ns;
-    table->overhead_ns += row.overhead_ns;
+#define COMBINE(id, member, ...) \
+    table->member = measure_combine(MEASURE_##id, table->member, row.member);
+    EACH_MEASURE(COMBINE)
 }
 
 struct table *table_new(const struct profile *profile, struct scope scope) {
@@ -98,27 +126,39 @@ void table_free(struct table *table) {
     g_free(table);
 }
 
+// The columns that are not measures, and the other headings of the text table.
+static const struct {
+    const char *name;
+    enum sort_column column;
+    bool is_listed;
+} other_columns[] = {
+    {"func", SORT_FUNC, true},      {"file", SORT_FILE, true},    {"module", SORT_MODULE, true},
+    {"function", SORT_FUNC, false}, {"source", SORT_FILE, false}, {"self%", SORT_TOTTIME, false},
+};
+
+static char *describe_columns(void) {
+    g_autoptr(GPtrArray) names = g_ptr_array_new();
+    for (size_t i = 0; i < MEASURES; i++) g_ptr_array_add(names, (char *)measures[i].name);
+    for (size_t i = 0; i < G_N_ELEMENTS(other_columns); i++) {
+        if (other_columns[i].is_listed) g_ptr_array_add(names, (char *)other_columns[i].name);
+    }
+    return figure_choices(names);
+}
+
 bool sort_column_parse(const char *name, enum sort_column *column, GError **error) {
-    static const struct {
-        const char *name;
-        enum sort_column column;
-    } columns[] = {
-        {"cumtime", SORT_CUMTIME}, {"total", SORT_CUMTIME}, {"tottime", SORT_TOTTIME},
-        {"self", SORT_TOTTIME},    {"self%", SORT_TOTTIME}, {"ncalls", SORT_NCALLS},
-        {"calls", SORT_NCALLS},    {"ccalls", SORT_CCALLS}, {"overhead", SORT_OVERHEAD},
-        {"func", SORT_FUNC},       {"function", SORT_FUNC}, {"file", SORT_FILE},
-        {"source", SORT_FILE},     {"module", SORT_MODULE},
-    };
-    for (size_t i = 0; i < G_N_ELEMENTS(columns); i++) {
-        if (g_ascii_strcasecmp(name, columns[i].name) == 0) {
-            *column = columns[i].column;
+    enum measure measure = MEASURE_CUMTIME;
+    if (measure_find(name, &measure)) {
+        *column = (enum sort_column)measure;
+        return true;
+    }
+    for (size_t i = 0; i < G_N_ELEMENTS(other_columns); i++) {
+        if (g_ascii_strcasecmp(name, other_columns[i].name) == 0) {
+            *column = other_columns[i].column;
             return true;
         }
     }
-    return fail(error,
-                "cannot sort by '%s'; choose cumtime, tottime, ncalls, ccalls, overhead, func, "
-                "file or module",
-                name);
+    g_autofree char *choices = describe_columns();
+    return fail(error, "cannot sort by '%s'; choose %s", name, choices);
 }
 
 struct ordering {
@@ -127,19 +167,15 @@ struct ordering {
     bool named_by_caller;
 };
 
+static int compare_measure(const struct row *one, const struct row *other, enum measure measure) {
+    return amounts_compare(row_amount(other, measure), row_amount(one, measure));
+}
+
 static int compare_column(const struct row *one, const struct row *other,
                           const struct ordering *ordering) {
     const struct function *first = profile_function(ordering->profile, one->function);
     const struct function *second = profile_function(ordering->profile, other->function);
     switch (ordering->column) {
-    case SORT_TOTTIME:
-        return COMPARE(other->tottime_ns, one->tottime_ns);
-    case SORT_NCALLS:
-        return COMPARE(other->ncalls, one->ncalls);
-    case SORT_CCALLS:
-        return COMPARE(other->ccalls, one->ccalls);
-    case SORT_OVERHEAD:
-        return COMPARE(other->overhead_ns, one->overhead_ns);
     case SORT_FUNC:
         return strcmp(first->func, second->func);
     case SORT_FILE:
@@ -148,7 +184,7 @@ static int compare_column(const struct row *one, const struct row *other,
     case SORT_MODULE:
         return strcmp(first->module, second->module);
     default:
-        return 0;
+        return compare_measure(one, other, (enum measure)ordering->column);
     }
 }
 
@@ -156,8 +192,8 @@ static int compare_column(const struct row *one, const struct row *other,
 static int compare_rows(const void *left, const void *right, void *ordering) {
     const struct row *one = left, *other = right;
     int order = compare_column(one, other, ordering);
-    if (order == 0) order = COMPARE(other->cumtime_ns, one->cumtime_ns);
-    if (order == 0) order = COMPARE(other->ncalls, one->ncalls);
+    if (order == 0) order = compare_measure(one, other, MEASURE_CUMTIME);
+    if (order == 0) order = compare_measure(one, other, MEASURE_NCALLS);
     return order != 0 ? order : COMPARE(one->function, other->function);
 }
 
@@ -166,19 +202,12 @@ void table_sort(struct table *table, enum sort_column column) {
     g_array_sort_with_data(table->rows, compare_rows, &ordering);
 }
 
-static struct row edge_as_row(const struct edge *edge, const struct ordering *ordering) {
-    return (struct row){
-        .function = ordering->named_by_caller ? edge->caller : edge->callee,
-        .ncalls = edge->ncalls,
-        .ccalls = edge->ccalls,
-        .tottime_ns = edge->tottime_ns,
-        .cumtime_ns = edge->cumtime_ns,
-        .overhead_ns = edge->overhead_ns,
-    };
+static struct row sorted_as(const struct edge *edge, const struct ordering *ordering) {
+    return edge_as_row(edge, ordering->named_by_caller ? edge->caller : edge->callee);
 }
 
 static int compare_edges(const void *left, const void *right, void *ordering) {
-    struct row one = edge_as_row(left, ordering), other = edge_as_row(right, ordering);
+    struct row one = sorted_as(left, ordering), other = sorted_as(right, ordering);
     return compare_rows(&one, &other, ordering);
 }
 

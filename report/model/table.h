@@ -18,19 +18,30 @@ uint32_t scope_count(const struct profile *profile, enum scope_kind kind);
 // One function, with pstats' meanings.
 struct row {
     uint32_t function;
-    uint64_t ncalls, ccalls, tottime_ns, cumtime_ns, overhead_ns;
+    EACH_MEASURE(MEASURE_MEMBER)  // ncalls, ccalls, tottime_ns, cumtime_ns, overhead_ns, ...
     // The table's edges that lead to it, most calls first. One may come from NO_FUNCTION.
     const struct edge *callers;
     uint32_t caller_count;
 };
+
+uint64_t row_amount(const struct row *row, enum measure measure);
+void row_set_amount(struct row *row, enum measure measure, uint64_t amount);
+
+// The edge's own figure, as callers.csv has it.
+uint64_t edge_amount(const struct edge *edge, enum measure measure);
+
+// What an edge, or a sum of edges, gives to the row of its callee. The row has no callers.
+struct row row_from_edges(const struct edge *sum);
 
 struct table {
     const struct profile *profile;  // must outlive the table
     struct scope scope;
     GArray *edges;  // struct edge, each caller and callee once
     GArray *rows;   // struct row; may be sorted and thinned, which leaves the totals as they are
-    uint64_t ncalls, tottime_ns, overhead_ns;
+    EACH_MEASURE(MEASURE_MEMBER)  // of all rows together, which means something IN_TOTALS
 };
+
+uint64_t table_total(const struct table *table, enum measure measure);
 
 // The cost follows the edges in `scope`, not the size of the profile. Rows are in order of id.
 struct table *table_new(const struct profile *profile, struct scope scope);
@@ -43,17 +54,14 @@ static inline const struct row *table_row(const struct table *table, guint index
     return &g_array_index(table->rows, struct row, index);
 }
 
-// Numbers sort largest first, and texts from A to Z.
-enum sort_column {
-    SORT_CUMTIME,
-    SORT_TOTTIME,
-    SORT_NCALLS,
-    SORT_CCALLS,
-    SORT_OVERHEAD,
-    SORT_FUNC,
-    SORT_FILE,
-    SORT_MODULE,
-};
+// Measures sort largest first, with NOT_MEASURED last, and texts from A to Z. A measure's column
+// has the value of its enum measure.
+#define SORT_ID(id, ...) SORT_##id,
+enum sort_column { EACH_MEASURE(SORT_ID) SORT_FUNC, SORT_FILE, SORT_MODULE };
+
+static inline bool sort_column_is_measure(enum sort_column column) {
+    return column < SORT_FUNC;
+}
 
 // Takes a column's name in the CSV or in the text table, in any letter case.
 bool sort_column_parse(const char *name, enum sort_column *column, GError **error);

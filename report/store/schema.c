@@ -4,12 +4,13 @@
 // Each table below defines ROW as the struct that holds one of its rows.
 #define FIELD(label, member, kind) .name = (label), .offset = offsetof(ROW, member), .type = (kind)
 #define NAMED(member, kind) FIELD(#member, member, kind)
+#define ADDED_COUNT(label, member) {FIELD(label, member, COLUMN_COUNT), .added = true},
 
 #define ROW struct run
 static const struct schema_column run_columns[] = {
     {NAMED(command, COLUMN_TEXT)},
     {NAMED(ending, COLUMN_TEXT)},
-    {NAMED(clock, COLUMN_TEXT), .comment = "wall, cpu, sampled or mixed"},
+    {NAMED(clock, COLUMN_TEXT), .comment = "such as wall or cpu; mixed after some merges"},
     {NAMED(throttle, COLUMN_BOOL), .comment = "1 under --throttle"},
     {NAMED(only, COLUMN_BOOL), .comment = "1 under --only"},
     {NAMED(started, COLUMN_BITS), .comment = "seconds since 1970"},
@@ -61,17 +62,22 @@ static const struct schema_column process_columns[] = {
 #undef ROW
 
 #define ROW struct stored_thread
+#define THREAD_MEASURE(id, member, ...) ADDED_COUNT("path_" #member, paths.member)
 static const struct schema_column thread_columns[] = {
     {FIELD("process", thread.process, COLUMN_INDEX), .target = TABLE_PROCESSES},
     {FIELD("tid", thread.tid, COLUMN_INT32), .comment = "0 for `other threads`"},
     {FIELD("name", thread.name, COLUMN_TEXT)},
     {FIELD("path_calls", paths.ncalls, COLUMN_COUNT), .comment = "the sum of its paths' ncalls"},
     {FIELD("path_ns", paths.time_ns, COLUMN_COUNT), .comment = "the sum of its paths' tottime_ns"},
+    // clang-format off
+    EACH_PATH_MEASURE(THREAD_MEASURE)
     {0},
+    // clang-format on
 };
 #undef ROW
 
 #define ROW struct stored_edge
+#define EDGE_MEASURE(id, member, ...) ADDED_COUNT(#member, edge.member)
 // clang-format off
 #define EDGE_COLUMNS                                                                            \
     {FIELD("caller", edge.caller, COLUMN_ID), .target = TABLE_FUNCTIONS, .optional = true},     \
@@ -84,18 +90,19 @@ static const struct schema_column thread_columns[] = {
     {FIELD("primitive_calls", edge.primitive_calls, COLUMN_COUNT),                              \
      .comment = "its share of the callee's ccalls"},                                            \
     {FIELD("primitive_ns", edge.primitive_ns, COLUMN_COUNT),                                    \
-     .comment = "its share of the callee's cumtime"}
-// clang-format on
+     .comment = "its share of the callee's cumtime"},                                           \
+    EACH_ADDED_MEASURE(EDGE_MEASURE)
 static const struct schema_column edge_columns[] = {
     {FIELD("thread", owner, COLUMN_INDEX), .target = TABLE_THREADS},
-    EDGE_COLUMNS,
+    EDGE_COLUMNS
     {0},
 };
 static const struct schema_column section_edge_columns[] = {
     {FIELD("section", owner, COLUMN_INDEX), .target = TABLE_SECTIONS},
-    EDGE_COLUMNS,
+    EDGE_COLUMNS
     {0},
 };
+// clang-format on
 #undef ROW
 
 #define ROW struct via
@@ -128,6 +135,8 @@ static const struct schema_column timer_columns[] = {
 #undef ROW
 
 #define ROW struct ranked_path
+#define PATH_MEASURE(id, member, ...) \
+    ADDED_COUNT(#member, path.member) ADDED_COUNT("inclusive_" #member, inclusive.member)
 static const struct schema_column path_columns[] = {
     {NAMED(thread, COLUMN_INDEX), .target = TABLE_THREADS},
     {FIELD("parent", path.parent, COLUMN_INDEX), .target = TABLE_PATHS, .optional = true},
@@ -136,7 +145,10 @@ static const struct schema_column path_columns[] = {
     {FIELD("tottime_ns", path.tottime_ns, COLUMN_COUNT)},
     {FIELD("inclusive_calls", inclusive.ncalls, COLUMN_COUNT), .comment = "with all below it"},
     {FIELD("inclusive_ns", inclusive.time_ns, COLUMN_COUNT), .comment = "falls as id rises"},
+    // clang-format off
+    EACH_PATH_MEASURE(PATH_MEASURE)
     {0},
+    // clang-format on
 };
 #undef ROW
 
@@ -155,21 +167,39 @@ const struct schema_table schema_tables[TABLE_COUNT] = {
     [TABLE_PATHS] = {"paths", .columns = path_columns},
 };
 
-static const char views[] =
-    "CREATE VIEW function_totals AS\n"
-    "SELECT func, sum(ncalls) AS ncalls, sum(primitive_calls) AS ccalls,\n"
-    "    sum(tottime_ns) / 1e9 AS tottime, sum(primitive_ns) / 1e9 AS cumtime,\n"
-    "    file, line, module, functions.id AS id, signature, sum(overhead_ns) / 1e9 AS overhead\n"
-    "FROM edges JOIN functions ON functions.id = edges.callee\n"
-    "GROUP BY functions.id ORDER BY cumtime DESC;\n"
-    "CREATE VIEW caller_totals AS\n"
-    "SELECT coalesce(above.func, '') AS caller, below.func AS callee,\n"
-    "    sum(ncalls) AS ncalls, sum(ccalls) AS ccalls,\n"
-    "    sum(tottime_ns) / 1e9 AS tottime, sum(cumtime_ns) / 1e9 AS cumtime,\n"
-    "    edges.caller AS caller_id, edges.callee AS callee_id\n"
-    "FROM edges JOIN functions AS below ON below.id = edges.callee\n"
-    "    LEFT JOIN functions AS above ON above.id = edges.caller\n"
-    "GROUP BY caller_id, callee_id ORDER BY cumtime DESC;\n";
+// SQL's sum passes over NULL, which would show a part as the whole.
+static void append_total(GString *sql, enum measure measure, enum measure_place place) {
+    const struct measure_facts *facts = &measures[measure];
+    const char *column = place == IN_FUNCTIONS && facts->share ? facts->share : facts->member;
+    g_string_append_printf(sql, ",\n    CASE count(%s) WHEN count(*) THEN %s(%s)%s END AS \"%s\"",
+                           column, facts->is_maximum ? "max" : "sum", column,
+                           facts->is_time ? " / 1e9" : "", facts->name);
+}
+
+static void append_totals(GString *sql, struct measure_list list, enum measure_place place) {
+    for (size_t i = 0; i < list.count; i++) append_total(sql, list.at[i], place);
+}
+
+static void append_views(GString *sql) {
+    struct measure_list leading = measures_in(IN_CALLERS, MEASURES_FIRST);
+    g_string_append(sql, "CREATE VIEW function_totals AS\nSELECT func");
+    append_totals(sql, leading, IN_FUNCTIONS);
+    g_string_append(sql, ",\n    file, line, module, functions.id AS id, signature");
+    append_total(sql, MEASURE_OVERHEAD, IN_FUNCTIONS);
+    append_totals(sql, measures_in(IN_FUNCTIONS, MEASURES_ADDED), IN_FUNCTIONS);
+    g_string_append(sql,
+                    "\nFROM edges JOIN functions ON functions.id = edges.callee\n"
+                    "GROUP BY functions.id ORDER BY cumtime DESC;\n"
+                    "CREATE VIEW caller_totals AS\n"
+                    "SELECT coalesce(above.func, '') AS caller, below.func AS callee");
+    append_totals(sql, leading, IN_CALLERS);
+    g_string_append(sql, ",\n    edges.caller AS caller_id, edges.callee AS callee_id");
+    append_totals(sql, measures_in(IN_CALLERS, MEASURES_ADDED), IN_CALLERS);
+    g_string_append(sql,
+                    "\nFROM edges JOIN functions AS below ON below.id = edges.callee\n"
+                    "    LEFT JOIN functions AS above ON above.id = edges.caller\n"
+                    "GROUP BY caller_id, callee_id ORDER BY cumtime DESC;\n");
+}
 
 static void append_column(GString *sql, const struct schema_column *column) {
     g_string_append_printf(sql, "    %s %s%s", column->name,
@@ -197,5 +227,6 @@ char *schema_sql(void) {
         }
         g_string_append(sql, ");\n");
     }
-    return g_string_free(g_string_append(sql, views), FALSE);
+    append_views(sql);
+    return g_string_free(sql, FALSE);
 }

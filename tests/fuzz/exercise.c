@@ -66,7 +66,7 @@ void exercise_formats(const struct profile *profile, GRand *choices) {
 }
 
 static void compare(const struct profile *old, const struct profile *new, GRand *choices) {
-    enum metric metric = below(choices, METRICS);
+    enum measure metric = below(choices, MEASURES);
     const char *match = below(choices, 4) ? NULL : some_func(new, choices);
     g_autoptr(Difference) difference = difference_new(old, new, metric, match);
     g_autoptr(Gate) gate = gate_judge(difference, THRESHOLD_UNITS_PER_PERCENT, NULL);
