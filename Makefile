@@ -69,7 +69,7 @@ $(BUILD)/objects/preload/%.o: preload/%.c Makefile
 	$(CC) $(BASE_FLAGS) $(CPPFLAGS) $(CFLAGS) $(PRELOAD_FLAGS) -MMD -MP -c -o $@ $<
 
 # preload/hooks/hook_entry.h gives the reason.
-$(call objects,preload/hooks/hooks.c): PRELOAD_FLAGS += -fomit-frame-pointer
+$(call objects,preload/hooks/fast_path.c): PRELOAD_FLAGS += -fomit-frame-pointer
 
 $(BUILD)/objects/tests/%.o: tests/%.c Makefile
 	@mkdir -p $(@D)

@@ -4,8 +4,8 @@
 #include "preload/hooks/hooks.h"
 #include "preload/process/clock.h"
 #include "preload/process/record.h"
+#include "preload/stack/thread_tables.h"
 #include "preload/system/guard.h"
-#include "preload/tables/thread.h"
 
 // The fastest batch counts, as the others were cold or interrupted.
 enum { BATCHES = 8, CALLS_PER_BATCH = 128 };
@@ -36,7 +36,10 @@ static void time_batches(void) {
 
 void calibrate_overhead(void) {
     // The sampled clock stands still inside the hooks.
-    if (!calibrated && settings.clock != RECORD_CLOCK_SAMPLED && thread_use_scratch_tables()) {
+    bool wanted = !calibrated && settings.clock != RECORD_CLOCK_SAMPLED;
+    struct thread_tables *scratch = wanted ? thread_tables_new() : NULL;
+    if (scratch) {
+        thread_tables_adopt(scratch);
         // The hooks refuse to run inside a guard. Signals stay blocked all the same.
         unsigned guards = guard_depth;
         guard_depth = 0;

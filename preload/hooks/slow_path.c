@@ -2,7 +2,7 @@
 #include "preload/hooks/hooks.h"
 #include "preload/process/clock.h"
 #include "preload/process/process.h"
-#include "preload/sections/marked_calls.h"
+#include "preload/sections/chosen_calls.h"
 #include "preload/stack/call_stack.h"
 #include "preload/stack/repair.h"
 #include "preload/stack/saved_stack.h"
@@ -13,12 +13,13 @@ enum { CALLS_TO_SKIP_AFTER_SHORTAGE = 1000 };
 
 static struct new_call describe(const struct site *site, const struct hook_call *call) {
     uintptr_t address = frame_rule_address(&site->rule, call->sp, call->fp);
-    return (struct new_call){.site = site, .call_site = call->call_site, .address = address};
+    return (struct new_call){
+        .site = site, .return_address = call->return_address, .address = address};
 }
 
 // Lets the faster paths take the next call that looks just like this one.
-static void vouch_for(struct link *link, const struct frame *top, uintptr_t address,
-                      uint64_t epoch) {
+static void note_checked(struct link *link, const struct frame *top, uintptr_t address,
+                         uint64_t epoch) {
     if (!epoch || link->site->rule.base == FRAME_STORED_AT_FP) return;
     STORE(link->checked_gap, top->address - address + epoch);
 }
@@ -26,15 +27,16 @@ static void vouch_for(struct link *link, const struct frame *top, uintptr_t addr
 // A known link at a new distance, as under alloca or qsort, is common enough to be spared a guard.
 static bool enter_known(const struct hook_call *call) {
     uint64_t epoch = modules_epoch();
-    struct view view = thread_view();
-    const struct frame *top = view.top;
+    struct stack_state state = thread_stack_state();
+    const struct frame *top = state.top;
     const struct site *site = site_find(call->pc, call->function, epoch);
-    if (!site || marked_call_begins(site->function->mark)) return false;
-    struct link *link = link_find(top->link->site, site, call->call_site);
+    if (!site || chosen_call_begins(site->function->choice)) return false;
+    struct link *link = link_find(top->link->site, site, call->return_address);
     struct new_call new_call = describe(site, call);
     if (!link || !repair_needless_at_entry(top, &new_call)) return false;
-    vouch_for(link, top, new_call.address, epoch);
-    return call_stack_try_call(GATE_GENERAL, view, (struct call){link, call->sp, new_call.address});
+    note_checked(link, top, new_call.address, epoch);
+    return call_stack_try_call(MODE_GENERAL, state,
+                               (struct call){link, call->sp, new_call.address});
 }
 
 static bool enter_guarded(const struct hook_call *call) {
@@ -45,26 +47,26 @@ static bool enter_guarded(const struct hook_call *call) {
     if (!site) return false;
     struct new_call new_call = describe(site, call);
     enum relation relation = repair_at_entry(&new_call);
-    if (LOAD(site->function->retired)) return true;
+    if (LOAD(site->function->throttled)) return true;
 
     const struct frame *top = thread.top;
     struct record_edge *new_edge = NULL;
-    struct link *link = link_resolve(top->link->site, site, call->call_site, &new_edge);
+    struct link *link = link_resolve(top->link->site, site, call->return_address, &new_edge);
     if (!link) return false;
     if (new_edge && relation != RELATION_DIRECT) {
         PUBLISH(new_edge->saved_stack, saved_stack_take(&new_call, call->fp, relation));
     }
-    if (relation != RELATION_OTHER_STACK) vouch_for(link, top, new_call.address, epoch);
+    if (relation != RELATION_OTHER_STACK) note_checked(link, top, new_call.address, epoch);
     struct frame *frame = call_stack_prepare((struct call){link, call->sp, new_call.address});
     if (!frame) return false;
-    marked_call_begin(site->function->mark, frame->depth);
-    return call_stack_open(GATE_GENERAL, thread_view(), frame);
+    chosen_call_begin(site->function->choice, frame->depth);
+    return call_stack_open(MODE_GENERAL, thread_stack_state(), frame);
 }
 
-void enter_slowly(uintptr_t function, uintptr_t call_site, uintptr_t pc, uintptr_t sp,
+void enter_slowly(uintptr_t function, uintptr_t return_address, uintptr_t pc, uintptr_t sp,
                   uintptr_t fp) {
     if (process_has_failed()) return;
-    struct hook_call call = {function, call_site, pc, sp, fp};
+    struct hook_call call = {function, return_address, pc, sp, fp};
     if (!guard_depth && thread_is_ready() && enter_known(&call)) return;
     if (!guard_depth && !thread.calls_to_skip) {
         if (enter_guarded(&call)) return;
@@ -75,21 +77,21 @@ void enter_slowly(uintptr_t function, uintptr_t call_site, uintptr_t pc, uintptr
 }
 
 static bool leave_known(const struct hook_call *call) {
-    struct view view = thread_view();
-    const struct frame *top = view.top;
-    return !marked_call_ends(top->depth) && repair_needless_at_exit(top, call) &&
-           throttle_close(view);
+    struct stack_state state = thread_stack_state();
+    const struct frame *top = state.top;
+    return !chosen_call_ends(top->depth) && repair_needless_at_exit(top, call) &&
+           throttle_close(state);
 }
 
-void leave_slowly(uintptr_t function, uintptr_t call_site, uintptr_t pc, uintptr_t sp) {
+void leave_slowly(uintptr_t function, uintptr_t return_address, uintptr_t pc, uintptr_t sp) {
     if (process_has_failed() || guard_depth) return;
-    struct hook_call call = {function, call_site, pc, sp, 0};
+    struct hook_call call = {function, return_address, pc, sp, 0};
     if (thread_is_ready() && leave_known(&call)) return;
     if (thread.calls_to_skip && LOAD(thread.top)->link->function != function) return;
     GUARD();
     if (!thread_make_ready()) return;
     // With its entry hook patched out, only an exit can make a function known in a new epoch.
-    const struct function *known = settings_retire() ? function_resolve(function) : NULL;
-    if (known && LOAD(known->retired)) return;
-    if (repair_at_exit(&call)) call_stack_close_top();
+    const struct function *known = settings_may_throttle() ? function_resolve(function) : NULL;
+    if (known && LOAD(known->throttled)) return;
+    if (repair_at_exit(&call)) call_stack_close_top(CLOSED_BY_RETURN);
 }

@@ -23,14 +23,14 @@ static inline void outline_append(struct outline *parent, struct outline *child)
 // The next node in reading order, or NULL. `finished`, unless NULL, receives how many ancestors
 // other than the root `node` was the last descendant of.
 static inline struct outline *outline_next(const struct outline *node, size_t *finished) {
-    size_t levels = 0;
+    size_t depths = 0;
     struct outline *next = node->first_child;
     while (!next && node->parent) {
         next = node->next_sibling;
         node = node->parent;
-        levels += !next && node->parent;
+        depths += !next && node->parent;
     }
-    if (finished) *finished = levels;
+    if (finished) *finished = depths;
     return next;
 }
 

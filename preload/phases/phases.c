@@ -55,7 +55,7 @@ static void count_misuse(enum record_misuse kind) {
 }
 
 static void count_loss(void) {
-    if (LOAD(gate.mode) != GATE_CLOSED) COUNT(record->lost_phases);
+    if (LOAD(control.mode) != MODE_CLOSED) COUNT(record->lost_phases);
 }
 
 static struct name checked_name(const char *text) {

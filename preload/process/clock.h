@@ -6,7 +6,7 @@
 
 #include "preload/process/settings.h"
 #include "preload/shared/processor.h"
-#include "preload/system/gate.h"
+#include "preload/system/control.h"
 
 // Falls back from the processor's counter to CLOCK_MONOTONIC if the kernel does not trust it.
 void clock_choose(void);
@@ -28,11 +28,11 @@ static ALWAYS_INLINE uint64_t clock_ticks(const struct record_thread *owner) {
     return record_paused_ticks(pause, counter ? processor_counter() : clock_raw_ticks(owner));
 }
 
-// The same, sooner, for a hook that knows the gate's mode. GATE_GENERAL is always right.
-static ALWAYS_INLINE uint64_t clock_ticks_as(enum gate_mode mode,
+// The same, sooner, for a hook that knows its mode. MODE_GENERAL is always right.
+static ALWAYS_INLINE uint64_t clock_ticks_as(enum hook_mode mode,
                                              const struct record_thread *owner) {
-    if (mode == GATE_SAMPLED) return clock_sampled(owner);
-    return mode == GATE_COUNTER ? processor_counter() : clock_ticks(owner);
+    if (mode == MODE_SAMPLED) return clock_sampled(owner);
+    return mode == MODE_COUNTER ? processor_counter() : clock_ticks(owner);
 }
 
 static ALWAYS_INLINE bool clock_is_stopped(const struct record_thread *owner) {

@@ -31,8 +31,8 @@ static inline bool settings_under_run(void) {
     return settings.board_path[0] != '\0';
 }
 
-// Whether any function can be retired.
-static inline bool settings_retire(void) {
+// Whether any function can be throttled.
+static inline bool settings_may_throttle(void) {
     return settings.throttle || settings.only;
 }
 

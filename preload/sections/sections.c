@@ -7,6 +7,7 @@
 #include "preload/process/clock.h"
 #include "preload/process/record.h"
 #include "preload/sections/totals.h"
+#include "preload/shared/tally_sums.h"
 #include "preload/system/guard.h"
 #include "preload/system/memory.h"
 #include "preload/tables/thread.h"

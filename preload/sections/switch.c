@@ -6,7 +6,7 @@
 #include "preload/process/record.h"
 #include "preload/system/guard.h"
 
-static bool disabled, was_used;
+static bool disabled;
 
 static void apply_to(struct record_thread *owner) {
     uint64_t raw = clock_raw_ticks(owner);
@@ -19,10 +19,6 @@ void switch_apply_to_new(struct record_thread *owner) {
     if (disabled) apply_to(owner);
 }
 
-bool switch_was_used(void) {
-    return was_used;
-}
-
 static void set_disabled(bool value) {
     if (!LOAD(process.constructed) || guard_depth) return;
     GUARD();
@@ -30,7 +26,7 @@ static void set_disabled(bool value) {
     process_notice_fork();
     if (disabled == value) return;
     disabled = value;
-    was_used = true;
+    process.was_disabled = true;
     process_choose_hooks();
     if (!record) return;
     struct record_thread *owner;

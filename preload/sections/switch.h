@@ -9,9 +9,6 @@
 void callprof_disable(void);
 void callprof_enable(void);
 
-// Whether recording has ever been off, after which only the general hooks read the clocks rightly.
-bool switch_was_used(void);
-
 // Sets the clock of a thread that is beginning. Call it under the lock.
 void switch_apply_to_new(struct record_thread *owner);
 

@@ -11,10 +11,10 @@
 #define BOARD_VARIABLE "CALLPROF_BOARD"
 #define RECORDS_VARIABLE "CALLPROF_RECORDS"
 
-enum { BOARD_REQUEST_LIMIT = 4096, BOARD_MARK_LIMIT = 65536, BOARD_TEXT_SIZE = 1 << 20 };
+enum { BOARD_REQUEST_LIMIT = 4096, BOARD_CHOICE_LIMIT = 65536, BOARD_TEXT_SIZE = 1 << 20 };
 
 // A function that an option names. The labels are places in the board's text; 0 means none.
-struct board_mark {
+struct board_choice {
     uint64_t offset;
     uint32_t section_label, timer_label;
 };
@@ -25,7 +25,7 @@ struct board_request {
     uint32_t state;
     uint32_t path;  // a place in the board's text
     struct record_file_identity identity;
-    uint32_t first_mark, mark_count;  // sorted by offset
+    uint32_t first_choice, choice_count;  // sorted by offset
 };
 
 struct board {
@@ -35,14 +35,14 @@ struct board {
     uint32_t unrecorded_processes;  // that made calls and could not leave a record
     int32_t unrecorded_error;
 
-    uint32_t only;                      // functions with no mark are not recorded
-    uint32_t has_marks;                 // otherwise the file ends at `requests`
+    uint32_t only;                      // functions that no option names are not recorded
+    uint32_t has_choices;               // otherwise the file ends at `requests`
     uint32_t closed;                    // nobody will answer any more
-    uint32_t unanswered;                // modules whose marks are missing
+    uint32_t unanswered;                // modules whose choices are missing
     uint64_t waited_ns;                 // by all processes together
     uint32_t request_count, text_size;  // either may overshoot its limit
     struct board_request requests[BOARD_REQUEST_LIMIT];
-    struct board_mark marks[BOARD_MARK_LIMIT];
+    struct board_choice choices[BOARD_CHOICE_LIMIT];
     char text[BOARD_TEXT_SIZE];
 };
 

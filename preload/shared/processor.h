@@ -20,6 +20,10 @@
 // Keeps the compiler from moving memory accesses across it, which is all that a handler needs.
 #define SIGNAL_FENCE() __atomic_signal_fence(__ATOMIC_SEQ_CST)
 
+static ALWAYS_INLINE uint64_t later_of(uint64_t one, uint64_t other) {
+    return one > other ? one : other;
+}
+
 // Two words that processor_commit_pair can change as one.
 struct word_pair {
     _Alignas(16) uint64_t first;

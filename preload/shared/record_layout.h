@@ -108,31 +108,6 @@ static inline uint64_t record_tally_number(uint32_t edge, enum record_recursion 
     return (uint64_t)edge * RECORD_RECURSION_KINDS + kind;
 }
 
-static inline void record_edge_add(struct record_thread_edge *sum,
-                                   const struct record_thread_edge *edge) {
-    for (int kind = 0; kind < RECORD_RECURSION_KINDS; kind++) {
-        sum->tallies[kind].calls += edge->tallies[kind].calls;
-        sum->tallies[kind].total_ticks += edge->tallies[kind].total_ticks;
-        sum->tallies[kind].child_ticks += edge->tallies[kind].child_ticks;
-    }
-}
-
-// `earlier` is NULL for an edge that is new. Returns whether anything is left.
-static inline bool record_edge_subtract(struct record_thread_edge *edge,
-                                        const struct record_thread_edge *earlier) {
-    bool left = false;
-    for (int kind = 0; kind < RECORD_RECURSION_KINDS; kind++) {
-        struct record_tally *tally = &edge->tallies[kind];
-        if (earlier) {
-            tally->calls -= earlier->tallies[kind].calls;
-            tally->total_ticks -= earlier->tallies[kind].total_ticks;
-            tally->child_ticks -= earlier->tallies[kind].child_ticks;
-        }
-        left |= tally->calls || tally->total_ticks;
-    }
-    return left;
-}
-
 struct record_rows {
     const struct record_thread_edge *rows;
     uint32_t count;
@@ -175,12 +150,6 @@ struct record_frame {
     void *original;  // in the process's private memory
     char padding[8];
 };
-
-// A call can move to another frame while it is open.
-static inline bool record_frame_is_same_call(const struct record_frame *one,
-                                             const struct record_frame *other) {
-    return one->tally == other->tally && one->start_ticks == other->start_ticks;
-}
 
 // The sampled clock of one thread. The hooks write the low byte; the sampler advances the rest with
 // a compare-and-swap that expects that byte to be 0, which drops exactly the samples inside a hook.

@@ -2,13 +2,13 @@
 #include "preload/stack/call_stack.h"
 
 #include "preload/process/record.h"
-#include "preload/sections/marked_calls.h"
+#include "preload/sections/chosen_calls.h"
 #include "preload/system/memory.h"
 
 bool call_stack_create(struct thread_tables *tables) {
     struct record_path *path = paths_add_root(tables->record);
-    struct record_frame *twin = path ? record_allocate(sizeof *twin) : NULL;
-    struct frame *root = frames_allocate(tables->record, twin, 0, 1);
+    struct record_frame *entry = path ? record_allocate(sizeof *entry) : NULL;
+    struct frame *root = frames_allocate(tables->record, entry, 0, 1);
     if (!root) return false;
     root->link = &root_link;
     root->address = INTPTR_MAX - 15;
@@ -16,31 +16,28 @@ bool call_stack_create(struct thread_tables *tables) {
     root->path = &path->own;
     root->context = context_digest(root->path, root->address);
     tables->root = root;
-    tables->record->bottom = twin;
+    tables->record->bottom = entry;
     return true;
 }
 
 struct frame *call_stack_prepare(struct call call) {
     uint32_t depth = thread_depth() + 1;
-    if (!levels_reserve(depth)) return NULL;
+    if (!depths_reserve(depth)) return NULL;
     struct record_path_tally *path = path_resolve(call.link);
     struct frame *frame = kept_frame_resolve(call, path);
     if (!frame) frame = call_stack_fill_spare(thread.top, call, path);
-    if (!frame && levels_add_spare(depth)) frame = call_stack_fill_spare(thread.top, call, path);
+    if (!frame && depths_add_spare(depth)) frame = call_stack_fill_spare(thread.top, call, path);
     return frame;
 }
 
-void call_stack_close_top(void) {
+void call_stack_close_top(enum close_reason reason) {
     uint32_t depth = thread_depth();
-    call_stack_close(thread_view(), clock_ticks(thread.record));
-    marked_call_end(depth);
+    call_stack_close(thread_stack_state(), clock_ticks(thread.record), reason);
+    chosen_call_end(depth);
 }
 
 void call_stack_repair_to(uint32_t depth) {
-    while (thread_depth() > depth) {
-        thread.record->repairs++;
-        call_stack_close_top();
-    }
+    while (thread_depth() > depth) call_stack_close_top(CLOSED_BY_REPAIR);
 }
 
 void call_stack_copy(const struct frame *top, uint32_t count, struct call *calls) {
@@ -51,9 +48,10 @@ static void reopen(struct call call, uint64_t start_ticks) {
     const struct site *site = site_resolve(call.link->pc, call.link->function);
     struct record_edge *new_edge = NULL;
     call.link =
-        site ? link_resolve(thread.top->link->site, site, call.link->call_site, &new_edge) : NULL;
+        site ? link_resolve(thread.top->link->site, site, call.link->return_address, &new_edge)
+             : NULL;
     struct frame *frame = call.link ? call_stack_prepare(call) : NULL;
-    if (frame) call_stack_push(thread_view(), frame, start_ticks);
+    if (frame) call_stack_push(thread_stack_state(), frame, start_ticks);
 }
 
 void call_stack_reopen(const struct call *calls, uint32_t count, uint64_t start_ticks) {

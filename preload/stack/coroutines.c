@@ -7,7 +7,7 @@
 
 #include "preload/process/clock.h"
 #include "preload/process/process.h"
-#include "preload/sections/marked_calls.h"
+#include "preload/sections/chosen_calls.h"
 #include "preload/stack/call_stack.h"
 #include "preload/stack/range_set.h"
 #include "preload/system/guard.h"
@@ -20,7 +20,7 @@ struct coroutine {
     struct range_node *inner;  // the stacks that are local arrays on this one
     struct call *calls;        // while it is suspended
     uint32_t count, capacity;
-    struct marked_call *marked_calls;
+    struct chosen_call *chosen_calls;
     bool registered;
     unsigned users;  // threads that have it as their current one
     struct coroutine *next_free;
@@ -89,6 +89,7 @@ static void register_stack(uintptr_t start, uintptr_t end) {
     STORE(changing, true);
     range_set_insert(home, &coroutine->stack);
     PUBLISH(changing, false);
+    process.has_coroutines = true;
     process_choose_hooks();
 }
 
@@ -118,9 +119,9 @@ static void suspend(struct coroutine *coroutine) {
     uint32_t base = thread.coroutine_base;
     if (coroutine->registered && thread_depth() > base) {
         put_calls_aside(coroutine, thread_depth() - base);
-        coroutine->marked_calls = marked_calls_suspend(base);
+        coroutine->chosen_calls = chosen_calls_suspend(base);
     }
-    while (thread_depth() > base) call_stack_close_top();
+    while (thread_depth() > base) call_stack_close_top(CLOSED_BY_SUSPENSION);
     thread.coroutine = NULL;
     coroutine->users--;
     recycle_if_unused(coroutine);
@@ -131,7 +132,7 @@ static void resume(struct coroutine *coroutine) {
     thread.coroutine_base = thread_depth();
     coroutine->users++;
     call_stack_reopen(coroutine->calls, coroutine->count, clock_ticks(thread.record));
-    if (coroutine->count) marked_calls_resume(coroutine->marked_calls, thread.coroutine_base);
+    if (coroutine->count) chosen_calls_resume(coroutine->chosen_calls, thread.coroutine_base);
     coroutine->count = 0;
 }
 

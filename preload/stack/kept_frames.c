@@ -2,24 +2,24 @@
 #include "preload/stack/kept_frames.h"
 
 #include "preload/process/record.h"
-#include "preload/stack/levels.h"
+#include "preload/stack/depths.h"
+#include "preload/stack/path_tree.h"
 #include "preload/tables/budget.h"
-#include "preload/tables/paths.h"
 
-enum { PATIENCE_AFTER_FAILURE = 1000 };
+enum { INTERVAL_AFTER_FAILURE = 1000 };
 
 static struct budget budget = {.limit = 64 * 1024};
 
 static uint32_t hash_of_frame(const void *entry) {
     const struct frame *frame = entry;
-    return kept_frame_hash(frame->place, frame->pc, frame->call_site);
+    return kept_frame_hash(frame->place, frame->pc, frame->return_address);
 }
 
-static void approve(struct frame *frame, const struct frame *top, const struct link *link) {
-    uint64_t epoch = LOAD(gate.epoch);
-    if (!link_vouches(link, top->address - frame->address, epoch)) return;
+static void renew_key(struct frame *frame, const struct frame *top, const struct link *link) {
+    uint64_t epoch = LOAD(control.epoch);
+    if (!link_was_checked_at(link, top->address - frame->address, epoch)) return;
     uintptr_t fp = (frame->address - link->frame_offset) & link->fp_mask;
-    STORE(frame->approval, kept_frame_approval(frame->place, fp, epoch));
+    STORE(frame->key, kept_frame_key(frame->place, fp, epoch));
 }
 
 struct frame *kept_frame_find(const struct frame *top, struct call call) {
@@ -28,10 +28,10 @@ struct frame *kept_frame_find(const struct frame *top, struct call call) {
     const struct link *link = call.link;
     uint64_t place = top->context + call.sp;
     struct frame *frame;
-    HASH_TABLE_SEARCH(frame, table, kept_frame_hash(place, link->pc, link->call_site)) {
+    HASH_TABLE_SEARCH(frame, table, kept_frame_hash(place, link->pc, link->return_address)) {
         if (frame->place == place && frame->address == call.address &&
-            frame->call_site == link->call_site && frame->link->site == link->site) {
-            approve(frame, top, link);
+            frame->return_address == link->return_address && frame->link->site == link->site) {
+            renew_key(frame, top, link);
             break;
         }
     }
@@ -57,17 +57,17 @@ static struct frame *find_or_add(const struct frame *caller, struct call call,
         !reserve_slot()) {
         return frame;
     }
-    struct record_frame *twin = record_list_next(&thread.record->frames, sizeof *twin);
-    frame = frames_allocate(thread.record, twin, caller->depth + 1, 1);
+    struct record_frame *entry = record_list_next(&thread.record->frames, sizeof *entry);
+    frame = frames_allocate(thread.record, entry, caller->depth + 1, 1);
     if (!frame) return NULL;
     frame_fill(frame, call, recursion, path);
     record_list_commit(&thread.record->frames);
     frame->pc = call.link->pc;
-    frame->call_site = call.link->call_site;
+    frame->return_address = call.link->return_address;
     frame->function = call.link->function;
     frame->place = caller->context + call.sp;
     frame->context = context_digest(path, call.address);
-    approve(frame, caller, call.link);
+    renew_key(frame, caller, call.link);
     budget_spend(&budget, thread.kept_frames->count);
     hash_table_insert(thread.kept_frames, hash_of_frame(frame), frame);
     return frame;
@@ -76,15 +76,15 @@ static struct frame *find_or_add(const struct frame *caller, struct call call,
 // All or none are replaced.
 static bool replace_open_spares(void) {
     if (frame_is_kept(thread.top)) return true;
-    uint32_t depth = levels_follow_spares();
-    struct frame *top = thread.levels->at[depth].seen->caller;
+    uint32_t depth = depths_follow_spares();
+    struct frame *top = thread.depths->at[depth].seen->caller;
     for (; depth <= thread_depth(); depth++) {
-        const struct frame *open = thread.levels->at[depth].seen;
+        const struct frame *open = thread.depths->at[depth].seen;
         struct frame *kept = find_or_add(top, frame_call(open), frame_recursion(open), open->path);
         if (!kept) return false;
         frame_stack_on(kept, top);
-        kept->twin->start_ticks = open->twin->start_ticks;
-        kept->twin->resumed_ticks = open->twin->resumed_ticks;
+        kept->record->start_ticks = open->record->start_ticks;
+        kept->record->resumed_ticks = open->record->resumed_ticks;
         top = kept;
     }
     thread_set_top(top);
@@ -94,13 +94,13 @@ static bool replace_open_spares(void) {
 struct frame *kept_frame_resolve(struct call call, struct record_path_tally *path) {
     if (!path_is_own(path)) return NULL;
     struct frame *frame = kept_frame_find(thread.top, call);
-    if (frame || --thread.frame_patience >= 0) return frame;
+    if (frame || --thread.calls_until_frame_retry >= 0) return frame;
     if (replace_open_spares()) {
-        enum record_recursion recursion = levels_recursion(thread.levels, thread.top, call.link);
+        enum record_recursion recursion = depths_recursion(thread.depths, thread.top, call.link);
         frame = find_or_add(thread.top, call, recursion, path);
     }
-    int32_t patience = budget_patience(&budget, thread.kept_frames->count);
-    thread.frame_patience = frame || patience ? patience : PATIENCE_AFTER_FAILURE;
+    int32_t interval = budget_retry_interval(&budget, thread.kept_frames->count);
+    thread.calls_until_frame_retry = frame || interval ? interval : INTERVAL_AFTER_FAILURE;
     return frame;
 }
 

@@ -38,7 +38,7 @@ static bool on_signal_stack(uintptr_t address) {
 }
 
 static bool called_from(const struct frame *frame, const struct new_call *call) {
-    return frame_rule_covers(&frame->link->site->rule, call->call_site);
+    return frame_rule_covers(&frame->link->site->rule, call->return_address);
 }
 
 // Stack arguments and alloca put a direct call a little below where its caller's hook ran.
@@ -49,7 +49,8 @@ static bool continues(const struct frame *frame, const struct new_call *call) {
 // An inlined call has its host's frame and return address. So has the next call through the same
 // function pointer, after a longjmp; but its hook lies in its own function's code.
 static bool is_inlined_into(const struct frame *frame, const struct new_call *call) {
-    if (call->address != frame->address || call->call_site != frame->link->call_site) return false;
+    if (call->address != frame->address || call->return_address != frame->link->return_address)
+        return false;
     const struct frame_rule *rule = &call->site->rule;
     uintptr_t function = call->site->function->address;
     if (!rule->start) return call->site->pc - function > PROLOGUE_SIZE;
@@ -63,7 +64,7 @@ static bool return_slot_is_reused(const struct frame *frame, uintptr_t live) {
     if (frame->link->site->rule.base == FRAME_GUESSED) return false;
     const uintptr_t *slot = (const uintptr_t *)frame->address - 1;
     if (frame->address - live >= NEAR_SIZE && !kernel_can_read((uintptr_t)slot)) return true;
-    return *slot != frame->link->call_site;
+    return *slot != frame->link->return_address;
 }
 
 static bool plainly_on_one_stack(const struct frame *top, uintptr_t address) {
@@ -89,7 +90,7 @@ bool repair_needless_at_entry(const struct frame *top, const struct new_call *ca
 }
 
 bool repair_needless_at_exit(const struct frame *top, const struct hook_call *call) {
-    return top->link->function == call->function && call->pc != call->call_site &&
+    return top->link->function == call->function && call->pc != call->return_address &&
            top->address > call->sp && plainly_on_one_stack(top, call->sp);
 }
 
@@ -162,8 +163,8 @@ static void close_frames_above_caller(uint32_t base, const struct new_call *call
     const struct frame *inlined = thread.top;  // the innermost with the same address as `frame`
     for (const struct frame *frame = inlined; frame->depth > floor; frame = frame->caller) {
         if (inlined->address != frame->address) inlined = frame;
-        // A retired function's inner calls have no frames, and this may come from one of those.
-        if (LOAD(frame->link->site->function->retired)) continue;
+        // A throttled function's inner calls have no frames, and this may come from one of those.
+        if (LOAD(frame->link->site->function->throttled)) continue;
         if (called_from(frame, call) && frame->link->site->rule.start == frame->link->function) {
             call_stack_repair_to(inlined->depth);
             return;
@@ -202,7 +203,7 @@ static bool is_given_up_by(const struct frame *frame, const struct hook_call *ca
 bool repair_at_exit(const struct hook_call *call) {
     // A function that jumps to the hook as its last act has already given up its frame, whose
     // address can also be the end of a coroutine's stack that was its local array.
-    bool jumped = call->pc == call->call_site;
+    bool jumped = call->pc == call->return_address;
     const struct frame *own =
         jumped && thread.coroutine ? frame_at(thread.coroutine_base) : thread.top;
     bool own_returns = jumped && own->address == call->sp && own->link->function == call->function;

@@ -8,7 +8,7 @@
 // A call that is beginning.
 struct new_call {
     const struct site *site;
-    uintptr_t call_site;
+    uintptr_t return_address;
     uintptr_t address;  // of its frame
 };
 

@@ -67,7 +67,7 @@ const struct record_saved_stack *saved_stack_take(const struct new_call *call, u
     total_size += size;
 
     // Unwinding starts in the frame that made the call, however large the callee's is.
-    saved->ip = call->call_site;
+    saved->ip = call->return_address;
     saved->sp = call->address;
     saved->fp = rule->base == FRAME_STORED_AT_FP ? *(const uintptr_t *)fp
                 : rule->saved_fp_offset

@@ -4,7 +4,7 @@
 #include <linux/futex.h>
 #include <signal.h>
 
-#include "preload/system/gate.h"
+#include "preload/system/control.h"
 
 enum { SLOW_PATH_STACK_SIZE = 1280, FIRST_CALL_STACK_SIZE = 2816 };
 enum lock_state { FREE, TAKEN, CONTENDED };
@@ -15,7 +15,7 @@ static __thread bool holds_lock;
 // A stack overflow with SIGSEGV blocked kills at once. Let it happen first, so that a program that
 // handles its own overflows still can.
 static NEVER_INLINE void touch_stack(void) {
-    char room[LOAD(gate.mode) == GATE_CLOSED ? FIRST_CALL_STACK_SIZE : SLOW_PATH_STACK_SIZE];
+    char room[LOAD(control.mode) == MODE_CLOSED ? FIRST_CALL_STACK_SIZE : SLOW_PATH_STACK_SIZE];
     room[0] = 0;
     __asm__ volatile("" : : "r"(room) : "memory");
 }
@@ -39,10 +39,10 @@ void guard_leave(const kernel_signals *saved) {
 bool lock_acquire(void) {
     if (holds_lock) return false;
     uint32_t expected = FREE;
-    if (!__atomic_compare_exchange_n(&gate.lock, &expected, TAKEN, false, __ATOMIC_ACQUIRE,
+    if (!__atomic_compare_exchange_n(&control.lock, &expected, TAKEN, false, __ATOMIC_ACQUIRE,
                                      __ATOMIC_RELAXED)) {
-        while (__atomic_exchange_n(&gate.lock, CONTENDED, __ATOMIC_ACQUIRE) != FREE) {
-            KERNEL(futex, &gate.lock, FUTEX_WAIT_PRIVATE, CONTENDED);
+        while (__atomic_exchange_n(&control.lock, CONTENDED, __ATOMIC_ACQUIRE) != FREE) {
+            KERNEL(futex, &control.lock, FUTEX_WAIT_PRIVATE, CONTENDED);
         }
     }
     holds_lock = true;
@@ -52,7 +52,7 @@ bool lock_acquire(void) {
 void lock_release(const bool *outermost) {
     if (!*outermost) return;
     holds_lock = false;
-    if (__atomic_exchange_n(&gate.lock, FREE, __ATOMIC_RELEASE) == CONTENDED) {
-        KERNEL(futex, &gate.lock, FUTEX_WAKE_PRIVATE, 1);
+    if (__atomic_exchange_n(&control.lock, FREE, __ATOMIC_RELEASE) == CONTENDED) {
+        KERNEL(futex, &control.lock, FUTEX_WAKE_PRIVATE, 1);
     }
 }

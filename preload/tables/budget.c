@@ -17,7 +17,7 @@ void budget_spend(struct budget *budget, uint32_t held) {
     if (held >= THREAD_ALLOWANCE) COUNT(budget->used);
 }
 
-int32_t budget_patience(const struct budget *budget, uint32_t held) {
+int32_t budget_retry_interval(const struct budget *budget, uint32_t held) {
     uint32_t used = LOAD(budget->used);
     uint32_t unrationed = budget->limit / 4;
     if (held < THREAD_ALLOWANCE || used < unrationed) return 0;

@@ -18,6 +18,6 @@ bool budget_allows(const struct budget *budget, uint32_t held);
 void budget_spend(struct budget *budget, uint32_t held);
 
 // How many calls the thread is to do without before it asks again.
-int32_t budget_patience(const struct budget *budget, uint32_t held);
+int32_t budget_retry_interval(const struct budget *budget, uint32_t held);
 
 #endif

@@ -4,7 +4,6 @@
 #include "preload/process/record.h"
 #include "preload/system/guard.h"
 #include "preload/system/memory.h"
-#include "preload/tables/paths.h"
 #include "preload/tables/thread.h"
 
 // Serves both the process's table, which gives the id, and a thread's, which gives the tallies.
@@ -14,6 +13,8 @@ struct edge_entry {
     struct record_thread_edge *tallies;
 };
 
+// What a link leads to before its first call: the child of no node.
+static struct record_path no_path = {.parent = &no_path};
 static struct function no_function;
 static const struct site root_site = {.function = &no_function};
 struct link root_link = {.site = &root_site};
@@ -22,7 +23,7 @@ static struct hash_table *process_edges = &hash_table_empty;
 
 static uint32_t hash_of_link(const void *entry) {
     const struct link *link = entry;
-    return link_hash(link->pc, link->call_site, link->caller);
+    return link_hash(link->pc, link->return_address, link->caller);
 }
 
 static uint32_t hash_of_edge(const void *entry) {
@@ -97,18 +98,20 @@ static struct thread_function *resolve_callee(struct function *function) {
     return callee;
 }
 
-struct link *link_find(const struct site *caller, const struct site *site, uintptr_t call_site) {
+struct link *link_find(const struct site *caller, const struct site *site,
+                       uintptr_t return_address) {
     const struct hash_table *table = LOAD(thread.links);
     struct link *link;
-    HASH_TABLE_SEARCH(link, table, link_hash(site->pc, call_site, caller)) {
-        if (link->site == site && link->call_site == call_site && link->caller == caller) break;
+    HASH_TABLE_SEARCH(link, table, link_hash(site->pc, return_address, caller)) {
+        if (link->site == site && link->return_address == return_address && link->caller == caller)
+            break;
     }
     return link;
 }
 
-struct link *link_resolve(const struct site *caller, const struct site *site, uintptr_t call_site,
-                          struct record_edge **new_edge) {
-    struct link *link = link_find(caller, site, call_site);
+struct link *link_resolve(const struct site *caller, const struct site *site,
+                          uintptr_t return_address, struct record_edge **new_edge) {
+    struct link *link = link_find(caller, site, return_address);
     if (link) return link;
     if (!hash_table_reserve(&thread.tables->links, hash_of_link)) return NULL;
     thread.links = thread.tables->links;
@@ -120,7 +123,7 @@ struct link *link_resolve(const struct site *caller, const struct site *site, ui
     if (!link) return NULL;
     *link = (struct link){
         .pc = site->pc,
-        .call_site = call_site,
+        .return_address = return_address,
         .function = site->function->address,
         .caller = caller,
         .checked_gap = UINT64_MAX,  // odd, as no real one is

@@ -8,7 +8,7 @@
 
 // One run of a hook: its arguments, and the registers of the function that called it.
 struct hook_call {
-    uintptr_t function, call_site, pc, sp, fp;
+    uintptr_t function, return_address, pc, sp, fp;
 };
 
 struct thread_function {
@@ -19,7 +19,7 @@ struct thread_function {
 
 struct link {
     // The key. `pc` and `function` are the site's, copied here to be on the same cache line.
-    uintptr_t pc, call_site, function;
+    uintptr_t pc, return_address, function;
     const struct site *caller;
     // How far below its caller's the frame lay when the stack was last checked, plus the epoch. The
     // same distance again shows that nothing has skipped an exit hook or switched stacks.
@@ -36,9 +36,9 @@ struct link {
 // The link of the root frame, which stands for the missing caller of a thread's first call.
 extern struct link root_link __attribute__((visibility("hidden")));
 
-static ALWAYS_INLINE uint32_t link_hash(uintptr_t pc, uintptr_t call_site,
+static ALWAYS_INLINE uint32_t link_hash(uintptr_t pc, uintptr_t return_address,
                                         const struct site *caller) {
-    return hash_word(pc * 9 + call_site + (uintptr_t)caller * 4);
+    return hash_word(pc * 9 + return_address + (uintptr_t)caller * 4);
 }
 
 static ALWAYS_INLINE uintptr_t link_frame_address(const struct link *link,
@@ -47,17 +47,19 @@ static ALWAYS_INLINE uintptr_t link_frame_address(const struct link *link,
 }
 
 // Whether a call whose frame lies `gap` below its caller's needs no check of the stack.
-static ALWAYS_INLINE bool link_vouches(const struct link *link, uintptr_t gap, uint64_t epoch) {
+static ALWAYS_INLINE bool link_was_checked_at(const struct link *link, uintptr_t gap,
+                                              uint64_t epoch) {
     return link->checked_gap == gap + epoch;
 }
 
-// This thread's link for calls of `site` from `call_site` under `caller`, or NULL.
-struct link *link_find(const struct site *caller, const struct site *site, uintptr_t call_site);
+// This thread's link for calls of `site` from `return_address` under `caller`, or NULL.
+struct link *link_find(const struct site *caller, const struct site *site,
+                       uintptr_t return_address);
 
 // The same, but adds it if need be; NULL when memory ran out. Call it inside a guard. `new_edge`
 // is set to the edge if no thread had it before, and is otherwise left alone.
-struct link *link_resolve(const struct site *caller, const struct site *site, uintptr_t call_site,
-                          struct record_edge **new_edge);
+struct link *link_resolve(const struct site *caller, const struct site *site,
+                          uintptr_t return_address, struct record_edge **new_edge);
 
 void links_forget(void);
 

@@ -5,15 +5,15 @@
 
 #include "preload/process/record.h"
 #include "preload/shared/processor.h"
-#include "preload/system/gate.h"
+#include "preload/system/control.h"
 #include "preload/system/memory.h"
 #include "preload/tables/module_file.h"
 
 static struct module *modules;
 
 uint64_t modules_epoch(void) {
-    uint64_t epoch = __atomic_load_n(&gate.epoch, __ATOMIC_SEQ_CST);
-    return __atomic_load_n(&gate.unloading, __ATOMIC_SEQ_CST) ? 0 : epoch;
+    uint64_t epoch = __atomic_load_n(&control.epoch, __ATOMIC_SEQ_CST);
+    return __atomic_load_n(&control.unloading, __ATOMIC_SEQ_CST) ? 0 : epoch;
 }
 
 static bool same_file_and_place(const struct record_module *one,
@@ -77,14 +77,14 @@ void modules_forget(void) {
 // stay off until it has. (dlopen is left alone: a wrapper would hide the caller's RUNPATH from it.)
 EXPORT int dlclose(void *handle) {
     int (*next_dlclose)(void *) = dlsym(RTLD_NEXT, "dlclose");
-    if (!LOAD(gate.epoch)) return next_dlclose(handle);  // a fork that has yet to be noticed
-    __atomic_fetch_add(&gate.unloading, 1, __ATOMIC_SEQ_CST);
-    gate_new_epoch();
+    if (!LOAD(control.epoch)) return next_dlclose(handle);  // a fork that has yet to be noticed
+    __atomic_fetch_add(&control.unloading, 1, __ATOMIC_SEQ_CST);
+    control_new_epoch();
     int result = next_dlclose(handle);
     // It is 0 in the child of a destructor that forked.
-    if (LOAD(gate.unloading)) {
-        gate_new_epoch();
-        __atomic_fetch_sub(&gate.unloading, 1, __ATOMIC_SEQ_CST);
+    if (LOAD(control.unloading)) {
+        control_new_epoch();
+        __atomic_fetch_sub(&control.unloading, 1, __ATOMIC_SEQ_CST);
     }
     return result;
 }

@@ -6,8 +6,8 @@
 #include "preload/system/guard.h"
 #include "preload/system/hash_table.h"
 #include "preload/system/memory.h"
+#include "preload/tables/choices.h"
 #include "preload/tables/thread.h"
-#include "preload/throttle/marks.h"
 
 static struct hash_table *functions = &hash_table_empty;
 static struct hash_table *sites = &hash_table_empty;
@@ -29,7 +29,7 @@ static bool was_throttled_before_fork(uintptr_t address) {
     for (unsigned i = 0; i < ANCESTOR_LIMIT && inherited[i]; i++) {
         const struct function *function;
         HASH_TABLE_SEARCH(function, inherited[i], hash_word(address)) {
-            if (function->address == address && function->retired) return true;
+            if (function->address == address && function->throttled) return true;
         }
     }
     return false;
@@ -53,9 +53,10 @@ static struct function *find_or_add_function(uintptr_t address) {
     function->record = entry;
     // Calibration's function is the library's own, and is timed whatever the options say.
     if (thread.record->state != RECORD_THREAD_UNUSED) {
-        function->mark = mark_find(module, entry->offset);
-        entry->throttled = !settings.only && !function->mark && was_throttled_before_fork(address);
-        function->retired = entry->throttled || (settings.only && !function->mark);
+        function->choice = choice_find(module, entry->offset);
+        entry->throttled =
+            !settings.only && !function->choice && was_throttled_before_fork(address);
+        function->throttled = entry->throttled || (settings.only && !function->choice);
     }
     function->id = record_list_commit(&record->functions);
     hash_table_insert(functions, function_hash(function), function);

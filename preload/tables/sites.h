@@ -10,8 +10,8 @@ struct function {
     const struct module *module;
     uint64_t epoch;  // when it was last seen at this address
     uint32_t id;
-    bool retired;                   // see throttle.h
-    const struct board_mark *mark;  // NULL unless an option names it
+    bool throttled;                     // see throttle.h
+    const struct board_choice *choice;  // NULL unless an option names it
     struct record_function *record;
 };
 
@@ -22,7 +22,7 @@ struct site {
     const struct module *module;  // of pc, which need not be the function's
     uint64_t epoch;               // when both were last seen at these addresses
     struct frame_rule rule;
-    uint32_t skips;  // calls through it since its function was retired
+    uint32_t skips;  // calls through it since its function was throttled
     bool shared;     // the compiler merged it with another function's
     bool settled;    // patched out, or never to be
 };

@@ -1,29 +1,16 @@
-// Gives threads their tables, and takes them back.
+// Each thread's state.
 #include "preload/tables/thread.h"
 
 #include <sys/prctl.h>
 
-#include "preload/phases/phases.h"
-#include "preload/process/clock.h"
-#include "preload/process/process.h"
-#include "preload/process/record.h"
-#include "preload/sections/switch.h"
-#include "preload/stack/call_stack.h"
-#include "preload/stack/frame_cache.h"
-#include "preload/system/gate.h"
-#include "preload/system/guard.h"
-#include "preload/system/libc.h"
-#include "preload/system/memory.h"
-#include "preload/system/text.h"
-#include "preload/tables/paths.h"
-
-// Ended threads past this many hand their tables on, so that memory follows the threads alive.
-enum { KEPT_THREADS = 1000, REUSE_ATTEMPTS = 4 };
+#include "preload/system/kernel.h"
+#include "preload/tables/frame_cache.h"
 
 // A thread starts out with these, so that the fast path need not ask whether it has begun.
 static struct record_thread no_record;
-static struct record_frame no_twin;
-static struct frame no_frame = {.owner = &no_record, .link = &root_link, .twin = &no_twin};
+static struct record_frame no_frame_record;
+static struct frame no_frame = {
+    .owner = &no_record, .link = &root_link, .record = &no_frame_record};
 
 __thread struct thread thread = {
     .top = &no_frame,
@@ -31,120 +18,8 @@ __thread struct thread thread = {
     .record = &no_record,
 };
 
-static pthread_key_t ending_key;
-static uint32_t ended_count;
-static struct thread_tables *first_ended, *last_ended;
-
-static void queue_ended(struct thread_tables *tables) {
-    tables->next_ended = NULL;
-    *(first_ended ? &last_ended->next_ended : &first_ended) = tables;
-    last_ended = tables;
-}
-
-// Other destructors can run after ours and make more calls, so only the kernel knows when a thread
-// is done with its tables.
-static struct thread_tables *take_ended_tables(void) {
-    for (int attempt = 0; attempt < REUSE_ATTEMPTS && first_ended; attempt++) {
-        struct thread_tables *tables = first_ended;
-        first_ended = tables->next_ended;
-        if (KERNEL(tgkill, process.pid, tables->record->tid, 0) == -ESRCH) {
-            tables->record->shared = true;
-            return tables;
-        }
-        queue_ended(tables);
-    }
-    return NULL;
-}
-
-static struct thread_tables *new_tables(void) {
-    struct thread_tables *tables = memory_allocate(sizeof *tables);
-    struct record_thread *entry = tables ? record_list_next(&record->threads, sizeof *entry) : NULL;
-    if (!entry) return NULL;
-    entry->state = RECORD_THREAD_UNUSED;
-    // The fast path ends a call that began at this very tick with no further check. One from before
-    // a fork must never seem to have: its start reads as 0, or as the parent's clock.
-    entry->sampled.ns = process.generation;
-    record_list_commit(&record->threads);
-    tables->record = entry;
-    tables->kept_frames = tables->links = tables->paths = &hash_table_empty;
-    tables->edges = tables->functions = &hash_table_empty;
-    tables->levels = &no_levels;
-    tables->frame_cache = &frame_cache_empty;
-    return call_stack_create(tables) ? tables : NULL;
-}
-
-static void adopt(struct thread_tables *tables) {
-    thread.tables = tables;
-    thread.record = tables->record;
-    thread.frame_cache = tables->frame_cache;
-    thread.kept_frames = tables->kept_frames;
-    thread.links = tables->links;
-    thread.paths = tables->paths;
-    thread.levels = tables->levels;
-    thread.followed_depth = 0;
-    thread.path_patience = thread.frame_patience = 0;
-    thread.record->tid = (int32_t)KERNEL(gettid);
-    tables->root->twin->resumed_ticks = 0;
-    thread_set_top(tables->root);
-}
-
 void thread_note_name(void) {
     KERNEL(prctl, PR_GET_NAME, thread.record->name);
-}
-
-// Keeps the frames that were open when this thread forked, for it to reopen in the child.
-static void leave_parent_tables(void) {
-    if (thread.top != &no_frame) thread.inherited = thread.top;
-    thread_set_aside();
-}
-
-static uint64_t ticks_at_fork(void) {
-    if (switch_was_used()) return clock_ticks(thread.record);
-    if (settings.clock == RECORD_CLOCK_COUNTER) return process.start.counter;
-    // The other clocks start from 0 in a new process.
-    return settings.clock == RECORD_CLOCK_MONOTONIC ? process.start.ns : 0;
-}
-
-static bool thread_has_tables(void) {
-    return thread.tables && frame_is_current(thread.tables->root);
-}
-
-// A handler forked, and returned into a hook, which then put a frame of the parent's on top. That
-// one knows which calls are open, and the record knows which it has displaced.
-static void take_back_top(void) {
-    const struct frame *parents = thread.top;
-    thread.top = thread.record->top->original;
-    uint64_t now = clock_ticks(thread.record);
-    while (thread_depth() > 0) call_stack_close(thread_view(), now);
-    call_stack_inherit(parents, now);
-}
-
-bool thread_make_ready(void) {
-    if (thread_is_ready()) return true;
-    LOCK();
-    if (thread_has_tables()) {
-        take_back_top();
-        return true;
-    }
-    leave_parent_tables();
-    if (!process_start_recording()) return false;
-    struct thread_tables *tables = take_ended_tables();
-    if (!tables) tables = new_tables();
-    if (!tables) return false;
-    adopt(tables);
-    switch_apply_to_new(thread.record);
-    thread_note_name();
-    PUBLISH(thread.record->state, RECORD_THREAD_RUNNING);
-    libc.pthread_setspecific(ending_key, &thread);
-    if (thread.inherited) call_stack_inherit(thread.inherited, ticks_at_fork());
-    thread.inherited = NULL;
-    return true;
-}
-
-bool thread_use_scratch_tables(void) {
-    struct thread_tables *tables = new_tables();
-    if (tables) adopt(tables);
-    return tables != NULL;
 }
 
 // The rest stays as it is, for the sake of a hook that a forking signal handler interrupted.
@@ -153,47 +28,4 @@ void thread_set_aside(void) {
     thread.record = &no_record;
     thread.frame_cache = &frame_cache_empty;
     thread.top = &no_frame;
-}
-
-// pthread_exit and cancellation skip the exit hooks of C code, so frames may still be open.
-static void end_thread(void *unused) {
-    (void)unused;
-    GUARD();
-    if (!thread_has_tables() || !thread_make_ready()) return;
-    call_stack_repair_to(0);
-    phases_end_thread();
-    thread_note_name();
-    LOCK();
-    PUBLISH(thread.record->state, RECORD_THREAD_ENDED);
-    if (++ended_count > KEPT_THREADS) queue_ended(thread.tables);
-}
-
-void threads_watch_endings(void) {
-    // As one of the first keys, it has room in every thread and never makes libc allocate.
-    libc.pthread_key_create(&ending_key, end_thread);
-}
-
-static void read_name(struct record_thread *running) {
-    char buffer[48];
-    struct text path = text_start(buffer, sizeof buffer);
-    text_add(&path, "/proc/self/task/");
-    text_add_number(&path, running->tid, 10);
-    text_add(&path, "/comm");
-    long length = kernel_read_file(buffer, running->name, sizeof running->name);
-    if (length > 0) running->name[length - 1] = '\0';
-}
-
-void threads_note_exit(void) {
-    struct record_thread *entry;
-    RECORD_LIST_EACH(entry, record->threads) {
-        if (entry->state != RECORD_THREAD_RUNNING) continue;
-        read_name(entry);
-        STORE(entry->last_ticks, clock_ticks(entry));
-    }
-}
-
-void threads_forget(void) {
-    ended_count = 0;
-    first_ended = NULL;
-    leave_parent_tables();
 }

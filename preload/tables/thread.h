@@ -1,10 +1,10 @@
-// Each thread's state, from its first call until another thread takes over its tables.
+// Each thread's state.
 #ifndef CALLPROF_THREAD_H
 #define CALLPROF_THREAD_H
 
 #include "preload/process/process.h"
-#include "preload/stack/frame.h"
-#include "preload/system/gate.h"
+#include "preload/system/control.h"
+#include "preload/tables/frame.h"
 
 // The part that outlives a thread.
 struct thread_tables {
@@ -12,9 +12,9 @@ struct thread_tables {
     struct hash_table *kept_frames, *links, *paths, *edges, *functions;
     struct frame_cache *frame_cache;
     struct frame *root;
-    struct levels *levels;
+    struct depths *depths;
     struct phase_tree *phases;  // NULL until the first phase
-    struct marked_call *spare_marked_calls;
+    struct chosen_call *spare_chosen_calls;
     struct thread_tables *next_ended;
 };
 
@@ -22,8 +22,8 @@ struct address_range {
     uintptr_t start, end;
 };
 
-// The stack as a hook found it.
-struct view {
+// The stack as a hook found it, to be compared with what is there when the hook commits.
+struct stack_state {
     struct frame *top;
     uint64_t changes;
 };
@@ -39,17 +39,17 @@ struct thread {
     };
     struct frame_cache *frame_cache;
     struct hash_table *kept_frames, *links, *paths;
-    struct levels *levels;
-    uint32_t followed_depth;  // up to which the levels have seen the open calls, or their equals
+    struct depths *depths;
+    uint32_t followed_depth;  // up to which the depths have seen the open calls, or their equals
     // Calls to go without a path or a frame of their own, until the budget is asked again.
-    int32_t path_patience, frame_patience;
+    int32_t calls_until_path_retry, calls_until_frame_retry;
     struct record_thread *record;
 
     struct thread_tables *tables;
     const struct frame *inherited;  // the top at a fork, if it is yet to be reopened
     uint32_t calls_to_skip;  // after memory ran out, so that not every call pays to find that out
 
-    struct marked_call *marked_call;  // the innermost
+    struct chosen_call *chosen_call;  // the innermost
     struct address_range signal_stack;
     bool signal_stack_disarms;
     struct coroutine *coroutine;  // whose stack the frames above `coroutine_base` are on
@@ -62,19 +62,19 @@ static ALWAYS_INLINE uint32_t thread_depth(void) {
     return LOAD(thread.top)->depth;
 }
 
-static ALWAYS_INLINE struct view thread_view(void) {
+static ALWAYS_INLINE struct stack_state thread_stack_state(void) {
     uint64_t changes = LOAD(thread.changes);
     SIGNAL_FENCE();
-    struct view view = {LOAD(thread.top), changes};
+    struct stack_state state = {LOAD(thread.top), changes};
     SIGNAL_FENCE();
-    return view;
+    return state;
 }
 
 // Only inside a guard. A hook that was interrupted while at a spare frame then starts again.
 static inline void thread_set_top(struct frame *top) {
     thread.top = top;
     thread.changes++;
-    PUBLISH(top->owner->top, top->twin);
+    PUBLISH(top->owner->top, top->record);
 }
 
 // Tells the sampler to drop its samples.
@@ -86,7 +86,7 @@ static ALWAYS_INLINE void set_in_hook(struct record_thread *owner, bool in_hook)
 
 // Whether this frame is of tables in this process.
 static ALWAYS_INLINE bool frame_is_current(const struct frame *frame) {
-    return LOAD(gate.mode) != GATE_CLOSED && frame->generation == process.generation;
+    return LOAD(control.mode) != MODE_CLOSED && frame->generation == process.generation;
 }
 
 static ALWAYS_INLINE bool thread_is_ready(void) {
@@ -94,18 +94,13 @@ static ALWAYS_INLINE bool thread_is_ready(void) {
 }
 
 // Gives it tables, and the process a record, unless they have them. Call it inside a guard.
-bool thread_make_ready(void);
+static inline bool thread_make_ready(void) {
+    return thread_is_ready() || process.life.start_thread();
+}
 
-// Gives it tables that no reader looks at, until thread_set_aside.
-bool thread_use_scratch_tables(void);
+// Leaves the thread with no tables, as it was before its first call.
 void thread_set_aside(void);
 
 void thread_note_name(void);
-
-void threads_watch_endings(void);
-// Notes the name and the clock of each thread that is running as the process exits.
-void threads_note_exit(void);
-// In a forked child, on the thread that forked.
-void threads_forget(void);
 
 #endif

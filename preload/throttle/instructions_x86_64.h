@@ -55,7 +55,7 @@ static inline bool instruction_is_patched(uintptr_t pc) {
            (code[1] == TEST_IMMEDIATE || (code[0] == TEST_MEMORY && code[1] == CALL_SLOT));
 }
 
-// No return address vouches for where this instruction starts. The proof is that it names, to the
+// No return address shows where this instruction starts. The proof is that it names, to the
 // byte, the hook's own stub or slot, which other bytes do by chance once in about 2^40.
 static inline bool instruction_jumps(uintptr_t address, uintptr_t end,
                                      const struct record_module *module, uintptr_t hook,

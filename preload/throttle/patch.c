@@ -3,7 +3,7 @@
 
 #include <linux/futex.h>
 
-#include "preload/system/gate.h"
+#include "preload/system/control.h"
 #include "preload/system/kernel.h"
 #include "preload/throttle/instructions.h"
 
@@ -29,9 +29,9 @@ static long store(struct code_change change) {
 
 // Two threads at once could each take write access away under the other's store.
 static long apply(struct code_change change) {
-    if (__atomic_exchange_n(&gate.patching, true, __ATOMIC_ACQUIRE)) return -EBUSY;
+    if (__atomic_exchange_n(&control.patching, true, __ATOMIC_ACQUIRE)) return -EBUSY;
     long result = store(change);
-    PUBLISH(gate.patching, false);
+    PUBLISH(control.patching, false);
     return result;
 }
 

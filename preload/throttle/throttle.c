@@ -1,11 +1,11 @@
-// Decides which functions to retire, and which of their hook calls to patch out.
+// Decides which functions to throttle, and which of their hook calls to patch out.
 #include "preload/throttle/throttle.h"
 
-#include "preload/hooks/hooks.h"
 #include "preload/process/record.h"
 #include "preload/stack/call_stack.h"
 #include "preload/stack/repair.h"
 #include "preload/system/guard.h"
+#include "preload/system/hook_symbols.h"
 #include "preload/throttle/patch.h"
 
 enum {
@@ -28,23 +28,23 @@ void throttle_weigh_call(struct thread_function *callee, uint64_t ticks) {
     bool among_many = LOAD(throttled_count) >= MANY_FUNCTIONS;
     if (++callee->recent_calls < (among_many ? CALLS_TO_JUDGE_AMONG_MANY : CALLS_TO_JUDGE)) return;
     struct function *function = callee->function;
-    if (!function->mark &&
+    if (!function->choice &&
         callee->recent_ticks < clock_ticks_in(callee->recent_calls * SHORT_CALL_NS)) {
         STORE(function->record->throttled, true);
-        STORE(function->retired, true);
+        STORE(function->throttled, true);
         COUNT(throttled_count);
     }
     callee->recent_calls = callee->recent_ticks = 0;
 }
 
-void throttle_close_retired_frames(void) {
+void throttle_close_throttled_frames(void) {
     while (!guard_depth) {
-        struct view view = thread_view();
-        const struct frame *top = view.top;
-        if (!LOAD(top->link->site->function->retired)) return;
+        struct stack_state state = thread_stack_state();
+        const struct frame *top = state.top;
+        if (!LOAD(top->link->site->function->throttled)) return;
         if (thread.coroutine && top->depth <= thread.coroutine_base) return;
         // It may have returned long ago, unseen. What came after the last hook is its caller's.
-        call_stack_close(view, LOAD(top->owner->last_ticks));
+        call_stack_close(state, LOAD(top->owner->last_ticks), CLOSED_BY_THROTTLING);
     }
 }
 
@@ -64,10 +64,10 @@ static void close_skipped_frames(const struct site *site, const struct hook_call
     const struct frame *top = LOAD(thread.top);
     bool entering = hook == __cyg_profile_func_enter;
     struct new_call new_call = {
-        site, call->call_site,
+        site, call->return_address,
         entering ? frame_rule_address(&site->rule, call->sp, call->fp) : call->sp};
-    bool inlined =
-        entering && top->address == new_call.address && top->link->call_site == call->call_site;
+    bool inlined = entering && top->address == new_call.address &&
+                   top->link->return_address == call->return_address;
     if (top->address > new_call.address || inlined || guard_depth) return;
     GUARD();
     if (entering) {
@@ -93,9 +93,9 @@ static void count_skip(const struct hook_call *call, uint64_t epoch, hook_functi
 static bool skips(const struct hook_call *call, hook_function *hook) {
     uint64_t epoch = modules_epoch();
     const struct function *function = function_find(call->function, epoch);
-    if (!function || !LOAD(function->retired)) return false;
+    if (!function || !LOAD(function->throttled)) return false;
     // After a jump to the hook, the return address is the function's own and tells of no site.
-    if (call->pc != call->call_site) count_skip(call, epoch, hook);
+    if (call->pc != call->return_address) count_skip(call, epoch, hook);
     return true;
 }
 

@@ -26,11 +26,11 @@ struct match {
 struct selection {
     struct symbolizer *symbolizer;
     bool only;
-    GArray *patterns;     // struct pattern
-    GHashTable *matches;  // by symbolizer module: an array of struct match, sorted by offset
-    GArray *new_matches;  // the one being filled
-    GPtrArray *names;     // of every function seen, for suggestions
-    uint32_t mark_count;  // on the current board
+    GArray *patterns;       // struct pattern
+    GHashTable *matches;    // by symbolizer module: an array of struct match, sorted by offset
+    GArray *new_matches;    // the one being filled
+    GPtrArray *names;       // of every function seen, for suggestions
+    uint32_t choice_count;  // on the current board
 };
 
 static void add_patterns(GArray *patterns, char **funcs, enum purpose purpose) {
@@ -68,9 +68,9 @@ static struct pattern *pattern_at(const struct selection *selection, guint index
 }
 
 void selection_post(struct selection *selection, struct board *board) {
-    board->has_marks = true;
+    board->has_choices = true;
     board->only = selection->only;
-    selection->mark_count = 0;
+    selection->choice_count = 0;
     for (guint i = 0; i < selection->patterns->len; i++) {
         struct pattern *pattern = pattern_at(selection, i);
         pattern->label = board_add_text(board, pattern->func, strlen(pattern->func) + 1);
@@ -110,21 +110,21 @@ static const GArray *matches_in(struct selection *selection, const struct board 
     return matches;
 }
 
-static void write_marks(struct selection *selection, struct board *board, const GArray *matches) {
-    struct board_mark *mark = NULL;
+static void write_choices(struct selection *selection, struct board *board, const GArray *matches) {
+    struct board_choice *choice = NULL;
     for (guint i = 0; i < matches->len; i++) {
         const struct match *match = &g_array_index(matches, struct match, i);
-        if (!mark || mark->offset != match->offset) {
-            if (selection->mark_count == BOARD_MARK_LIMIT) {
+        if (!choice || choice->offset != match->offset) {
+            if (selection->choice_count == BOARD_CHOICE_LIMIT) {
                 COUNT(board->unanswered);
                 return;
             }
-            mark = &board->marks[selection->mark_count++];
-            mark->offset = match->offset;
+            choice = &board->choices[selection->choice_count++];
+            choice->offset = match->offset;
         }
         const struct pattern *pattern = pattern_at(selection, match->pattern);
-        if (pattern->purpose == PURPOSE_SECTION) mark->section_label = pattern->label;
-        if (pattern->purpose == PURPOSE_TIMER) mark->timer_label = pattern->label;
+        if (pattern->purpose == PURPOSE_SECTION) choice->section_label = pattern->label;
+        if (pattern->purpose == PURPOSE_TIMER) choice->timer_label = pattern->label;
     }
 }
 
@@ -133,9 +133,9 @@ void selection_answer(struct selection *selection, struct board *board) {
     for (uint32_t i = 0; i < MIN(count, BOARD_REQUEST_LIMIT); i++) {
         struct board_request *request = &board->requests[i];
         if (ACQUIRE(request->state) != BOARD_REQUEST_ASKED) continue;
-        request->first_mark = selection->mark_count;
-        write_marks(selection, board, matches_in(selection, board, request));
-        request->mark_count = selection->mark_count - request->first_mark;
+        request->first_choice = selection->choice_count;
+        write_choices(selection, board, matches_in(selection, board, request));
+        request->choice_count = selection->choice_count - request->first_choice;
         PUBLISH(request->state, BOARD_REQUEST_ANSWERED);
         syscall(SYS_futex, &request->state, FUTEX_WAKE, INT_MAX);
     }

@@ -178,15 +178,15 @@ static void describe_window(const struct observation *observation, struct profil
     guint ended = 0;
     for (guint i = 0; i < observation->targets->len; i++) {
         const struct target *target = observation->targets->pdata[i];
-        end_ns = MAX(end_ns, target->last->timeline.end.ns);
-        ended += !target->last->timeline.live;
+        end_ns = MAX(end_ns, target->last->timebase.end.ns);
+        ended += !target->last->timebase.live;
     }
     struct run *run = &profile->run;
-    const struct timeline *first =
-        &((struct target *)observation->targets->pdata[0])->last->timeline;
+    const struct timebase *first =
+        &((struct target *)observation->targets->pdata[0])->last->timebase;
     run->started += (int64_t)((first->start_ns - first->header->start.ns) / NS_PER_SECOND);
     if (observation->targets->len > 1) {
-        run->wall_ns = timeline_span_ns(observation->window_start_ns, end_ns);
+        run->wall_ns = timebase_span_ns(observation->window_start_ns, end_ns);
     }
     g_autofree char *ending = g_strconcat(run->ending, ", and this window closed", NULL);
     run->ending = profile_text(profile, ending);
@@ -205,8 +205,8 @@ struct profile *observation_read(struct observation *observation, GError **error
     g_autoptr(Profile) profile = profile_new();
     for (guint i = 0; i < observation->targets->len; i++) {
         struct target *target = observation->targets->pdata[i];
-        struct timeline *timeline = &target->last->timeline;
-        timeline->start_ns = MAX(timeline->start_ns, observation->window_start_ns);
+        struct timebase *timebase = &target->last->timebase;
+        timebase->start_ns = MAX(timebase->start_ns, observation->window_start_ns);
         if (target->first) capture_subtract(target->last, target->first);
         if (!record_add(target->last, observation->symbolizer, profile, error)) {
             fail_for(target, error);

@@ -13,9 +13,9 @@ static struct capture *take_once(const char *path, struct sighting sighting, GEr
     if (!file) return NULL;
     struct capture *capture = g_new0(struct capture, 1);
     capture->file = file;
-    capture->timeline = timeline_read(file, sighting);
-    capture->timer_tallies = timers_copy(file, &capture->timeline);
-    capture->snapshots = snapshots_take(file, &capture->timeline);
+    capture->timebase = timebase_read(file, sighting);
+    capture->timer_tallies = timers_copy(file, &capture->timebase);
+    capture->snapshots = snapshots_take(file, &capture->timebase);
     capture->sections = sections_copy(file);
     capture->samples = file->header->samples;
     capture->dropped_samples = file->header->dropped_samples;
@@ -27,7 +27,7 @@ struct capture *capture_take(const char *path, struct sighting sighting, GError 
     for (int attempt = 1;; attempt++) {
         g_autoptr(Capture) capture = take_once(path, sighting, error);
         if (!capture || !capture->file->damaged) return g_steal_pointer(&capture);
-        if (!capture->timeline.live || attempt == ATTEMPTS) {
+        if (!capture->timebase.live || attempt == ATTEMPTS) {
             record_file_check(capture->file, error);
             return NULL;
         }

@@ -3,11 +3,11 @@
 #ifndef CALLPROF_CAPTURE_H
 #define CALLPROF_CAPTURE_H
 
-#include "report/record/timeline.h"
+#include "report/record/timebase.h"
 
 struct capture {
     struct record_file *file;
-    struct timeline timeline;
+    struct timebase timebase;
     GArray *snapshots;      // struct snapshot
     GArray *sections;       // struct record_section
     GArray *timer_tallies;  // struct record_timer_tally, with the open phase in its total

@@ -13,21 +13,21 @@ static uint64_t calls_in(const struct record_tally *tally) {
 }
 
 static struct edge convert(const struct record_thread_edge *entry,
-                           const struct timeline *timeline) {
+                           const struct timebase *timebase) {
     const struct record_tally *primitive = &entry->tallies[RECORD_PRIMITIVE];
     const struct record_tally *recursive = &entry->tallies[RECORD_CALLEE_RECURSIVE];
     struct edge edge = {
         .primitive_calls = calls_in(primitive),
-        .primitive_ns = timeline_ns(timeline, primitive->total_ticks),
+        .primitive_ns = timebase_ns(timebase, primitive->total_ticks),
         .ccalls = calls_in(primitive) + calls_in(recursive),
     };
-    edge.cumtime_ns = edge.primitive_ns + timeline_ns(timeline, recursive->total_ticks);
+    edge.cumtime_ns = edge.primitive_ns + timebase_ns(timebase, recursive->total_ticks);
     uint64_t self_ticks = 0;
     for (int kind = 0; kind < RECORD_RECURSION_KINDS; kind++) {
         edge.ncalls += calls_in(&entry->tallies[kind]);
         self_ticks += entry->tallies[kind].total_ticks - entry->tallies[kind].child_ticks;
     }
-    edge.tottime_ns = timeline_ns(timeline, self_ticks);
+    edge.tottime_ns = timebase_ns(timebase, self_ticks);
     return edge;
 }
 
@@ -62,22 +62,22 @@ static void cover_self_time(struct edge *edge, struct function_sums *callee) {
 // A function pays for part of its own hooks, and for the rest of those of each call that it makes.
 // The record does not say under which caller it made them, so they are shared out by self time.
 static void estimate_overhead(struct edge *edge, const struct function_sums *callee,
-                              const struct timeline *timeline) {
+                              const struct timebase *timebase) {
     if (!edge->tottime_ns) return;
     double share = (double)edge->tottime_ns / (double)callee->tottime_ns;
-    double ticks = (double)edge->ncalls * timeline->header->inner_overhead_ticks +
-                   (double)callee->calls_made * share * timeline->header->outer_overhead_ticks;
-    double ns = ticks * timeline_ns_per_tick(timeline);
+    double ticks = (double)edge->ncalls * timebase->header->inner_overhead_ticks +
+                   (double)callee->calls_made * share * timebase->header->outer_overhead_ticks;
+    double ns = ticks * timebase_ns_per_tick(timebase);
     if (ns > 0) edge->overhead_ns = ns < (double)edge->tottime_ns ? (uint64_t)ns : edge->tottime_ns;
 }
 
 GArray *tallies_to_edges(const GArray *tallies, struct catalog *catalog,
-                         const struct timeline *timeline) {
+                         const struct timebase *timebase) {
     GArray *edges = g_array_sized_new(FALSE, FALSE, sizeof(struct edge), tallies->len);
     for (guint i = 0; i < tallies->len; i++) {
         const struct record_thread_edge *entry =
             &g_array_index(tallies, struct record_thread_edge, i);
-        struct edge counts = convert(entry, timeline);
+        struct edge counts = convert(entry, timebase);
         if (!counts.ncalls && !counts.tottime_ns && !counts.cumtime_ns) continue;
         struct edge edge = catalog_edge(catalog, entry->edge);
         edge_add(&edge, &counts);
@@ -88,7 +88,7 @@ GArray *tallies_to_edges(const GArray *tallies, struct catalog *catalog,
     for (guint i = 0; i < edges->len; i++) {
         struct edge *edge = &g_array_index(edges, struct edge, i);
         cover_self_time(edge, sums_of(sums, edge->callee));
-        estimate_overhead(edge, sums_of(sums, edge->callee), timeline);
+        estimate_overhead(edge, sums_of(sums, edge->callee), timebase);
     }
     return edges;
 }

@@ -47,7 +47,7 @@ static void append_path(GArray *paths, uint32_t parent, uint32_t function, uint6
 }
 
 static void append_nodes(const GArray *nodes, struct record_file *file, struct catalog *catalog,
-                         const struct timeline *timeline, GArray *paths) {
+                         const struct timebase *timebase, GArray *paths) {
     g_autofree struct node_facts *facts = gather_facts(nodes, file);
     facts[0].path = NO_PARENT;
     for (guint i = 0; i < nodes->len; i++) {
@@ -57,11 +57,11 @@ static void append_nodes(const GArray *nodes, struct record_file *file, struct c
             facts[i].path = paths->len;
             append_path(paths, facts[facts[i].parent].path,
                         catalog_function(catalog, node->function), node->own.calls,
-                        timeline_ns(timeline, facts[i].self_ticks));
+                        timebase_ns(timebase, facts[i].self_ticks));
         }
         if (has_unkept_calls(node)) {
             append_path(paths, facts[i].path, NO_FUNCTION, node->beyond.calls + node->deeper.calls,
-                        timeline_ns(timeline, node->beyond.total_ticks));
+                        timebase_ns(timebase, node->beyond.total_ticks));
         }
     }
 }
@@ -125,8 +125,8 @@ static void fit_to_edges(GArray *paths, guint first, const GArray *edges) {
 }
 
 void tallies_to_paths(const GArray *nodes, const GArray *edges, struct record_file *file,
-                      struct catalog *catalog, const struct timeline *timeline, GArray *paths) {
+                      struct catalog *catalog, const struct timebase *timebase, GArray *paths) {
     guint first = paths->len;
-    if (nodes->len) append_nodes(nodes, file, catalog, timeline, paths);
+    if (nodes->len) append_nodes(nodes, file, catalog, timebase, paths);
     fit_to_edges(paths, first, edges);
 }

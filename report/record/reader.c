@@ -15,7 +15,7 @@ struct reading {
     const struct capture *capture;
     struct record_file *file;
     struct profile *profile;
-    struct timeline timeline;
+    struct timebase timebase;
     struct catalog *catalog;
     uint32_t process;
 };
@@ -35,14 +35,14 @@ static void add_process(struct reading *reading) {
     g_autofree char *host = g_strndup(header->host, sizeof header->host);
     g_autofree char *command = command_line(header);
     g_autofree char *ending =
-        ending_describe(header->ending, header->status, reading->timeline.live);
+        ending_describe(header->ending, header->status, reading->timebase.live);
     struct process process = {
         .pid = header->pid,
         .rank = MAX(header->rank, NO_RANK),
         .host = host,
         .command = command,
         .ending = ending,
-        .wall_ns = timeline_wall_ns(&reading->timeline),
+        .wall_ns = timebase_wall_ns(&reading->timebase),
     };
     reading->process = profile_add_process(reading->profile, &process);
 }
@@ -96,7 +96,7 @@ static void add_warnings(const struct reading *reading) {
                      header->lost_calls ? "some calls are lost, and their time is their callers'"
                                         : "the counts are whole, but some detail is lost");
     }
-    if (reading->timeline.unobserved) {
+    if (reading->timebase.unobserved) {
         profile_warn(reading->profile,
                      "A process ended unobserved, so the calls that were open in it are timed only "
                      "up to its last hook. `callprof run` sees every ending.");
@@ -115,9 +115,9 @@ static void add_warnings(const struct reading *reading) {
 static void add_tallies(struct reading *reading, const struct snapshot *snapshot,
                         struct thread *thread) {
     g_autoptr(GArray) edges =
-        tallies_to_edges(snapshot->edges, reading->catalog, &reading->timeline);
+        tallies_to_edges(snapshot->edges, reading->catalog, &reading->timebase);
     g_array_append_vals(thread->edges, edges->data, edges->len);
-    tallies_to_paths(snapshot->paths, edges, reading->file, reading->catalog, &reading->timeline,
+    tallies_to_paths(snapshot->paths, edges, reading->file, reading->catalog, &reading->timebase,
                      thread->paths);
     reading->profile->run.repairs += snapshot->thread.repairs;
 }
@@ -146,12 +146,12 @@ bool record_add(const struct capture *capture, struct symbolizer *symbolizer,
                 struct profile *profile, GError **error) {
     struct record_file *file = capture->file;
     g_autoptr(Catalog) catalog =
-        catalog_new(file, capture->timeline.sighting.root, symbolizer, profile);
+        catalog_new(file, capture->timebase.sighting.root, symbolizer, profile);
     if (!record_file_check(file, error)) return false;
     struct reading reading = {.capture = capture,
                               .file = file,
                               .profile = profile,
-                              .timeline = capture->timeline,
+                              .timebase = capture->timebase,
                               .catalog = catalog};
     add_process(&reading);
     add_run_facts(&reading);
@@ -160,9 +160,9 @@ bool record_add(const struct capture *capture, struct symbolizer *symbolizer,
     if (!file->damaged) {
         file->damaged = !limits_check_totals(profile, first_thread, &file->passed_limit);
     }
-    sections_add(capture->sections, capture->snapshots, file, catalog, &reading.timeline, profile,
+    sections_add(capture->sections, capture->snapshots, file, catalog, &reading.timebase, profile,
                  reading.process);
-    timers_add(capture->timer_tallies, file, &reading.timeline, profile);
+    timers_add(capture->timer_tallies, file, &reading.timebase, profile);
     add_warnings(&reading);
     return record_file_check(file, error);
 }

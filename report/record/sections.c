@@ -1,6 +1,7 @@
 // Reads a record's sections into the profile.
 #include "report/record/sections.h"
 
+#include "preload/shared/tally_sums.h"
 #include "report/model/limits.h"
 #include "report/record/snapshot.h"
 #include "report/record/tallies.h"
@@ -56,7 +57,7 @@ static GArray *changes_since(struct record_rows baseline, const GArray *totals,
 }
 
 void sections_add(const GArray *entries, const GArray *snapshots, struct record_file *file,
-                  struct catalog *catalog, const struct timeline *timeline, struct profile *profile,
+                  struct catalog *catalog, const struct timebase *timebase, struct profile *profile,
                   uint32_t process) {
     g_autoptr(GArray) totals = NULL;
     unsigned left_open = 0, left_out = 0;
@@ -64,7 +65,7 @@ void sections_add(const GArray *entries, const GArray *snapshots, struct record_
     for (guint i = 0; i < entries->len && !file->damaged; i++) {
         const struct record_section *entry = &g_array_index(entries, struct record_section, i);
         bool open = entry->state == RECORD_SECTION_OPEN;
-        if (entry->state == RECORD_SECTION_LOST || (open && timeline->live)) continue;
+        if (entry->state == RECORD_SECTION_LOST || (open && timebase->live)) continue;
         if (open && !totals) totals = sum_threads(snapshots, file, catalog_edge_count(catalog));
         if (open && unrecorded_rows > MOST_UNRECORDED_ROWS) {
             left_out++;
@@ -75,11 +76,11 @@ void sections_add(const GArray *entries, const GArray *snapshots, struct record_
             open ? changes_since(entry->baseline, totals, file) : copy_rows(file, entry->changes);
         g_autofree char *name = record_file_text(file, entry->name);
         struct section *section = profile_add_section(profile, process, name);
-        section->start_ns = timeline_span_ns(file->header->start.ns, entry->start_ns);
+        section->start_ns = timebase_span_ns(file->header->start.ns, entry->start_ns);
         section->wall_ns =
-            timeline_span_ns(entry->start_ns, open ? timeline->end.ns : entry->end_ns);
+            timebase_span_ns(entry->start_ns, open ? timebase->end.ns : entry->end_ns);
         g_array_unref(section->edges);
-        section->edges = tallies_to_edges(rows, catalog, timeline);
+        section->edges = tallies_to_edges(rows, catalog, timebase);
         if (!file->damaged)
             file->damaged = !limits_check_edges(section->edges, &file->passed_limit);
         left_open += open;

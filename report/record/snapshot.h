@@ -2,7 +2,7 @@
 #ifndef CALLPROF_SNAPSHOT_H
 #define CALLPROF_SNAPSHOT_H
 
-#include "report/record/timeline.h"
+#include "report/record/timebase.h"
 
 struct snapshot {
     uint64_t address;  // of the thread in its process
@@ -12,6 +12,6 @@ struct snapshot {
 };
 
 // An array of struct snapshot, one for each thread that made calls.
-GArray *snapshots_take(struct record_file *file, const struct timeline *timeline);
+GArray *snapshots_take(struct record_file *file, const struct timebase *timebase);
 
 #endif

@@ -5,30 +5,19 @@
 // A record's lists only grow, so an item has the same index in both captures.
 #include "report/record/subtraction.h"
 
+#include "preload/shared/tally_sums.h"
 #include "report/record/snapshot.h"
-
-// The earlier figure can be the larger: under the CPU clock, a killed thread's open calls are known
-// only up to its last hook.
-static void reduce(uint64_t *figure, uint64_t earlier) {
-    *figure -= MIN(*figure, earlier);
-}
 
 static void subtract_edges(GArray *edges, const GArray *earlier) {
     for (guint i = 0; i < MIN(edges->len, earlier->len); i++) {
-        struct record_tally *tallies = g_array_index(edges, struct record_thread_edge, i).tallies;
-        const struct record_tally *before =
-            g_array_index(earlier, struct record_thread_edge, i).tallies;
-        for (int kind = 0; kind < RECORD_RECURSION_KINDS; kind++) {
-            reduce(&tallies[kind].calls, before[kind].calls);
-            reduce(&tallies[kind].total_ticks, before[kind].total_ticks);
-            reduce(&tallies[kind].child_ticks, before[kind].child_ticks);
-        }
+        record_edge_subtract(&g_array_index(edges, struct record_thread_edge, i),
+                             &g_array_index(earlier, struct record_thread_edge, i));
     }
 }
 
 static void subtract_path_tally(struct record_path_tally *tally, struct record_path_tally earlier) {
-    reduce(&tally->calls, earlier.calls);
-    reduce(&tally->total_ticks, earlier.total_ticks);
+    record_reduce(&tally->calls, earlier.calls);
+    record_reduce(&tally->total_ticks, earlier.total_ticks);
 }
 
 static void subtract_paths(GArray *paths, const GArray *earlier) {
@@ -61,7 +50,7 @@ static void subtract_threads(GArray *snapshots, const GArray *earlier) {
         if (!before) continue;
         subtract_edges(snapshot->edges, before->edges);
         subtract_paths(snapshot->paths, before->paths);
-        reduce(&snapshot->thread.repairs, before->thread.repairs);
+        record_reduce(&snapshot->thread.repairs, before->thread.repairs);
         if (is_over(snapshot, before)) g_array_remove_index(snapshots, i);
     }
 }
@@ -83,19 +72,19 @@ static void subtract_timers(GArray *tallies, const GArray *earlier) {
         struct record_timer_tally *tally = &g_array_index(tallies, struct record_timer_tally, i);
         const struct record_timer_tally *before =
             &g_array_index(earlier, struct record_timer_tally, i);
-        reduce(&tally->count, before->count);
-        reduce(&tally->total_ticks, before->total_ticks);
-        reduce(&tally->recorded_ns, before->recorded_ns);
+        record_reduce(&tally->count, before->count);
+        record_reduce(&tally->total_ticks, before->total_ticks);
+        record_reduce(&tally->recorded_ns, before->recorded_ns);
         tally->left_open -= MIN(tally->left_open, before->left_open);
     }
 }
 
 void capture_subtract(struct capture *capture, const struct capture *earlier) {
-    capture->timeline.start_ns = earlier->timeline.end.ns;
+    capture->timebase.start_ns = earlier->timebase.end.ns;
     subtract_threads(capture->snapshots, earlier->snapshots);
     drop_earlier_sections(capture->sections, earlier->sections);
     subtract_timers(capture->timer_tallies, earlier->timer_tallies);
-    reduce(&capture->samples, earlier->samples);
-    reduce(&capture->dropped_samples, earlier->dropped_samples);
-    reduce(&capture->lost_calls, earlier->lost_calls);
+    record_reduce(&capture->samples, earlier->samples);
+    record_reduce(&capture->dropped_samples, earlier->dropped_samples);
+    record_reduce(&capture->lost_calls, earlier->lost_calls);
 }

@@ -6,14 +6,14 @@
 #define CALLPROF_TALLIES_H
 
 #include "report/record/catalog.h"
-#include "report/record/timeline.h"
+#include "report/record/timebase.h"
 
 // `tallies` holds struct record_thread_edge. Returns an array of struct edge.
 GArray *tallies_to_edges(const GArray *tallies, struct catalog *catalog,
-                         const struct timeline *timeline);
+                         const struct timebase *timebase);
 
 // `nodes` holds the struct record_path of the thread whose edges are `edges`. Appends to `paths`.
 void tallies_to_paths(const GArray *nodes, const GArray *edges, struct record_file *file,
-                      struct catalog *catalog, const struct timeline *timeline, GArray *paths);
+                      struct catalog *catalog, const struct timebase *timebase, GArray *paths);
 
 #endif

@@ -23,9 +23,9 @@ static void copy_tally(void *item, uint64_t address, void *context) {
     g_array_append_val(copying->tallies, tally);
 }
 
-GArray *timers_copy(struct record_file *file, const struct timeline *timeline) {
-    bool counter = timeline->header->clock == RECORD_CLOCK_COUNTER;
-    struct copying copying = {counter ? timeline->end.counter : timeline->end.ns,
+GArray *timers_copy(struct record_file *file, const struct timebase *timebase) {
+    bool counter = timebase->header->clock == RECORD_CLOCK_COUNTER;
+    struct copying copying = {counter ? timebase->end.counter : timebase->end.ns,
                               g_array_new(FALSE, FALSE, sizeof(struct record_timer_tally))};
     record_file_visit(file, &file->header->timer_tallies, sizeof(struct record_timer_tally),
                       copy_tally, &copying);
@@ -33,12 +33,12 @@ GArray *timers_copy(struct record_file *file, const struct timeline *timeline) {
 }
 
 static void add_tally(struct timer_sum *sum, const struct record_timer_tally *tally,
-                      const struct timeline *timeline) {
+                      const struct timebase *timebase) {
     sum->count += tally->count;
-    sum->total_ns = saturating_sum(sum->total_ns, timeline_ns(timeline, tally->total_ticks));
+    sum->total_ns = saturating_sum(sum->total_ns, timebase_ns(timebase, tally->total_ticks));
     sum->total_ns = saturating_sum(sum->total_ns, tally->recorded_ns);
     sum->left_open += tally->left_open;
-    sum->left_open += tally->start_ticks && !timeline->live && !record_timer_is_inherited(tally);
+    sum->left_open += tally->start_ticks && !timebase->live && !record_timer_is_inherited(tally);
 }
 
 static void warn_left_open(struct profile *profile, const char *name, uint64_t times, int32_t pid) {
@@ -88,7 +88,7 @@ static void add_timers(struct record_file *file, const GArray *timers, const GAr
     }
 }
 
-void timers_add(const GArray *tallies, struct record_file *file, const struct timeline *timeline,
+void timers_add(const GArray *tallies, struct record_file *file, const struct timebase *timebase,
                 struct profile *profile) {
     const struct record_header *header = file->header;
     g_autoptr(GArray) timers =
@@ -99,7 +99,7 @@ void timers_add(const GArray *tallies, struct record_file *file, const struct ti
         const struct record_timer_tally *tally =
             &g_array_index(tallies, struct record_timer_tally, i);
         if (tally->timer - 1 >= sums->len) continue;
-        add_tally(&g_array_index(sums, struct timer_sum, tally->timer - 1), tally, timeline);
+        add_tally(&g_array_index(sums, struct timer_sum, tally->timer - 1), tally, timebase);
     }
     mark_parents(timers, sums);
     add_timers(file, timers, sums, profile);

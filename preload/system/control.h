@@ -1,21 +1,21 @@
 // The few words that every hook consults, on a page that the kernel wipes in a forked child. A
 // fork therefore sends the child to the slow path and frees the lock, however it was made.
-#ifndef CALLPROF_GATE_H
-#define CALLPROF_GATE_H
+#ifndef CALLPROF_CONTROL_H
+#define CALLPROF_CONTROL_H
 
 #include <stdbool.h>
 #include <stdint.h>
 
-enum gate_mode {
-    GATE_CLOSED,   // nothing has been recorded in this process
-    GATE_COUNTER,  // the default: the processor's counter, and no options
-    GATE_SAMPLED,  // the sampled clock, and no options
-    GATE_GENERAL,  // anything else
+enum hook_mode {
+    MODE_CLOSED,   // nothing has been recorded in this process
+    MODE_COUNTER,  // the default: the processor's counter, and no options
+    MODE_SAMPLED,  // the sampled clock, and no options
+    MODE_GENERAL,  // anything else
 };
 
 enum { LARGEST_PAGE_SIZE = 65536 };
 
-struct gate {
+struct control {
     _Alignas(LARGEST_PAGE_SIZE) uint32_t mode;
     uint32_t fast_mode;  // the same, unless coroutines rule out the fast path
     uint32_t unloading;  // how many calls of dlclose are under way
@@ -25,9 +25,9 @@ struct gate {
     bool patching;
 };
 
-extern struct gate gate __attribute__((visibility("hidden")));
+extern struct control control __attribute__((visibility("hidden")));
 
-void gate_wipe_on_fork(void);
-void gate_new_epoch(void);
+void control_wipe_on_fork(void);
+void control_new_epoch(void);
 
 #endif

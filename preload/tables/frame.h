@@ -18,13 +18,13 @@ struct call {
 
 struct frame {
     // The first cache line is all that most calls need under the sampled clock. A call has to match
-    // these four, which are 0 in a spare frame, so that one never suits the fast path.
-    uint64_t approval;  // renewed in each epoch
-    uintptr_t pc, call_site, function;
+    // these four, which are 0 in a spare frame, so that one never matches in the fast path.
+    uint64_t key;  // see stack/kept_frames.h
+    uintptr_t pc, return_address, function;
     uint64_t context;  // of its callees; 0 in a spare frame
     uintptr_t sp;
     struct frame *caller;
-    struct record_frame *twin;  // in the record, where readers see it and a forked child does not
+    struct record_frame *record;  // the part that readers see, and a forked child does not
 
     uintptr_t address;
     struct link *link;
@@ -61,13 +61,13 @@ static ALWAYS_INLINE void frame_fill(struct frame *frame, struct call call,
     frame->sp = call.sp;
     frame->address = call.address;
     frame->tally = &edge->tallies[recursion];
-    frame->twin->tally = record_tally_number(edge->edge, recursion);
-    frame->path = frame->twin->path = path;
+    frame->record->tally = record_tally_number(edge->edge, recursion);
+    frame->path = frame->record->path = path;
 }
 
 // Puts it on `caller`, out of sight until it is made the top.
 static ALWAYS_INLINE void frame_stack_on(struct frame *frame, struct frame *caller) {
-    frame->twin->caller = caller->twin;
+    frame->record->caller = caller->record;
     SIGNAL_FENCE();
     frame->caller = caller;
 }
@@ -81,9 +81,9 @@ static ALWAYS_INLINE void frame_restack_on(struct frame *kept, struct frame *cal
     frame_stack_on(kept, caller);
 }
 
-// An array of blank frames of `owner` for the array `twins`, one for each depth from `depth` on.
-// NULL when memory ran out, as it has if `twins` is NULL. Call it inside a guard.
-struct frame *frames_allocate(struct record_thread *owner, struct record_frame *twins,
+// An array of blank frames of `owner` for the array `entries`, one for each depth from `depth` on.
+// NULL when memory ran out, as it has if `entries` is NULL. Call it inside a guard.
+struct frame *frames_allocate(struct record_thread *owner, struct record_frame *entries,
                               uint32_t depth, uint32_t count);
 
 #endif

@@ -1,6 +1,6 @@
 // When a record ends, and how its ticks become nanoseconds.
-#ifndef CALLPROF_TIMELINE_H
-#define CALLPROF_TIMELINE_H
+#ifndef CALLPROF_TIMEBASE_H
+#define CALLPROF_TIMEBASE_H
 
 #include "report/record/record_file.h"
 
@@ -11,7 +11,7 @@ struct sighting {
     struct record_moment end;  // when it was seen to be gone
 };
 
-struct timeline {
+struct timebase {
     const struct record_header *header;
     struct sighting sighting;
     bool live;
@@ -22,15 +22,15 @@ struct timeline {
     struct record_moment end;
 };
 
-struct timeline timeline_read(struct record_file *file, struct sighting sighting);
+struct timebase timebase_read(struct record_file *file, struct sighting sighting);
 
 // Ticks are differences of unsigned numbers, so one that came out negative gives 0.
-uint64_t timeline_ns(const struct timeline *timeline, uint64_t ticks);
-double timeline_ns_per_tick(const struct timeline *timeline);
-uint64_t timeline_wall_ns(const struct timeline *timeline);
-uint64_t timeline_span_ns(uint64_t from_ns, uint64_t to_ns);
+uint64_t timebase_ns(const struct timebase *timebase, uint64_t ticks);
+double timebase_ns_per_tick(const struct timebase *timebase);
+uint64_t timebase_wall_ns(const struct timebase *timebase);
+uint64_t timebase_span_ns(uint64_t from_ns, uint64_t to_ns);
 
 // The thread's clock at the end, or now.
-uint64_t timeline_thread_ticks(const struct timeline *timeline, const struct record_thread *thread);
+uint64_t timebase_thread_ticks(const struct timebase *timebase, const struct record_thread *thread);
 
 #endif

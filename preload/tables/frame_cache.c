@@ -1,5 +1,5 @@
 // Sizes the cache of kept frames.
-#include "preload/stack/frame_cache.h"
+#include "preload/tables/frame_cache.h"
 
 #include "preload/system/memory.h"
 

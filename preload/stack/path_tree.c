@@ -1,15 +1,14 @@
 // Spends the budget of call paths. Each time a thread asks, its whole open path gets nodes.
-#include "preload/tables/paths.h"
+#include "preload/stack/path_tree.h"
 
 #include "preload/process/clock.h"
 #include "preload/process/record.h"
-#include "preload/stack/levels.h"
+#include "preload/stack/depths.h"
 #include "preload/tables/budget.h"
 
 // Formats that spell out each path would grow with the square of a deeper one.
 enum { DEPTH_LIMIT = 1024 };
 
-struct record_path no_path = {.parent = &no_path};
 static struct budget budget = {.limit = 128 * 1024};
 
 static uint32_t hash_of_node(const void *entry) {
@@ -61,18 +60,18 @@ static struct record_path_tally *tally_under(struct record_path_tally *caller, u
 // so that one starts in debt.
 static void move_frame(struct frame *frame, struct record_path_tally *tally, uint64_t now) {
     if (frame->path == tally) return;
-    uint64_t so_far = now - frame->twin->start_ticks;
+    uint64_t so_far = now - frame->record->start_ticks;
     frame->path->total_ticks += so_far;
     tally->total_ticks -= so_far;
-    frame->path = frame->twin->path = tally;
+    frame->path = frame->record->path = tally;
 }
 
 // Only a spare frame can lack a node.
 static void keep_open_path(void) {
     if (path_is_own(thread.top->path)) return;
     uint64_t now = clock_ticks(thread.record);
-    for (uint32_t depth = levels_follow_spares(); depth <= thread_depth(); depth++) {
-        struct frame *frame = thread.levels->at[depth].seen;
+    for (uint32_t depth = depths_follow_spares(); depth <= thread_depth(); depth++) {
+        struct frame *frame = thread.depths->at[depth].seen;
         if (path_is_own(frame->path)) continue;
         move_frame(frame, tally_under(frame->caller->path, frame->link->function_id, depth), now);
     }
@@ -85,8 +84,9 @@ struct record_path_tally *path_resolve(struct link *link) {
     if (tally) return tally;
     if (depth < DEPTH_LIMIT) keep_open_path();
     tally = tally_under(thread.top->path, link->function_id, depth + 1);
-    int32_t patience = budget_patience(&budget, thread.paths->count);
-    thread.path_patience = depth >= DEPTH_LIMIT && patience < DEPTH_LIMIT ? DEPTH_LIMIT : patience;
+    int32_t interval = budget_retry_interval(&budget, thread.paths->count);
+    thread.calls_until_path_retry =
+        depth >= DEPTH_LIMIT && interval < DEPTH_LIMIT ? DEPTH_LIMIT : interval;
     return tally;
 }
 

@@ -1,5 +1,5 @@
 // Asks the launcher which of a module's functions its options name.
-#include "preload/throttle/marks.h"
+#include "preload/tables/choices.h"
 
 #include <linux/futex.h>
 #include <string.h>
@@ -10,7 +10,7 @@
 #include "preload/tables/thread.h"
 
 // Long enough to read the symbols of a very large program; it runs out only if the launcher died.
-#define PATIENCE_NS (UINT64_C(30) * 1000000000)
+#define LONGEST_WAIT_NS (UINT64_C(30) * 1000000000)
 enum { NAP_NS = 100 * 1000 * 1000 };
 
 static struct board_request *find_request(const struct record_module *file) {
@@ -45,7 +45,7 @@ static bool await_answer(struct board_request *request) {
     while (ACQUIRE(request->state) != BOARD_REQUEST_ANSWERED && !LOAD(board->closed)) {
         KERNEL(futex, &request->state, FUTEX_WAIT, BOARD_REQUEST_ASKED, &nap);
         waited = clock_read_ns(CLOCK_MONOTONIC) - start;
-        if (waited > PATIENCE_NS) STORE(board->closed, true);
+        if (waited > LONGEST_WAIT_NS) STORE(board->closed, true);
     }
     __atomic_fetch_add(&board->waited_ns, waited, __ATOMIC_RELAXED);
     return ACQUIRE(request->state) == BOARD_REQUEST_ANSWERED;
@@ -56,22 +56,22 @@ static void ask_launcher(struct module *module) {
     struct board_request *request = find_request(module->record);
     if (!request) request = post_request(module->record);
     if (request && await_answer(request)) {
-        module->marks = &board->marks[request->first_mark];
-        module->mark_count = request->mark_count;
+        module->choices = &board->choices[request->first_choice];
+        module->choice_count = request->choice_count;
     } else {
-        module->marks = board->marks;
+        module->choices = board->choices;
         COUNT(board->unanswered);
     }
     clock_leave_out_since(thread.record, start_ticks);
 }
 
-const struct board_mark *mark_find(struct module *module, uint64_t offset) {
-    if (!board || !board->has_marks) return NULL;
-    if (!module->marks) ask_launcher(module);
-    for (uint32_t low = 0, high = module->mark_count; low < high;) {
+const struct board_choice *choice_find(struct module *module, uint64_t offset) {
+    if (!board || !board->has_choices) return NULL;
+    if (!module->choices) ask_launcher(module);
+    for (uint32_t low = 0, high = module->choice_count; low < high;) {
         uint32_t middle = low + (high - low) / 2;
-        if (module->marks[middle].offset == offset) return &module->marks[middle];
-        if (module->marks[middle].offset < offset) {
+        if (module->choices[middle].offset == offset) return &module->choices[middle];
+        if (module->choices[middle].offset < offset) {
             low = middle + 1;
         } else {
             high = middle;

@@ -1,12 +1,9 @@
 // Each thread's tree of call paths. Paths can outnumber functions a thousandfold, so the tree has a
 // budget, and a call with no node of its own is tallied as `beyond` its nearest ancestor's.
-#ifndef CALLPROF_PATHS_H
-#define CALLPROF_PATHS_H
+#ifndef CALLPROF_PATH_TREE_H
+#define CALLPROF_PATH_TREE_H
 
 #include "preload/tables/thread.h"
-
-// What a link leads to before its first call: the child of no node.
-extern struct record_path no_path __attribute__((visibility("hidden")));
 
 static ALWAYS_INLINE struct record_path *path_node(const struct record_path_tally *tally) {
     return (struct record_path *)((uintptr_t)tally & ~(sizeof(struct record_path) - 1));
@@ -25,7 +22,7 @@ static ALWAYS_INLINE uint32_t path_hash(const struct record_path *parent, uint32
 static ALWAYS_INLINE struct record_path_tally *path_find(struct link *link,
                                                          struct record_path_tally *caller) {
     struct record_path *parent = path_node(caller);
-    if (!path_is_own(caller)) return --thread.path_patience >= 0 ? &parent->deeper : NULL;
+    if (!path_is_own(caller)) return --thread.calls_until_path_retry >= 0 ? &parent->deeper : NULL;
     struct record_path *node = LOAD(link->path);
     if (node->parent == parent) return &node->own;
     const struct hash_table *table = LOAD(thread.paths);
@@ -35,11 +32,11 @@ static ALWAYS_INLINE struct record_path_tally *path_find(struct link *link,
             return &node->own;
         }
     }
-    return --thread.path_patience >= 0 ? &parent->beyond : NULL;
+    return --thread.calls_until_path_retry >= 0 ? &parent->beyond : NULL;
 }
 
 // Like path_find for a call from the top frame, but adds nodes as the budget allows and never
-// fails. Call it inside a guard, with the levels reserved.
+// fails. Call it inside a guard, with the depths reserved.
 struct record_path_tally *path_resolve(struct link *link);
 
 // Gives a new thread's record its root. NULL when memory ran out.

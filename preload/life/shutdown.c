@@ -2,7 +2,7 @@
 //
 // The process execs the helper instead of spawning it: other threads would run on against destroyed
 // statics while we waited, and the program would get a SIGCHLD.
-#include "preload/process/shutdown.h"
+#include "preload/life/shutdown.h"
 
 #include <signal.h>
 #include <stdio.h>
@@ -11,16 +11,16 @@
 #include <sys/resource.h>
 #include <unistd.h>
 
+#include "preload/life/threads.h"
 #include "preload/process/board.h"
 #include "preload/process/clock.h"
 #include "preload/process/process.h"
 #include "preload/process/record.h"
 #include "preload/process/record_place.h"
-#include "preload/system/gate.h"
+#include "preload/system/control.h"
 #include "preload/system/guard.h"
 #include "preload/system/text.h"
 #include "preload/tables/module_file.h"
-#include "preload/tables/thread.h"
 
 // Enough for the helper to start. Below that, exec could fail too late to return.
 enum { HELPER_MEMORY_SIZE = 16 << 20, HELPER_STACK_SIZE = 128 << 10 };
@@ -143,7 +143,7 @@ static void note_ending(int status) {
 
 void shutdown_at_exit(int status, void *unused) {
     (void)unused;
-    if (LOAD(gate.mode) == GATE_CLOSED && !process_has_failed()) return;
+    if (LOAD(control.mode) == MODE_CLOSED && !process_has_failed()) return;
     if (KERNEL(getpid) != process.pid) return;  // a vfork child, whose parent still needs all this
     // This is what exit does next. Unlike fflush(NULL), it waits for no thread that holds a stream.
     fcloseall();

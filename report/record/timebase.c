@@ -1,5 +1,5 @@
 // When a record ends, and how its ticks become nanoseconds.
-#include "report/record/timeline.h"
+#include "report/record/timebase.h"
 
 #include "preload/shared/processor.h"
 #include "report/record/procfs.h"
@@ -39,9 +39,9 @@ static void note_last_phase(void *item, uint64_t address, void *context) {
     *ticks = MAX(*ticks, MAX(tally->start_ticks, tally->last_ticks));
 }
 
-static void extend_to_last_hook(struct record_file *file, struct timeline *timeline) {
+static void extend_to_last_hook(struct record_file *file, struct timebase *timebase) {
     struct last_seen last = {.file = file};
-    struct record_moment *end = &timeline->end;
+    struct record_moment *end = &timebase->end;
     record_file_visit(file, &file->header->threads, sizeof(struct record_thread), note_last_hook,
                       &last);
     // Of these two clocks' ticks, only the phases' tell the time.
@@ -51,20 +51,20 @@ static void extend_to_last_hook(struct record_file *file, struct timeline *timel
     record_file_visit(file, &file->header->timer_tallies, sizeof(struct record_timer_tally),
                       note_last_phase, &last.ticks);
     if (file->header->clock == RECORD_CLOCK_COUNTER && last.ticks > end->counter) {
-        end->ns += scale(last.ticks - end->counter, timeline->ns_per_counter_tick);
+        end->ns += scale(last.ticks - end->counter, timebase->ns_per_counter_tick);
         end->counter = last.ticks;
     } else if (file->header->clock != RECORD_CLOCK_COUNTER) {
         end->ns = MAX(end->ns, last.ticks);
     }
 }
 
-struct timeline timeline_read(struct record_file *file, struct sighting sighting) {
+struct timebase timebase_read(struct record_file *file, struct sighting sighting) {
     const struct record_header *header = file->header;
     // In this order, a process that exits in between is not taken for one that vanished.
     bool locked = record_is_live(file->path);
     bool ended = ACQUIRE(header->ending) != RECORD_NOT_ENDED;
     if (!sighting.pid) sighting.pid = header->pid;
-    struct timeline timeline = {
+    struct timebase timebase = {
         .header = header,
         .sighting = sighting,
         .live = !ended && locked,
@@ -72,45 +72,45 @@ struct timeline timeline_read(struct record_file *file, struct sighting sighting
         .start_ns = header->start.ns,
         .end = !ended && sighting.end.ns ? sighting.end : header->latest,
     };
-    if (timeline.live) timeline.end = record_moment_now();
-    timeline.ns_per_counter_tick = counter_rate(header->start, timeline.end);
-    if (timeline.unobserved) extend_to_last_hook(file, &timeline);
-    return timeline;
+    if (timebase.live) timebase.end = record_moment_now();
+    timebase.ns_per_counter_tick = counter_rate(header->start, timebase.end);
+    if (timebase.unobserved) extend_to_last_hook(file, &timebase);
+    return timebase;
 }
 
-double timeline_ns_per_tick(const struct timeline *timeline) {
-    return timeline->header->clock == RECORD_CLOCK_COUNTER ? timeline->ns_per_counter_tick : 1;
+double timebase_ns_per_tick(const struct timebase *timebase) {
+    return timebase->header->clock == RECORD_CLOCK_COUNTER ? timebase->ns_per_counter_tick : 1;
 }
 
-uint64_t timeline_ns(const struct timeline *timeline, uint64_t ticks) {
-    return scale(ticks, timeline_ns_per_tick(timeline));
+uint64_t timebase_ns(const struct timebase *timebase, uint64_t ticks) {
+    return scale(ticks, timebase_ns_per_tick(timebase));
 }
 
-uint64_t timeline_span_ns(uint64_t from_ns, uint64_t to_ns) {
+uint64_t timebase_span_ns(uint64_t from_ns, uint64_t to_ns) {
     return scale(to_ns - from_ns, 1);
 }
 
-uint64_t timeline_wall_ns(const struct timeline *timeline) {
-    return timeline_span_ns(timeline->start_ns, timeline->end.ns);
+uint64_t timebase_wall_ns(const struct timebase *timebase) {
+    return timebase_span_ns(timebase->start_ns, timebase->end.ns);
 }
 
-static uint64_t raw_ticks(const struct timeline *timeline, const struct record_thread *thread) {
-    struct record_moment now = timeline->live ? record_moment_now() : timeline->end;
-    switch (timeline->header->clock) {
+static uint64_t raw_ticks(const struct timebase *timebase, const struct record_thread *thread) {
+    struct record_moment now = timebase->live ? record_moment_now() : timebase->end;
+    switch (timebase->header->clock) {
     case RECORD_CLOCK_COUNTER:
         return now.counter;
     case RECORD_CLOCK_MONOTONIC:
         return now.ns;
     case RECORD_CLOCK_CPU:
-        return timeline->live ? procfs_cpu_ns(timeline->sighting.pid, thread->tid) : 0;
+        return timebase->live ? procfs_cpu_ns(timebase->sighting.pid, thread->tid) : 0;
     default:
         return thread->sampled.ns;
     }
 }
 
-uint64_t timeline_thread_ticks(const struct timeline *timeline,
+uint64_t timebase_thread_ticks(const struct timebase *timebase,
                                const struct record_thread *thread) {
     if (thread->state != RECORD_THREAD_RUNNING) return thread->last_ticks;
-    uint64_t ticks = record_paused_ticks(thread->pause, raw_ticks(timeline, thread));
+    uint64_t ticks = record_paused_ticks(thread->pause, raw_ticks(timebase, thread));
     return (int64_t)ticks > (int64_t)thread->last_ticks ? ticks : thread->last_ticks;
 }

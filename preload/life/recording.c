@@ -1,0 +1,50 @@
+// Makes the process's record, at its first call.
+#include "preload/life/recording.h"
+
+#include <string.h>
+#include <sys/utsname.h>
+
+#include "preload/hooks/calibration.h"
+#include "preload/process/board.h"
+#include "preload/process/clock.h"
+#include "preload/process/process.h"
+#include "preload/process/record.h"
+#include "preload/process/record_place.h"
+#include "preload/system/guard.h"
+#include "preload/system/memory.h"
+
+static void describe_process(void) {
+    static struct utsname system;
+    KERNEL(uname, &system);
+    memcpy(record->host, system.nodename, sizeof system.nodename);
+    memcpy(record->command, settings.command, settings.command_size);
+    record->command_size = settings.command_size;
+    record->version = RECORD_VERSION;
+    record->pid = process.pid;
+    record->rank = settings.rank;
+    record->clock = settings.clock;
+    record->throttle = settings.throttle;
+    record->only = settings.only;
+    record->start = process.start;
+    record->latest = clock_moment();
+    uint64_t age_ns = record->latest.ns - record->start.ns;
+    record->started_s = (int64_t)((clock_read_ns(CLOCK_REALTIME) - age_ns) / 1000000000);
+    PUBLISH(record->magic, RECORD_MAGIC);
+}
+
+bool recording_start(void) {
+    LOCK();
+    process_notice_fork();
+    if (record || process.error) return record != NULL;
+
+    process.error = record_place_create(process.pid);
+    if (!record_place.file[0]) board_report_unrecorded(process.error ? process.error : -ENOSPC);
+    if (process.error) return false;
+    memory_restart(&record->shortages);
+    describe_process();
+    if (record_place.file[0]) board_count_record();
+    process_choose_hooks();
+    calibrate_overhead();
+    record->latest = clock_moment();
+    return true;
+}
