@@ -3,7 +3,7 @@
 
 #include <string.h>
 
-#include "report/model/profile.h"
+#include "report/base/units.h"
 
 // Excel holds 32,767 characters in a cell, the least of the usual readers.
 enum { LONGEST_CELL = 32000 };

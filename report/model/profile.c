@@ -4,18 +4,19 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "report/base/free_name.h"
 #include "report/model/clocks.h"
 #include "report/model/limits.h"
 
 // Equal texts share one address, so the keys below hash and compare texts as pointers.
 struct profile_indexes {
     GStringChunk *texts;
-    GHashTable *functions;      // struct function -> id
-    GHashTable *timers;         // struct timer -> index
-    GHashTable *vias;           // struct via, as a set
-    GHashTable *section_names;  // name -> the last number given to a repeat of it
-    GHashTable *warnings;       // text, as a set
-    GPtrArray *threads;         // for each process, a GArray of its threads' indexes
+    GHashTable *functions;  // struct function -> id
+    GHashTable *timers;     // struct timer -> index
+    GHashTable *vias;       // struct via, as a set
+    struct name_set *section_names;
+    GHashTable *warnings;  // text, as a set
+    GPtrArray *threads;    // for each process, a GArray of its threads' indexes
 };
 
 static guint hash_pair(uint64_t first, uint64_t second) {
@@ -75,7 +76,7 @@ struct profile *profile_new(void) {
         .functions = g_hash_table_new_full(function_hash, function_equal, g_free, NULL),
         .timers = g_hash_table_new_full(timer_hash, timer_equal, g_free, NULL),
         .vias = g_hash_table_new_full(via_hash, via_equal, g_free, NULL),
-        .section_names = g_hash_table_new(NULL, NULL),
+        .section_names = name_set_new(NAMES_EXACT, '-'),
         .warnings = g_hash_table_new(NULL, NULL),
         .threads = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref),
     };
@@ -115,7 +116,7 @@ void profile_free(struct profile *profile) {
     g_hash_table_unref(profile->indexes->functions);
     g_hash_table_unref(profile->indexes->timers);
     g_hash_table_unref(profile->indexes->vias);
-    g_hash_table_unref(profile->indexes->section_names);
+    name_set_free(profile->indexes->section_names);
     g_hash_table_unref(profile->indexes->warnings);
     g_ptr_array_unref(profile->indexes->threads);
     g_string_chunk_free(profile->indexes->texts);
@@ -204,19 +205,15 @@ const GArray *profile_threads_of(const struct profile *profile, uint32_t process
     return thread_indexes(profile, process);
 }
 
-// Remembering the last number keeps ten thousand repeats of one name from being quadratic.
 static const char *claim_section_name(struct profile *profile, const char *wanted) {
-    GHashTable *names = profile->indexes->section_names;
-    const char *base = profile_text(profile, wanted);
-    const char *name = base;
-    guint number = MAX(GPOINTER_TO_UINT(g_hash_table_lookup(names, base)), 1);
-    while (g_hash_table_contains(names, name)) {
-        g_autofree char *numbered = g_strdup_printf("%s-%u", base, ++number);
-        name = profile_text(profile, numbered);
+    const char *stem = profile_text(profile, wanted);
+    struct name_set *names = profile->indexes->section_names;
+    for (;;) {
+        g_autofree char *name = name_set_add_free(names, stem, "");
+        // The number can make a name so long that it is shortened, perhaps to one that is taken.
+        const char *text = profile_text(profile, name);
+        if (g_str_equal(text, name) || name_set_add(names, text)) return text;
     }
-    g_hash_table_insert(names, (char *)name, GUINT_TO_POINTER(1));
-    g_hash_table_insert(names, (char *)base, GUINT_TO_POINTER(number));
-    return name;
 }
 
 struct section *profile_add_section(struct profile *profile, uint32_t process, const char *name) {

@@ -9,6 +9,7 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+#include "report/base/units.h"
 #include "report/model/measure.h"
 #include "symbolizer/valid_text.h"
 
@@ -16,8 +17,6 @@
 #define NO_FUNCTION 0
 #define NO_PARENT UINT32_MAX
 #define NO_RANK (-1)
-
-#define NS_PER_SECOND UINT64_C(1000000000)
 
 // Negative, zero or positive, as a sorting function returns it.
 #define COMPARE(left, right) (((left) > (right)) - ((left) < (right)))
