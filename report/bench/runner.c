@@ -6,6 +6,7 @@
 #include "report/base/terminal.h"
 #include "report/bench/timing.h"
 #include "report/launch/diagnosis.h"
+#include "report/model/doubts.h"
 
 enum { LONGEST_REASON = 200, MOST_PROFILE_WARNINGS = 20 };
 
@@ -98,7 +99,7 @@ static void note_oddities(struct rounds *rounds, const struct bench_job *job,
     // Some of these hold a pid, and so are new in every run.
     for (guint i = 0; i < profile->warnings->len; i++) {
         if (job->row->runs > 0 || runner->warnings->len >= MOST_PROFILE_WARNINGS) break;
-        runner_warn(runner, "%s", (const char *)profile->warnings->pdata[i]);
+        runner_warn(runner, "%s", warning_at(profile->warnings, i)->message);
     }
     rounds->any_recorded |= profile->processes->len > 0;
     if (profile->processes->len > 0 || !rounds->options.selection || job->row->runs > 0) return;

@@ -5,7 +5,7 @@
 #include "report/base/terminal.h"
 #include "report/commands/commands.h"
 #include "report/commands/progress.h"
-#include "report/formats/summary.h"
+#include "report/model/doubts.h"
 
 void message(const char *format, ...) {
     va_list arguments;
@@ -18,9 +18,9 @@ void message(const char *format, ...) {
 }
 
 void message_warnings(const struct profile *profile) {
-    g_autoptr(GPtrArray) warnings = summary_warnings(profile);
+    g_autoptr(GArray) warnings = profile_all_warnings(profile);
     for (guint i = 0; i < warnings->len; i++) {
-        message("warning: %s", (const char *)warnings->pdata[i]);
+        message("warning: %s", warning_at(warnings, i)->message);
     }
 }
 

@@ -1,7 +1,7 @@
 // Finds what makes two profiles unlike: their options, their endings and their functions.
 #include "report/compare/caveats.h"
 
-#include "report/formats/summary.h"
+#include "report/model/doubts.h"
 
 static void compare_runs(GPtrArray *sentences, const struct run *old, const struct run *new) {
     if (!g_str_equal(old->clock, new->clock)) {
@@ -30,10 +30,10 @@ static void compare_runs(GPtrArray *sentences, const struct run *old, const stru
 }
 
 static void add_own_warnings(GPtrArray *sentences, const struct profile *profile, enum side side) {
-    g_autoptr(GPtrArray) own = summary_warnings(profile);
+    g_autoptr(GArray) own = profile_all_warnings(profile);
     for (guint i = 0; i < own->len; i++) {
         g_ptr_array_add(sentences, g_strdup_printf("In the %s profile: %s", side_name(side),
-                                                   (const char *)own->pdata[i]));
+                                                   warning_at(own, i)->message));
     }
 }
 

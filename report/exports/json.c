@@ -4,7 +4,7 @@
 
 #include "report/exports/exports.h"
 #include "report/exports/labels.h"
-#include "report/formats/summary.h"
+#include "report/model/doubts.h"
 
 // Raised when a member is removed or changes its meaning; not when one is added.
 enum { DOCUMENT_VERSION = 1 };
@@ -168,7 +168,7 @@ static json_t *section_object(const struct profile *profile, uint32_t index) {
 
 static json_t *warning_text(G_GNUC_UNUSED const struct document *document, const void *warnings,
                             guint index) {
-    return json_string(g_ptr_array_index((const GPtrArray *)warnings, index));
+    return json_string(warning_at(warnings, index)->message);
 }
 
 // Adds the scope's totals to the open object and, if `with_tables`, its functions and callers.
@@ -203,7 +203,7 @@ static void put_parts(const struct document *document, const char *key, enum sco
 bool json_write(FILE *out, const struct report *report, GError **error) {
     const struct profile *profile = report->profile;
     g_autoptr(GPtrArray) labels = labels_new(profile, ROOT_LABEL, NULL);
-    g_autoptr(GPtrArray) warnings = summary_warnings(profile);
+    g_autoptr(GArray) warnings = profile_all_warnings(profile);
     struct document document = {out, profile, &report->view, labels};
     struct scope scope = report->view.each ? (struct scope){SCOPE_ALL, 0} : report->view.scope;
     bool of_section = scope.kind == SCOPE_SECTION;

@@ -5,7 +5,7 @@
 #include "report/exports/exports.h"
 #include "report/exports/labels.h"
 #include "report/exports/stacks.h"
-#include "report/formats/summary.h"
+#include "report/model/doubts.h"
 
 // The numbers of the fields, message by message.
 enum {
@@ -120,9 +120,9 @@ static void put_facts(struct pprof *pprof) {
     add_number(pprof->pending, PROFILE_TIME, run->started * NS_PER_SECOND);
     add_number(pprof->pending, PROFILE_DURATION, run->wall_ns);
     add_text(pprof, pprof->pending, PROFILE_COMMENT, run->command);
-    g_autoptr(GPtrArray) warnings = summary_warnings(pprof->profile);
+    g_autoptr(GArray) warnings = profile_all_warnings(pprof->profile);
     for (guint i = 0; i < warnings->len; i++) {
-        add_text(pprof, pprof->pending, PROFILE_COMMENT, warnings->pdata[i]);
+        add_text(pprof, pprof->pending, PROFILE_COMMENT, warning_at(warnings, i)->message);
     }
 }
 

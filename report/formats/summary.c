@@ -7,10 +7,9 @@
 #include "report/base/csv_writer.h"
 #include "report/base/figures.h"
 #include "report/base/grid.h"
-#include "report/model/clocks.h"
+#include "report/formats/notes.h"
 
 enum {
-    ADVISED_ABOVE_PERCENT = 20,
     LONGEST_SHOWN_SIGNATURE = 60,
     LONGEST_CALLER = 1000,  // in bytes: one name can be repeated in every row
     SHORTEST_COMMAND = 24,
@@ -118,69 +117,15 @@ void summary_print_rows(const struct terminal *terminal, const struct table *tab
     }
 }
 
-GPtrArray *summary_warnings(const struct profile *profile) {
-    GPtrArray *sentences = g_ptr_array_new_with_free_func(g_free);
-    for (guint i = 0; i < profile->warnings->len; i++) {
-        g_ptr_array_add(sentences, g_strdup(profile->warnings->pdata[i]));
-    }
-    if (profile->run.lost_calls > 0) {
-        g_autofree char *calls = figure_counted(profile->run.lost_calls, "call was", "calls were");
-        g_ptr_array_add(sentences, g_strdup_printf("%s lost, so counts are too low.", calls));
-    }
-    if (profile->run.only && profile->run.repairs > 0) {
-        g_ptr_array_add(sentences,
-                        g_strdup("A call that a longjmp or an exception left is timed up to the "
-                                 "next hook, which under --only can be much later."));
-    }
-    return sentences;
-}
-
-static void print_clock(const struct terminal *terminal, const struct run *run) {
-    const struct clock *clock = clock_named(run->clock);
-    if (clock->description) terminal_print(terminal, "%s", clock->description);
-    if (clock->is_sampled) {
-        g_autofree char *samples = figure_counted(run->samples, "sample", "samples");
-        g_autofree char *dropped = figure_count(run->dropped_samples);
-        terminal_print(terminal, "Times rest on %s; %s more fell in the hooks and were dropped.",
-                       samples, dropped);
-    }
-}
-
-static const char *describe_counts(const struct run *run) {
-    if (run->lost_calls > 0) return "";
-    return run->throttle ? "; counts are exact unless throttled" : "; counts are exact";
-}
-
-static void print_overhead(const struct terminal *terminal, const struct table *whole,
-                           const char *folder_word) {
-    if (whole->overhead_ns == 0) return;
-    const struct run *run = &whole->profile->run;
-    unsigned percent = percent_of(whole->overhead_ns, whole->tottime_ns);
-    g_autofree char *share =
-        percent ? g_strdup_printf("About %u%%", percent) : g_strdup("Under 1%");
-    bool advise = percent > ADVISED_ABOVE_PERCENT;
-    terminal_print(terminal, "%s of the run was profiling overhead%s.%s", share,
-                   describe_counts(run),
-                   advise && !run->throttle ? " For truer times, add --throttle." : "");
-    if (advise && run->throttle) {
-        terminal_print(terminal, "For truer times, rebuild with the flags from:");
-        fprintf(terminal->out, "  callprof flags %s\n", folder_word);
-    }
-}
-
 void summary_print_notes(const struct terminal *terminal, const struct table *whole,
                          const char *folder_word) {
-    const struct run *run = &whole->profile->run;
-    g_autoptr(GPtrArray) warnings = summary_warnings(whole->profile);
-    for (guint i = 0; i < warnings->len; i++) {
-        terminal_print(terminal, "Warning: %s", (const char *)warnings->pdata[i]);
+    g_autoptr(GArray) notes = notes_new(whole, folder_word);
+    for (guint i = 0; i < notes->len; i++) {
+        const struct note *note = &g_array_index(notes, struct note, i);
+        if (note->kind == NOTE_COMMAND) {
+            fprintf(terminal->out, "  %s\n", note->text);
+        } else {
+            terminal_print(terminal, "%s", note->text);
+        }
     }
-    if (run->repairs > 0) {
-        g_autofree char *repairs = figure_counted(run->repairs, "repair", "repairs");
-        terminal_print(terminal, "%s: calls left by a longjmp or an exception were closed.",
-                       repairs);
-    }
-    if (run->only) terminal_print(terminal, "Only the functions named by --only were recorded.");
-    print_clock(terminal, run);
-    print_overhead(terminal, whole, folder_word);
 }

@@ -15,13 +15,9 @@ void summary_print_headline(const struct terminal *terminal, const char *prefix,
 void summary_print_rows(const struct terminal *terminal, const struct table *table, guint count,
                         bool in_full);
 
-// Warnings, losses, repairs, the clock and the overhead. `folder_word` stands for the profile in a
-// suggested command.
+// See notes_new.
 void summary_print_notes(const struct terminal *terminal, const struct table *whole,
                          const char *folder_word);
-
-// Whole sentences (char *) on what is wrong with or missing from the profile.
-GPtrArray *summary_warnings(const struct profile *profile);
 
 // Its func, or its signature if that is needed and short enough to read.
 const char *summary_label(const struct function *function, bool needs_signature);

@@ -109,22 +109,22 @@ static void describe_run(struct launch *launch, const struct launch_options *opt
 
     const struct board *board = launch->workspace->board;
     if (board->unrecorded_processes) {
-        profile_warn(profile,
+        profile_warn(profile, WARNING_LOST_PROCESSES,
                      "The calls of %u process(es) are lost, for want of a record file: %s.",
                      board->unrecorded_processes, g_strerror(board->unrecorded_error));
     }
     if (board->unanswered) {
-        profile_warn(profile,
+        profile_warn(profile, WARNING_UNAPPLIED_OPTIONS,
                      "The options that name functions could not be applied to every module.");
     }
     if (launch->records_made > profile->processes->len) {
-        profile_warn(profile,
+        profile_warn(profile, WARNING_LOST_PROCESSES,
                      "The calls of %u process(es) are lost, as their records were deleted during "
                      "the run; choose a folder that the command leaves alone.",
                      launch->records_made - profile->processes->len);
     }
     if (child->has_descendants) {
-        profile_warn(profile,
+        profile_warn(profile, WARNING_LEFT_RUNNING,
                      "The command left processes running, whose later calls are missing; "
                      "--linger waits longer for them.");
     }

@@ -157,6 +157,7 @@ void selection_warn(const struct selection *selection, struct profile *profile) 
     for (guint i = 0; i < selection->patterns->len; i++) {
         const struct pattern *pattern = pattern_at(selection, i);
         g_autofree char *miss = selection_explain_miss(selection, pattern->func);
-        if (miss) profile_warn(profile, "%s %s", options[pattern->purpose], miss);
+        if (miss)
+            profile_warn(profile, WARNING_UNMATCHED_FUNC, "%s %s", options[pattern->purpose], miss);
     }
 }

@@ -192,10 +192,12 @@ static void describe_window(const struct observation *observation, struct profil
     run->ending = profile_text(profile, ending);
     if (ended > 0 && observation->targets->len == 1) {
         const struct process *process = profile_process(profile, 0);
-        profile_warn(profile, "Process %d %s during the window, which ends there.", process->pid,
+        profile_warn(profile, WARNING_ENDED_IN_WINDOW,
+                     "Process %d %s during the window, which ends there.", process->pid,
                      process->ending);
     } else if (ended > 0) {
-        profile_warn(profile, "Of these %u processes, %u ended during the window.",
+        profile_warn(profile, WARNING_ENDED_IN_WINDOW,
+                     "Of these %u processes, %u ended during the window.",
                      observation->targets->len, ended);
     }
 }
@@ -215,7 +217,8 @@ struct profile *observation_read(struct observation *observation, GError **error
     }
     if (observation->window_start_ns) describe_window(observation, profile);
     if (observation->problem_kind == DISCOVERY_UNREADABLE) {
-        profile_warn(profile, "Some calls may be missing: %s.", observation->problem);
+        profile_warn(profile, WARNING_LOST_PROCESSES, "Some calls may be missing: %s.",
+                     observation->problem);
     }
     return g_steal_pointer(&profile);
 }

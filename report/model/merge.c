@@ -10,12 +10,12 @@ static const char *shared_text(const char *one, const char *other, const char *o
 static void add_run(struct profile *sum, const struct run *part) {
     struct run *run = &sum->run;
     if (!g_str_equal(run->clock, part->clock)) {
-        profile_warn(sum,
+        profile_warn(sum, WARNING_MIXED_CLOCKS,
                      "These profiles were taken with different clocks, so their times are "
                      "not comparable.");
     }
     if (run->throttle != part->throttle || run->only != part->only) {
-        profile_warn(sum,
+        profile_warn(sum, WARNING_MIXED_OPTIONS,
                      "Only some of these profiles were taken with --throttle or --only, so "
                      "their counts are not comparable.");
     }
@@ -104,6 +104,7 @@ void profile_merge(struct profile *sum, const struct profile *part) {
         profile_set_via(sum, ids[via->caller], ids[via->callee], via->frames);
     }
     for (guint i = 0; i < part->warnings->len; i++) {
-        profile_warn(sum, "%s", (const char *)part->warnings->pdata[i]);
+        const struct warning *warning = &g_array_index(part->warnings, struct warning, i);
+        profile_warn(sum, warning->kind, "%s", warning->message);
     }
 }

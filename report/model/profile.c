@@ -15,7 +15,7 @@ struct profile_indexes {
     GHashTable *timers;     // struct timer -> index
     GHashTable *vias;       // struct via, as a set
     struct name_set *section_names;
-    GHashTable *warnings;  // text, as a set
+    GHashTable *warnings;  // message -> index
     GPtrArray *threads;    // for each process, a GArray of its threads' indexes
 };
 
@@ -88,7 +88,7 @@ struct profile *profile_new(void) {
         .sections = array_of(sizeof(struct section)),
         .timers = array_of(sizeof(struct timer)),
         .vias = array_of(sizeof(struct via)),
-        .warnings = g_ptr_array_new(),
+        .warnings = array_of(sizeof(struct warning)),
         .indexes = g_memdup2(&indexes, sizeof indexes),
     };
     g_array_set_clear_func(profile.threads, thread_clear);
@@ -112,7 +112,7 @@ void profile_free(struct profile *profile) {
     g_array_unref(profile->sections);
     g_array_unref(profile->timers);
     g_array_unref(profile->vias);
-    g_ptr_array_unref(profile->warnings);
+    g_array_unref(profile->warnings);
     g_hash_table_unref(profile->indexes->functions);
     g_hash_table_unref(profile->indexes->timers);
     g_hash_table_unref(profile->indexes->vias);
@@ -241,15 +241,22 @@ uint32_t profile_add_timer(struct profile *profile, uint32_t parent, const char 
     return GPOINTER_TO_UINT(index);
 }
 
-void profile_warn(struct profile *profile, const char *format, ...) {
+void profile_warn(struct profile *profile, enum warning_kind kind, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
     g_autofree char *sentence = g_strdup_vprintf(format, arguments);
     va_end(arguments);
-    char *warning = (char *)profile_text(profile, sentence);
-    if (g_hash_table_add(profile->indexes->warnings, warning)) {
-        g_ptr_array_add(profile->warnings, warning);
+    struct warning warning = {kind, profile_text(profile, sentence)};
+    void *index = NULL;
+    if (g_hash_table_lookup_extended(profile->indexes->warnings, warning.message, NULL, &index)) {
+        struct warning *earlier =
+            &g_array_index(profile->warnings, struct warning, GPOINTER_TO_UINT(index));
+        if (earlier->kind == WARNING_UNKNOWN) earlier->kind = kind;
+        return;
     }
+    g_hash_table_insert(profile->indexes->warnings, (char *)warning.message,
+                        GUINT_TO_POINTER(profile->warnings->len));
+    g_array_append_val(profile->warnings, warning);
 }
 
 void profile_set_via(struct profile *profile, uint32_t caller, uint32_t callee, const char *via) {

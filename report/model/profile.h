@@ -11,6 +11,7 @@
 
 #include "report/base/units.h"
 #include "report/model/measure.h"
+#include "report/model/warning.h"
 #include "symbolizer/valid_text.h"
 
 // Function ids count from 1. This one is the caller of calls that have no instrumented caller.
@@ -119,7 +120,7 @@ struct profile {
     GArray *sections;                 // struct section, in order of beginning
     GArray *timers;                   // struct timer
     GArray *vias;                     // struct via
-    GPtrArray *warnings;              // const char *: whole sentences, each once
+    GArray *warnings;                 // struct warning, each message once; see also doubts.h
     struct profile_indexes *indexes;  // private to the model
 };
 
@@ -149,7 +150,9 @@ struct section *profile_add_section(struct profile *profile, uint32_t process, c
 // Adds to the child of `parent` that has this name, creating it if need be. Returns its index.
 uint32_t profile_add_timer(struct profile *profile, uint32_t parent, const char *name,
                            uint64_t count, uint64_t total_ns);
-void profile_warn(struct profile *profile, const char *format, ...) G_GNUC_PRINTF(2, 3);
+// A message that is there already is not repeated, but gets this kind if it had none.
+void profile_warn(struct profile *profile, enum warning_kind kind, const char *format, ...)
+    G_GNUC_PRINTF(3, 4);
 
 // The uninstrumented frames between a caller and a callee, outermost first, as `qsort > msort`.
 // The first text given for an edge stays; an edge without any has the empty text.

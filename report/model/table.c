@@ -5,6 +5,7 @@
 
 #include "report/base/error.h"
 #include "report/base/figures.h"
+#include "report/model/overhead.h"
 
 #define OFFSETS(id, member, ...) \
     {offsetof(struct edge, member), offsetof(struct row, member), offsetof(struct table, member)},
@@ -219,5 +220,5 @@ void edges_sort(GArray *edges, const struct profile *profile, enum sort_column c
 
 const char *row_note(const struct profile *profile, const struct row *row) {
     if (profile_function(profile, row->function)->throttled) return "throttled";
-    return row->overhead_ns > row->tottime_ns / 2 ? "mostly overhead" : "";
+    return overhead_is_most_of(row->overhead_ns, row->tottime_ns) ? "mostly overhead" : "";
 }

@@ -195,6 +195,6 @@ void catalog_warn(struct catalog *catalog) {
         // That libstdc++ has no line numbers is nothing that the user can or need mend.
         if (!module->named || !(module->has_hooks || module->lacks_names)) continue;
         const char *problem = symbolizer_module_problem(module->mapped.module);
-        if (problem) profile_warn(catalog->profile, "%s", problem);
+        if (problem) profile_warn(catalog->profile, WARNING_MISSING_SYMBOLS, "%s", problem);
     }
 }

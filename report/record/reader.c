@@ -84,25 +84,27 @@ static void warn_of_misuse(const struct record_header *header, struct profile *p
     for (int kind = 0; kind < RECORD_MISUSE_KINDS; kind++) {
         uint64_t count = header->misuses[kind];
         if (!count) continue;
-        profile_warn(profile, "%s, %" G_GUINT64_FORMAT " time%s in process %d.", consequences[kind],
-                     count, count == 1 ? "" : "s", header->pid);
+        profile_warn(profile, WARNING_MISUSE, "%s, %" G_GUINT64_FORMAT " time%s in process %d.",
+                     consequences[kind], count, count == 1 ? "" : "s", header->pid);
     }
 }
 
 static void add_warnings(const struct reading *reading) {
     const struct record_header *header = reading->file->header;
     if (header->shortages) {
-        profile_warn(reading->profile, "The profiler ran out of memory or disk space: %s.",
+        profile_warn(reading->profile,
+                     header->lost_calls ? WARNING_LOST_CALLS : WARNING_LOST_DETAIL,
+                     "The profiler ran out of memory or disk space: %s.",
                      header->lost_calls ? "some calls are lost, and their time is their callers'"
                                         : "the counts are whole, but some detail is lost");
     }
     if (reading->timebase.unobserved) {
-        profile_warn(reading->profile,
+        profile_warn(reading->profile, WARNING_UNOBSERVED_ENDING,
                      "A process ended unobserved, so the calls that were open in it are timed only "
                      "up to its last hook. `callprof run` sees every ending.");
     }
     if (header->patch_error) {
-        profile_warn(reading->profile,
+        profile_warn(reading->profile, WARNING_UNPATCHED_HOOKS,
                      "Some hook calls could not be patched out (%s), so the hooks skipped them, "
                      "which is slower.",
                      header->patch_error == ENOEXEC ? "an unfamiliar call instruction"

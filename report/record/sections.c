@@ -86,13 +86,14 @@ void sections_add(const GArray *entries, const GArray *snapshots, struct record_
         left_open += open;
     }
     if (left_out) {
-        profile_warn(profile,
+        profile_warn(profile, WARNING_LOST_SECTIONS,
                      "The sections that never ended in process %d passed the limit of %d rows, so "
                      "the last %u are missing.",
                      file->header->pid, MOST_UNRECORDED_ROWS, left_out);
     }
     if (left_open) {
-        profile_warn(profile, "%u section%s left open in process %d, and ended with it.", left_open,
+        profile_warn(profile, WARNING_OPEN_SECTION,
+                     "%u section%s left open in process %d, and ended with it.", left_open,
                      left_open == 1 ? " was" : "s were", file->header->pid);
     }
 }

@@ -44,7 +44,7 @@ static void add_tally(struct timer_sum *sum, const struct record_timer_tally *ta
 static void warn_left_open(struct profile *profile, const char *name, uint64_t times, int32_t pid) {
     g_autofree char *clean = terminal_clean(name);
     g_autofree char *shown = terminal_shorten(clean, NAME_WIDTH);
-    profile_warn(profile,
+    profile_warn(profile, WARNING_OPEN_PHASE,
                  "The phase '%s' was left open, %" G_GUINT64_FORMAT
                  " time%s in process %d; it ends with the phase, thread or process around it.",
                  shown, times, times == 1 ? "" : "s", pid);
@@ -83,8 +83,8 @@ static void add_timers(struct record_file *file, const GArray *timers, const GAr
         }
     }
     if (open_count > NAMED_OPEN_PHASES) {
-        profile_warn(profile, "In all, %u phases were left open in process %d.", open_count,
-                     file->header->pid);
+        profile_warn(profile, WARNING_OPEN_PHASE, "In all, %u phases were left open in process %d.",
+                     open_count, file->header->pid);
     }
 }
 
@@ -104,7 +104,7 @@ void timers_add(const GArray *tallies, struct record_file *file, const struct ti
     mark_parents(timers, sums);
     add_timers(file, timers, sums, profile);
     if (header->lost_phases) {
-        profile_warn(profile,
+        profile_warn(profile, WARNING_LOST_PHASES,
                      "For want of memory or disk space, %" G_GUINT64_FORMAT
                      " of the phases in process %d are missing from the timer tree or a stopwatch.",
                      header->lost_phases, header->pid);

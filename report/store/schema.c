@@ -24,11 +24,15 @@ static const struct schema_column run_columns[] = {
 };
 #undef ROW
 
-// The rows of these two are a lone `const char *`.
+#define ROW struct stored_warning
 static const struct schema_column warning_columns[] = {
-    {.name = "message", .type = COLUMN_TEXT},
+    {NAMED(message, COLUMN_TEXT)},
+    {NAMED(kind, COLUMN_TEXT), .added = true},
     {0},
 };
+#undef ROW
+
+// Its row is a lone `const char *`.
 static const struct schema_column file_columns[] = {
     {.name = "name", .type = COLUMN_TEXT, .comment = "a file that callprof wrote in this folder"},
     {0},

@@ -73,6 +73,10 @@ static inline bool column_may_be_null(const struct schema_column *column) {
 }
 
 // The rows that are not simply a struct of the model.
+struct stored_warning {
+    const char *message, *kind;
+};
+
 struct stored_thread {
     struct thread thread;
     struct path_weight paths;

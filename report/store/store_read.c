@@ -31,6 +31,7 @@ struct reader {
 union stored_row {
     const char *text;
     struct run run;
+    struct stored_warning warning;
     struct function function;
     struct process process;
     struct stored_thread thread;
@@ -256,7 +257,7 @@ static bool add_row(struct reader *reader, enum schema_table_id id, const union 
         profile_set_run(profile, &row->run);
         return index == 0;
     case TABLE_WARNINGS:
-        profile_warn(profile, "%s", row->text);
+        profile_warn(profile, warning_kind_named(row->warning.kind), "%s", row->warning.message);
         return true;
     case TABLE_FILES:
         g_ptr_array_add(reader->files, g_strdup(row->text));

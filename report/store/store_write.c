@@ -104,8 +104,9 @@ static void insert_edges(struct writer *writer, enum schema_table_id id, uint32_
 static void insert_profile(struct writer *writer, const struct profile *profile) {
     insert(writer, TABLE_RUN, &profile->run);
     for (guint i = 0; i < profile->warnings->len; i++) {
-        const char *warning = profile->warnings->pdata[i];
-        insert(writer, TABLE_WARNINGS, (const void *)&warning);
+        const struct warning *warning = &g_array_index(profile->warnings, struct warning, i);
+        struct stored_warning row = {warning->message, warning_kind_name(warning->kind)};
+        insert(writer, TABLE_WARNINGS, &row);
     }
     insert_array(writer, TABLE_FUNCTIONS, profile->functions, 1);
     insert_array(writer, TABLE_PROCESSES, profile->processes, 0);

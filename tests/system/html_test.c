@@ -72,7 +72,7 @@ START_TEST(hostile_names_stay_text) {
     };
     struct profile *profile = sample_profile();
     profile->run.command = names[0];
-    profile_warn(profile, "%s", names[0]);
+    profile_warn(profile, WARNING_MISUSE, "%s", names[0]);
     for (size_t i = 0; i < G_N_ELEMENTS(names); i++) {
         profile_set_via(profile, 1, sample_add_callee(profile, names[i], 90000 - i), names[i]);
         add_thread(profile, names[i], 1);

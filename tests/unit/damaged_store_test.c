@@ -36,7 +36,7 @@ static const char *const excesses[][2] = {
     // Rows that are older than a column all take its default.
     {"ALTER TABLE warnings DROP COLUMN message;"
      "WITH RECURSIVE row(id) AS (SELECT 1 UNION SELECT id + 1 FROM row LIMIT 20000)"
-     " INSERT INTO warnings SELECT id FROM row;"
+     " INSERT INTO warnings (id) SELECT id FROM row;"
      "ALTER TABLE warnings ADD COLUMN message TEXT DEFAULT 'Stored once, and read in every row.'",
      "texts add up to more than the file's size"},
 };

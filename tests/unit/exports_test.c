@@ -101,7 +101,7 @@ START_TEST(a_wide_name_in_the_graph_loses_its_outer_scopes) {
 
 START_TEST(json_holds_the_warnings) {
     struct profile *profile = sample_profile();
-    profile_warn(profile, "A \"thing\" went wrong.");
+    profile_warn(profile, WARNING_MISUSE, "A \"thing\" went wrong.");
     sample_save(profile, "p");
     ck_assert_str_eq(shell_ok(REPORT "json" JSON("*d[\"warnings\"]")), "A \"thing\" went wrong.\n");
 }

@@ -17,12 +17,12 @@ static const char *refusal(void) {
 
 START_TEST(everything_survives_a_round_trip) {
     struct profile *profile = sample_profile();
-    profile_warn(profile, "Byte \xff.");
+    profile_warn(profile, WARNING_MISUSE, "Byte \xff.");
     for (int i = 0; i < 70; i++) sample_add_callee(profile, "overload", 3000 + i);
     profile->run.repairs = UINT64_C(1) << 40;
     sample_save(profile, "p");
     profile = store_read("p/profile.db", ALL_PATHS, NULL);
-    ck_assert_str_eq(profile->warnings->pdata[0], "Byte \\xff.");
+    ck_assert_str_eq(g_array_index(profile->warnings, struct warning, 0).message, "Byte \\xff.");
     ck_assert_uint_eq(profile->run.repairs, UINT64_C(1) << 40);
     ck_assert_int_eq(profile_process(profile, 0)->rank, NO_RANK);
     ck_assert_uint_eq(profile_section(profile, 0)->wall_ns, 35);
