@@ -80,7 +80,8 @@ static void sum_whole(struct difference *difference, enum side side) {
         whole->functions += amounts->functions;
         whole->throttled |= amounts->throttled;
     }
-    whole->of[MEASURE_CUMTIME] = whole->of[MEASURE_TOTTIME];
+    uint64_t *cumtime = &whole->of[MEASURE_CUMTIME];
+    if (is_measured(*cumtime)) *cumtime = whole->of[MEASURE_TOTTIME];
 }
 
 static void keep_selected(GArray *changes) {

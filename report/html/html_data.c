@@ -62,6 +62,14 @@ static json_t *describe_functions(const struct profile *profile) {
     return list;
 }
 
+// The page calls a row's amounts by these labels.
+static json_t *describe_measures(void) {
+    json_t *list = json_array();
+    for (size_t i = 0; i < MEASURES; i++)
+        json_array_append_new(list, json_string(measures[i].label));
+    return list;
+}
+
 static json_t *describe_vias(const struct profile *profile) {
     json_t *list = json_array();
     for (guint i = 0; i < profile->vias->len; i++) {
@@ -133,13 +141,14 @@ static bool write_description(FILE *out, const struct report *report, const stru
                               GError **error) {
     const struct profile *profile = report->profile;
     struct scope scope = report->view.scope;
-    json_auto_t *description = json_pack(
-        "{ss sI so so so so so so so so sI}", "version", CALLPROF_VERSION, "calls",
-        number(whole->ncalls), "run", describe_run(&profile->run), "notes", describe_notes(whole),
-        "functions", describe_functions(profile), "vias", describe_vias(profile), "processes",
-        describe_processes(profile), "threads", describe_threads(profile), "sections",
-        describe_sections(profile), "timers", describe_timers(profile), "firstSection",
-        scope.kind == SCOPE_SECTION ? number(scope.index) : -1);
+    json_auto_t *description =
+        json_pack("{ss so sI so so so so so so so so sI}", "version", CALLPROF_VERSION, "measures",
+                  describe_measures(), "calls", number(whole->ncalls), "run",
+                  describe_run(&profile->run), "notes", describe_notes(whole), "functions",
+                  describe_functions(profile), "vias", describe_vias(profile), "processes",
+                  describe_processes(profile), "threads", describe_threads(profile), "sections",
+                  describe_sections(profile), "timers", describe_timers(profile), "firstSection",
+                  scope.kind == SCOPE_SECTION ? number(scope.index) : -1);
     if (!description) return fail(error, "there is not enough memory for the HTML report");
     fputs(OPEN_BLOCK("description"), out);
     json_dump_callback(description, write_escaped, out, JSON_COMPACT);
@@ -159,11 +168,16 @@ static void write_caller(FILE *out, const struct row *row, const struct edge *ed
     fputs("]", out);
 }
 
-// [id, calls, ccalls, self, total, overhead, 1 if mostly overhead, callers...]
+// [id, 1 if mostly overhead, an amount or null for each measure, callers...]
 static void write_row(FILE *out, const struct row *row) {
-    fprintf(out, "[%u,%" PRIu64 ",%" PRIu64 ",%" PRIu64 ",%" PRIu64 ",%" PRIu64 ",%d",
-            row->function, row->ncalls, row->ccalls, row->tottime_ns, row->cumtime_ns,
-            row->overhead_ns, overhead_is_most_of(row->overhead_ns, row->tottime_ns));
+    fprintf(out, "[%u,%d", row->function, overhead_is_most_of(row->overhead_ns, row->tottime_ns));
+    for (enum measure measure = 0; measure < MEASURES; measure++) {
+        if (is_measured(row_amount(row, measure))) {
+            fprintf(out, ",%" PRIu64, row_amount(row, measure));
+        } else {
+            fputs(",null", out);
+        }
+    }
     for (uint32_t i = 0; i < row->caller_count; i++) write_caller(out, row, &row->callers[i]);
     fputs("]", out);
 }

@@ -9,18 +9,21 @@ enum { MAIN = 1, F, LEAF, A, B };
 
 // caller, callee, ncalls, tottime, overhead, ccalls, cumtime, primitive calls, primitive time
 static const struct edge edges[] = {
-    {NO_FUNCTION, MAIN, 1, 1, 0, 1, 2236, 1, 2236},
-    {MAIN, F, 1, 10, 1, 1, 35, 1, 35},
-    {F, F, 2, 20, 2, 1, 25, 0, 0},
-    {F, LEAF, 1, 5, 4, 1, 5, 1, 5},
-    {MAIN, A, 1, 100, 0, 1, 2200, 1, 2200},
-    {B, A, 1, 100, 0, 1, 1100, 0, 0},
-    {A, B, 2, 2000, 0, 1, 2100, 1, 2100},
+    {NO_FUNCTION, MAIN, 1, 1, 0, 1, 2236, 1, .primitive_ns = 2236},
+    {MAIN, F, 1, 10, 1, 1, 35, 1, .primitive_ns = 35},
+    {F, F, 2, 20, 2, 1, 25, 0, .primitive_ns = 0},
+    {F, LEAF, 1, 5, 4, 1, 5, 1, .primitive_ns = 5},
+    {MAIN, A, 1, 100, 0, 1, 2200, 1, .primitive_ns = 2200},
+    {B, A, 1, 100, 0, 1, 1100, 0, .primitive_ns = 0},
+    {A, B, 2, 2000, 0, 1, 2100, 1, .primitive_ns = 2100},
 };
 
 static const struct path paths[] = {
-    {NO_PARENT, MAIN, 1, 1}, {0, F, 1, 10},   {1, F, 1, 10},  {2, F, 1, 10},   {3, LEAF, 1, 5},
-    {0, A, 1, 100},          {5, B, 1, 1000}, {6, A, 1, 100}, {7, B, 1, 1000},
+    {NO_PARENT, MAIN, 1, .tottime_ns = 1}, {0, F, 1, .tottime_ns = 10},
+    {1, F, 1, .tottime_ns = 10},           {2, F, 1, .tottime_ns = 10},
+    {3, LEAF, 1, .tottime_ns = 5},         {0, A, 1, .tottime_ns = 100},
+    {5, B, 1, .tottime_ns = 1000},         {6, A, 1, .tottime_ns = 100},
+    {7, B, 1, .tottime_ns = 1000},
 };
 
 static uint32_t add_function(struct profile *profile, const char *func) {
@@ -52,8 +55,8 @@ struct profile *sample_profile(void) {
 
 uint32_t sample_add_callee(struct profile *profile, const char *func, uint64_t time_ns) {
     uint32_t id = add_function(profile, func);
-    struct edge edge = {MAIN, id, 3, time_ns, 0, 3, time_ns, 3, time_ns};
-    struct path path = {0, id, 3, time_ns};
+    struct edge edge = {MAIN, id, 3, time_ns, 0, 3, time_ns, 3, .primitive_ns = time_ns};
+    struct path path = {0, id, 3, .tottime_ns = time_ns};
     struct thread *thread = profile_thread(profile, 0);
     struct edge *into_main = &g_array_index(thread->edges, struct edge, 0);
     into_main->cumtime_ns += time_ns;

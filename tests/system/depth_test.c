@@ -58,7 +58,7 @@ START_TEST(from_a_profile_that_keeps_every_level) {
         id, id, .ncalls = levels, .tottime_ns = levels, .ccalls = 1, .cumtime_ns = levels};
     g_array_append_val(thread->edges, edge);
     for (uint64_t i = 0; i < levels; i++) {
-        struct path path = {thread->paths->len - 1, id, 1, 1};
+        struct path path = {thread->paths->len - 1, id, 1, .tottime_ns = 1};
         g_array_append_val(thread->paths, path);
     }
     sample_save(profile, "prof");

@@ -1,4 +1,4 @@
-// Opens the profile.db that the first release wrote, from tests/programs/install/fixture.c. The
+// Opens a profile.db of each format version, made from tests/programs/install/fixture.c. The
 // counts follow from that program, and the times are those that sqlite3 shows in the file.
 #include "report/store/schema.h"
 #include "report/store/store.h"
@@ -8,6 +8,7 @@
 #include "tests/support/suite.h"
 
 #define FIXTURE SOURCE_FOLDER "/tests/fixtures/profile.db"
+#define FIXTURE_2 SOURCE_FOLDER "/tests/fixtures/profile-2.db"
 
 // The given columns of every row, with `|` between cells.
 static const char *columns_of(const char *path, const char *names) {
@@ -110,6 +111,22 @@ START_TEST(version_1_gives_its_call_paths) {
                      "worker;factorial;factorial;factorial;factorial;factorial 1472\n");
 }
 
+START_TEST(version_2_gives_its_functions_sections_and_paths) {
+    shell_ok("callprof report '%s' --format profile -o prof", FIXTURE_2);
+    ck_assert_str_eq(columns_of("prof/profile.csv", "func,ncalls,ccalls,tottime,cumtime"),
+                     "main|1|1|0.000263500|0.000314967\n"
+                     "episode|2|2|0.000038277|0.000051466\n"
+                     "worker|1|1|0.000011257|0.000022814\n"
+                     "factorial|11|3|0.000016644|0.000016645\n"
+                     "sort_pair|3|3|0.000007761|0.000008102\n"
+                     "compare|3|3|0.000000341|0.000000341\n");
+    ck_assert_str_eq(columns_of("prof/sections.csv", "section,ncalls"),
+                     "episode_1|5\nepisode_2|7\n");
+    ck_assert_str_eq(shell_ok("callprof report '%s' --format folded | grep -c .", FIXTURE_2),
+                     "13\n");
+    ck_assert_uint_eq(query_number("prof", "SELECT evened_out = 0 FROM run"), 1);
+}
+
 static uint64_t evened_out_in(const char *path) {
     g_autoptr(Profile) profile = store_read(path, 0, NULL);
     ck_assert_ptr_nonnull(profile);
@@ -154,6 +171,7 @@ SUITE(compatibility) {
     tcase_add_test(tests, version_1_gives_its_functions_callers_and_threads);
     tcase_add_test(tests, version_1_gives_its_sections_and_timers);
     tcase_add_test(tests, version_1_gives_its_call_paths);
+    tcase_add_test(tests, version_2_gives_its_functions_sections_and_paths);
     tcase_add_test(tests, what_version_1_lacks_is_not_measured_and_stays_so);
     tcase_add_test(tests, a_merge_with_an_unmeasured_part_is_not_measured);
     tcase_add_test(tests, version_2_may_lack_added_columns_and_hold_unknown_ones);

@@ -24,7 +24,8 @@ static struct profile *profile_of(const char *functions, const char *build_id) {
                                     .throttled = strchr(parts[4], 't')};
         uint64_t calls = g_ascii_strtoull(parts[1], NULL, 10), time = 1000 * calls;
         uint32_t id = profile_add_function(profile, &function);
-        struct edge edge = {NO_FUNCTION, id, calls, time, 0, calls, time, calls, time};
+        struct edge edge = {NO_FUNCTION,         id, calls, time, 0, calls, time, calls,
+                            .primitive_ns = time};
         g_array_append_val(thread->edges, edge);
     }
     return profile;

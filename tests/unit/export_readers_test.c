@@ -21,12 +21,12 @@ static void save_recursion(uint32_t depth) {
     struct thread *thread = profile_thread(profile, 0);
     uint64_t total_ns = UINT64_C(2) * depth;
     const struct edge edges[] = {
-        {NO_FUNCTION, id, 1, 2, 0, 1, total_ns, 1, total_ns},
-        {id, id, depth - 1, total_ns - 2, 0, 1, total_ns - 2, 0, 0},
+        {NO_FUNCTION, id, 1, 2, 0, 1, total_ns, 1, .primitive_ns = total_ns},
+        {id, id, depth - 1, total_ns - 2, 0, 1, total_ns - 2, 0, .primitive_ns = 0},
     };
     g_array_append_vals(thread->edges, edges, depth > 1 ? 2 : 1);
     for (uint32_t level = 0; level < depth; level++) {
-        struct path path = {level ? level - 1 : NO_PARENT, id, 1, 2};
+        struct path path = {level ? level - 1 : NO_PARENT, id, 1, .tottime_ns = 2};
         g_array_append_val(thread->paths, path);
     }
     sample_save(profile, "p");

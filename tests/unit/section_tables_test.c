@@ -12,7 +12,8 @@ static void add_section(struct profile *profile, const char *name, uint64_t time
     enum { MAIN = 1, LEAF = 3 };
     struct section *section = profile_add_section(profile, 0, name);
     section->wall_ns = time_ns;
-    struct edge edge = {MAIN, LEAF, time_ns, time_ns, 0, time_ns, time_ns, time_ns, time_ns};
+    struct edge edge = {
+        MAIN, LEAF, time_ns, time_ns, 0, time_ns, time_ns, time_ns, .primitive_ns = time_ns};
     g_array_append_val(section->edges, edge);
 }
 

@@ -47,7 +47,7 @@ static void add_random_thread(struct profile *profile, uint32_t process, GRand *
                               ? NO_FUNCTION
                               : g_array_index(thread->paths, struct path, parent).function;
         struct edge edge = random_edge(profile, caller, random);
-        struct path path = {parent, edge.callee, edge.ncalls, edge.tottime_ns};
+        struct path path = {parent, edge.callee, edge.ncalls, .tottime_ns = edge.tottime_ns};
         g_array_append_val(thread->edges, edge);
         g_array_append_val(thread->paths, path);
     }

@@ -40,9 +40,11 @@ const profile = readProfile();
 function readTable(partKey) {
   const block = readBlock(`table-${partKey}`);
   const table = {isLeftOut: !block, rows: new Map(), edges: [], time: block?.time ?? 0};
-  for (const [id, calls, ccalls, self, total, overhead, isMostlyOverhead, ...callers]
-       of block?.rows ?? []) {
-    table.rows.set(id, {id, calls, ccalls, self, total, overhead, isMostlyOverhead});
+  for (const [id, isMostlyOverhead, ...rest] of block?.rows ?? []) {
+    const row = {id, isMostlyOverhead};
+    profile.measures.forEach((label, index) => { row[label] = rest[index]; });
+    table.rows.set(id, row);
+    const {calls, self, total} = row, callers = rest.slice(profile.measures.length);
     for (const [caller, edgeCalls = calls, edgeSelf = self, edgeTotal = total] of callers) {
       table.edges.push({caller, callee: id, calls: edgeCalls, self: edgeSelf, total: edgeTotal});
     }

@@ -1,5 +1,5 @@
-// The program behind tests/fixtures/profile.db, of format version 1. Never make that file
-// again: a new version gets a new file. It was made on a host named `example`, with:
+// The program behind tests/fixtures/profile.db, of format version 1, and profile-2.db. Never make
+// those files again: a new version gets a new file. They were made on a host named `example`, with:
 //
 //   gcc -O0 -g -finstrument-functions -ffile-prefix-map="$PWD"=. fixture.c -o app
 //   callprof run -o prof -- ./app
