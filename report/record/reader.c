@@ -4,6 +4,7 @@
 #include <errno.h>
 
 #include "report/base/shell_word.h"
+#include "report/model/clocks.h"
 #include "report/model/limits.h"
 #include "report/record/ending.h"
 #include "report/record/sections.h"
@@ -47,24 +48,20 @@ static void add_process(struct reading *reading) {
     reading->process = profile_add_process(reading->profile, &process);
 }
 
-static const char *clock_name(enum record_clock clock) {
-    if (clock == RECORD_CLOCK_CPU) return "cpu";
-    return clock == RECORD_CLOCK_SAMPLED ? "sampled" : "wall";
-}
-
 static void add_run_facts(const struct reading *reading) {
     const struct record_header *header = reading->file->header;
     struct profile *profile = reading->profile;
     const struct process *process =
         &g_array_index(profile->processes, struct process, reading->process);
     struct run *run = &profile->run;
+    const char *clock = clock_in_record(header->clock)->name;
     if (reading->process == 0) {
         run->command = process->command;
         run->ending = process->ending;
-        run->clock = clock_name(header->clock);
+        run->clock = clock;
         run->started = header->started_s;
     }
-    if (!g_str_equal(run->clock, clock_name(header->clock))) run->clock = "mixed";
+    if (!g_str_equal(run->clock, clock)) run->clock = MIXED_CLOCKS;
     run->wall_ns = MAX(run->wall_ns, process->wall_ns);
     run->throttle |= header->throttle != 0;
     run->only |= header->only != 0;
@@ -165,6 +162,7 @@ bool record_add(const struct capture *capture, struct symbolizer *symbolizer,
     sections_add(capture->sections, capture->snapshots, file, catalog, &reading.timebase, profile,
                  reading.process);
     timers_add(capture->timer_tallies, file, &reading.timebase, profile);
+    profile_blank_unmeasured(profile, clock_in_record(file->header->clock)->abilities);
     add_warnings(&reading);
     return record_file_check(file, error);
 }

@@ -24,8 +24,8 @@ static void check_profile(struct profile *profile, const char *options, const ch
 // Adds a thread that calls the first function once.
 static void add_thread(struct profile *profile, const char *name, uint64_t time_ns) {
     struct thread *thread = profile_add_thread(profile, 0, 41 + (int)profile->threads->len, name);
-    struct edge edge = {NO_FUNCTION, 1, 1, time_ns, 0, 1, time_ns, 1, time_ns};
-    struct path path = {NO_PARENT, 1, 1, time_ns};
+    struct edge edge = {NO_FUNCTION, 1, 1, time_ns, 0, 1, time_ns, 1, .primitive_ns = time_ns};
+    struct path path = {NO_PARENT, 1, 1, .tottime_ns = time_ns};
     g_array_append_val(thread->edges, edge);
     g_array_append_val(thread->paths, path);
 }
@@ -96,7 +96,7 @@ START_TEST(a_very_deep_tree_is_pruned_and_keeps_its_totals) {
     struct edge recursion = {id, id, .ncalls = DEPTH - 1, .tottime_ns = DEPTH - 1};
     g_array_append_val(thread->edges, recursion);
     for (uint32_t parent = 0; parent < DEPTH - 1; parent++) {
-        struct path path = {parent, id, 1, 1};
+        struct path path = {parent, id, 1, .tottime_ns = 1};
         g_array_append_val(thread->paths, path);
     }
     check_profile(profile, "", "deep");

@@ -47,7 +47,8 @@ START_TEST(any_number_of_paths_keeps_the_totals) {
 START_TEST(a_path_half_a_million_deep_is_stored) {
     struct profile *profile = sample_profile();
     for (uint32_t parent = 8; parent < 500000; parent++) {
-        g_array_append_vals(profile_thread(profile, 0)->paths, &(struct path){parent, 2, 1, 0}, 1);
+        g_array_append_vals(profile_thread(profile, 0)->paths,
+                            &(struct path){parent, 2, 1, .tottime_ns = 0}, 1);
     }
     sample_save(profile, "p");
     g_autoptr(Profile) read = store_read("p/profile.db", ALL_PATHS, NULL);
