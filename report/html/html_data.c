@@ -5,7 +5,8 @@
 #include <jansson.h>
 
 #include "report/base/error.h"
-#include "report/formats/summary.h"
+#include "report/base/terminal.h"
+#include "report/formats/notes.h"
 #include "report/model/overhead.h"
 #include "report/model/paths.h"
 #include "report/model/section_groups.h"
@@ -39,15 +40,16 @@ static json_t *describe_run(const struct run *run) {
                      "wall", number(run->wall_ns));
 }
 
-// The lines that end the text report.
 static json_t *describe_notes(const struct table *whole) {
-    g_autofree char *text = NULL;
-    size_t size = 0;
-    struct terminal terminal = {.out = open_memstream(&text, &size)};
-    if (!terminal.out) return NULL;
-    summary_print_notes(&terminal, whole, "PROFILE");
-    fclose(terminal.out);
-    return json_string(text);
+    g_autoptr(GArray) notes = notes_new(whole, "PROFILE");
+    json_t *list = json_array();
+    for (guint i = 0; i < notes->len; i++) {
+        const struct note *note = &g_array_index(notes, struct note, i);
+        g_autofree char *text = terminal_clean(note->text);
+        json_array_append_new(
+            list, json_pack("{ss sb}", "text", text, "isWarning", note->kind == NOTE_WARNING));
+    }
+    return list;
 }
 
 // Arrays, as keys would double the size of a long list.

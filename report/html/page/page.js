@@ -37,7 +37,7 @@ class Page {
       counted(threads.length, "thread"),
       counted(profile.calls, "call"));
     for (const note of profile.notes) {
-      byId("notes").append(element("li", note.startsWith("Warning:") ? "warning" : "", note));
+      byId("notes").append(element("li", note.isWarning ? "warning" : "", note.text));
     }
   }
 

@@ -15,7 +15,7 @@ function readBlock(id, reviver) {
 
 function readProfile() {
   const described = readBlock("description", (key, value) =>
-    typeof value === "string" && key !== "notes" ? visible(value) : value);
+    typeof value === "string" ? visible(value) : value);
   const functions = described.functions.map(
     ([name, signature, file, line, module, throttled]) => {
       const place = file && line ? `${file}:${line}` : file;
@@ -27,7 +27,6 @@ function readProfile() {
   return {
     ...described,
     functions,
-    notes: described.notes.split("\n").filter(Boolean).map(visible),
     vias: new Map(described.vias.map(([caller, callee, via]) => [`${caller}>${callee}`, via])),
     threads: parts("thread", described.threads),
     sections: parts("section", described.sections),
