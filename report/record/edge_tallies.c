@@ -12,8 +12,8 @@ static uint64_t calls_in(const struct record_tally *tally) {
     return MIN(tally->calls, CALL_LIMIT);
 }
 
-static struct edge convert(const struct record_thread_edge *entry,
-                           const struct timebase *timebase) {
+static struct edge convert(const struct record_thread_edge *entry, const struct timebase *timebase,
+                           uint64_t *evened_out) {
     const struct record_tally *primitive = &entry->tallies[RECORD_PRIMITIVE];
     const struct record_tally *recursive = &entry->tallies[RECORD_CALLEE_RECURSIVE];
     struct edge edge = {
@@ -27,6 +27,7 @@ static struct edge convert(const struct record_thread_edge *entry,
         edge.ncalls += calls_in(&entry->tallies[kind]);
         self_ticks += entry->tallies[kind].total_ticks - entry->tallies[kind].child_ticks;
     }
+    *evened_out += (int64_t)self_ticks < 0;
     edge.tottime_ns = timebase_ns(timebase, self_ticks);
     return edge;
 }
@@ -51,12 +52,15 @@ static GHashTable *sum_by_function(const GArray *edges) {
     return sums;
 }
 
-static void cover_self_time(struct edge *edge, struct function_sums *callee) {
+// A function's self time is part of its total time. Returns how much the total had to grow.
+static uint64_t cover_self_time(struct edge *edge, struct function_sums *callee) {
+    uint64_t before_ns = edge->cumtime_ns + edge->primitive_ns;
     if (callee->tottime_ns > callee->cumtime_ns) {
         edge->primitive_ns += callee->tottime_ns - callee->cumtime_ns;
         callee->cumtime_ns = callee->tottime_ns;
     }
     edge->cumtime_ns = MAX(edge->cumtime_ns, MAX(edge->primitive_ns, edge->tottime_ns));
+    return edge->cumtime_ns + edge->primitive_ns - before_ns;
 }
 
 // A function pays for part of its own hooks, and for the rest of those of each call that it makes.
@@ -72,12 +76,12 @@ static void estimate_overhead(struct edge *edge, const struct function_sums *cal
 }
 
 GArray *tallies_to_edges(const GArray *tallies, struct catalog *catalog,
-                         const struct timebase *timebase) {
+                         const struct timebase *timebase, uint64_t *evened_out) {
     GArray *edges = g_array_sized_new(FALSE, FALSE, sizeof(struct edge), tallies->len);
     for (guint i = 0; i < tallies->len; i++) {
         const struct record_thread_edge *entry =
             &g_array_index(tallies, struct record_thread_edge, i);
-        struct edge counts = convert(entry, timebase);
+        struct edge counts = convert(entry, timebase, evened_out);
         if (!counts.ncalls && !counts.tottime_ns && !counts.cumtime_ns) continue;
         struct edge edge = catalog_edge(catalog, entry->edge);
         edge_add(&edge, &counts);
@@ -87,7 +91,8 @@ GArray *tallies_to_edges(const GArray *tallies, struct catalog *catalog,
     g_autoptr(GHashTable) sums = sum_by_function(edges);
     for (guint i = 0; i < edges->len; i++) {
         struct edge *edge = &g_array_index(edges, struct edge, i);
-        cover_self_time(edge, sums_of(sums, edge->callee));
+        uint64_t rounding_ns = 2 * (uint64_t)tallies->len;
+        *evened_out += cover_self_time(edge, sums_of(sums, edge->callee)) > rounding_ns;
         estimate_overhead(edge, sums_of(sums, edge->callee), timebase);
     }
     return edges;

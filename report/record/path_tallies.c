@@ -31,7 +31,8 @@ static struct node_facts *gather_facts(const GArray *nodes, struct record_file *
     struct node_facts *facts = g_new0(struct node_facts, nodes->len);
     for (guint i = nodes->len - 1; i > 0; i--) {
         const struct record_path *node = &g_array_index(nodes, struct record_path, i);
-        struct node_facts *parent = &facts[facts[i].parent = parent_index(file, node, i)];
+        facts[i].parent = parent_index(file, node, i);
+        struct node_facts *parent = &facts[facts[i].parent];
         facts[i].self_ticks += node->own.total_ticks - node->beyond.total_ticks;
         facts[i].used |= node->own.calls || node->own.total_ticks || has_unkept_calls(node);
         parent->self_ticks -= node->own.total_ticks;
@@ -75,8 +76,10 @@ static struct allowance *allowance_of(GHashTable *allowances, uint32_t function)
 }
 
 static void draw_on(struct allowance *allowance, struct path *path) {
-    allowance->ncalls -= path->ncalls = MIN(path->ncalls, allowance->ncalls);
-    allowance->tottime_ns -= path->tottime_ns = MIN(path->tottime_ns, allowance->tottime_ns);
+    path->ncalls = MIN(path->ncalls, allowance->ncalls);
+    path->tottime_ns = MIN(path->tottime_ns, allowance->tottime_ns);
+    allowance->ncalls -= path->ncalls;
+    allowance->tottime_ns -= path->tottime_ns;
     allowance->last_path = path;
 }
 
@@ -85,8 +88,8 @@ static void spend_rest(struct allowance *allowance) {
     allowance->last_path->tottime_ns += allowance->tottime_ns;
 }
 
-// Each function's paths get no more than its edges hold. What is left over belongs to the marked
-// paths if there are any, and otherwise to the function's last path.
+// Each function's paths get no more than its edges hold. What is left over belongs to the nodes for
+// other calls if there are any, and otherwise to the function's last path.
 static void fit_to_edges(GArray *paths, guint first, const GArray *edges) {
     g_autoptr(GHashTable) allowances = g_hash_table_new_full(NULL, NULL, NULL, g_free);
     for (guint i = 0; i < edges->len; i++) {
@@ -124,9 +127,28 @@ static void fit_to_edges(GArray *paths, guint first, const GArray *edges) {
     }
 }
 
+static uint64_t count_changed(const GArray *paths, guint first, const GArray *before,
+                              uint64_t rounding_ns) {
+    uint64_t changed = 0;
+    for (guint i = 0; first + i < paths->len; i++) {
+        struct path now = g_array_index(paths, struct path, first + i);
+        struct path was =
+            i < before->len ? g_array_index(before, struct path, i) : (struct path){0};
+        uint64_t moved_ns =
+            MAX(now.tottime_ns, was.tottime_ns) - MIN(now.tottime_ns, was.tottime_ns);
+        changed += now.ncalls != was.ncalls || moved_ns > rounding_ns;
+    }
+    return changed;
+}
+
 void tallies_to_paths(const GArray *nodes, const GArray *edges, struct record_file *file,
-                      struct catalog *catalog, const struct timebase *timebase, GArray *paths) {
+                      struct catalog *catalog, const struct timebase *timebase, GArray *paths,
+                      uint64_t *evened_out) {
     guint first = paths->len;
     if (nodes->len) append_nodes(nodes, file, catalog, timebase, paths);
+    g_autoptr(GArray) before = g_array_new(FALSE, FALSE, sizeof(struct path));
+    if (paths->len > first)
+        g_array_append_vals(before, &g_array_index(paths, struct path, first), paths->len - first);
     fit_to_edges(paths, first, edges);
+    *evened_out += count_changed(paths, first, before, before->len + edges->len);
 }

@@ -80,7 +80,9 @@ void sections_add(const GArray *entries, const GArray *snapshots, struct record_
         section->wall_ns =
             timebase_span_ns(entry->start_ns, open ? timebase->end.ns : entry->end_ns);
         g_array_unref(section->edges);
-        section->edges = tallies_to_edges(rows, catalog, timebase);
+        // Its ends were summed while the threads ran, so some evening out is no fault.
+        uint64_t evened_out = 0;
+        section->edges = tallies_to_edges(rows, catalog, timebase, &evened_out);
         if (!file->damaged)
             file->damaged = !limits_check_edges(section->edges, &file->passed_limit);
         left_open += open;

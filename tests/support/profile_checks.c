@@ -51,6 +51,7 @@ static uint64_t measure(const char *folder, struct csv_table callers, const char
         {"lost", "SELECT lost_calls FROM run"},
         {"warnings", "SELECT count(*) FROM warnings"},
         {"processes", "SELECT count(*) FROM processes"},
+        {"evened_out", "SELECT evened_out FROM run"},
         {"threads", "SELECT count(*) FROM threads"},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(queries); i++) {
@@ -86,23 +87,83 @@ static void assert_no_other_callers(struct csv_table callers, const char *expect
     }
 }
 
-void assert_profile(const char *folder, const char *expectations) {
-    struct csv_table callers = csv_table_read(keep(g_build_filename(folder, "callers.csv", NULL)));
-    g_auto(GStrv) words = g_strsplit_set(expectations, " \n", -1);
+struct expectation {
+    const char *subject;
+    uint64_t low, high;
+};
+
+static GArray *parse_expectations(const char *text) {
+    GArray *expectations = g_array_new(FALSE, FALSE, sizeof(struct expectation));
+    g_auto(GStrv) words = g_strsplit_set(text, " \n", -1);
     for (char **word = words; *word; word++) {
         if (!**word) continue;
         char *range = strrchr(*word, '=');
         ck_assert_msg(range, "'%s' is no expectation", *word);
-        *range++ = '\0';
+        struct expectation one = {.subject = keep(g_strndup(*word, range - *word))};
         char *rest = NULL;
-        uint64_t low = g_ascii_strtoull(range, &rest, 10);
-        uint64_t high = *rest ? g_ascii_strtoull(rest + strlen(".."), NULL, 10) : low;
-        uint64_t found = measure(folder, callers, *word);
-        if (found >= low && found <= high) continue;
-        ck_abort_msg("%s is %" PRIu64 ", not %s, in:%.1500s %.500s", *word, found, range,
-                     describe_edges(callers), query_text(folder, "SELECT message FROM warnings"));
+        one.low = g_ascii_strtoull(range + 1, &rest, 10);
+        one.high = *rest ? g_ascii_strtoull(rest + strlen(".."), NULL, 10) : one.low;
+        g_array_append_val(expectations, one);
+    }
+    return expectations;
+}
+
+static void assert_met(const char *folder, struct csv_table callers, struct expectation expected) {
+    uint64_t found = measure(folder, callers, expected.subject);
+    if (found >= expected.low && found <= expected.high) return;
+    ck_abort_msg("%s is %" PRIu64 ", not %" PRIu64 "..%" PRIu64 ", in:%.1500s %.500s",
+                 expected.subject, found, expected.low, expected.high, describe_edges(callers),
+                 query_text(folder, "SELECT message FROM warnings"));
+}
+
+static struct csv_table read_callers(const char *folder) {
+    return csv_table_read(keep(g_build_filename(folder, "callers.csv", NULL)));
+}
+
+void assert_profile(const char *folder, const char *expectations) {
+    struct csv_table callers = read_callers(folder);
+    g_autoptr(GArray) all = parse_expectations(expectations);
+    for (guint i = 0; i < all->len; i++) {
+        assert_met(folder, callers, g_array_index(all, struct expectation, i));
     }
     assert_no_other_callers(callers, expectations);
+}
+
+static bool is_throttled(const char *folder, const char *func) {
+    g_autofree char *sql =
+        g_strdup_printf("SELECT count(*) FROM functions WHERE throttled AND func = '%s'", func);
+    return query_number(folder, sql) > 0;
+}
+
+static bool has_throttled_caller(const char *folder, const char *callee) {
+    g_autofree char *sql = g_strdup_printf(
+        "SELECT count(*) FROM caller_totals JOIN functions ON id = caller_id"
+        " WHERE throttled AND callee = '%s'",
+        callee);
+    return query_number(folder, sql) > 0;
+}
+
+static struct expectation allow_for_throttling(const char *folder, struct expectation expected) {
+    if (g_str_equal(expected.subject, "repairs")) expected.low = 0;
+    if (!strchr(expected.subject, '>')) return expected;
+    g_auto(GStrv) ends = g_strsplit(expected.subject, ">", 2);
+    if (is_throttled(folder, ends[1])) expected.low = 0;
+    if (is_throttled(folder, ends[0])) expected.subject = keep(g_strconcat("*>", ends[1], NULL));
+    if (!g_str_equal(ends[0], "*") && has_throttled_caller(folder, ends[1]))
+        expected.high = UINT64_MAX;
+    return expected;
+}
+
+void assert_throttled_profile(const char *folder, const char *expectations) {
+    if (!query_number(folder, "SELECT count(*) FROM functions WHERE throttled")) {
+        return assert_profile(folder, expectations);
+    }
+    struct csv_table callers = read_callers(folder);
+    g_autoptr(GArray) all = parse_expectations(expectations);
+    for (guint i = 0; i < all->len; i++) {
+        assert_met(folder, callers,
+                   allow_for_throttling(folder, g_array_index(all, struct expectation, i)));
+    }
 }
 
 static void assert_none(const char *folder, const char *sql) {
@@ -110,7 +171,7 @@ static void assert_none(const char *folder, const char *sql) {
     ck_assert_msg(!*rows, "%s: %s gives %.500s", folder, sql, rows);
 }
 
-void assert_totals_agree(const char *folder) {
+void assert_totals_are_evened_out(const char *folder) {
     assert_none(folder, "SELECT * FROM function_totals WHERE ccalls > ncalls OR tottime > cumtime");
     assert_none(folder,
                 "SELECT * FROM (SELECT sum(ncalls) n, sum(tottime_ns) t FROM edges) e,"
@@ -122,4 +183,9 @@ void assert_totals_agree(const char *folder) {
                 "SELECT * FROM (SELECT sum(tottime_ns) self FROM edges),"
                 " (SELECT sum(cumtime_ns) outermost FROM edges WHERE caller = 0)"
                 " WHERE abs(self - outermost) > 1000 + outermost / 20");
+}
+
+void assert_totals_agree(const char *folder) {
+    ck_assert_str_eq(query_text(folder, "SELECT evened_out FROM run"), "0");
+    assert_totals_are_evened_out(folder);
 }

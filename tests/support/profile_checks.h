@@ -11,10 +11,18 @@ uint64_t query_number(const char *folder, const char *sql);
 // `expectations` are words of the form `subject=N` or `subject=LOW..HIGH`. A subject is
 //   caller>callee   that edge's ncalls. The caller is `*` for any, and empty for none.
 //                   A callee that is named must have no caller that is not.
-//   repairs, lost, warnings, processes, threads
+//   repairs, lost, warnings, processes, threads, evened_out
 void assert_profile(const char *folder, const char *expectations);
 
-// Functions, callers and paths must add up to the same calls and the same time.
+// The same, for a run under --throttle. A throttled function may have fewer calls, and what it
+// called may be counted under another caller.
+void assert_throttled_profile(const char *folder, const char *expectations);
+
+// Functions, callers and paths must add up to the same calls and the same time, with no help from
+// the reader.
 void assert_totals_agree(const char *folder);
+
+// The same where hooks may have been cut short, for which the reader makes up.
+void assert_totals_are_evened_out(const char *folder);
 
 #endif

@@ -122,10 +122,25 @@ struct model {
     struct {
         int function;
         uint64_t start, in_callees;
+        uint64_t path;  // a digest of the functions up to here
     } stack[DEPTH_LIMIT + 1];
     int depth;
     uint64_t now;
+    GHashTable *paths;  // struct numbers, by digest
 };
+
+static uint64_t extend_path(uint64_t path, int function) {
+    uint64_t digest = (path + function + 1) * UINT64_C(0x9e3779b97f4a7c15);
+    return digest ^ digest >> 29;
+}
+
+static struct numbers *model_path(const struct model *model, uint64_t path) {
+    struct numbers *numbers = g_hash_table_lookup(model->paths, GSIZE_TO_POINTER(path));
+    if (numbers) return numbers;
+    numbers = g_new0(struct numbers, 1);
+    g_hash_table_insert(model->paths, GSIZE_TO_POINTER(path), numbers);
+    return numbers;
+}
 
 static void model_enter(struct model *model, int function) {
     model->edges[model->stack[model->depth].function][function].open++;
@@ -134,6 +149,7 @@ static void model_enter(struct model *model, int function) {
     model->stack[model->depth].function = function;
     model->stack[model->depth].start = model->now;
     model->stack[model->depth].in_callees = 0;
+    model->stack[model->depth].path = extend_path(model->stack[model->depth - 1].path, function);
 }
 
 static void charge(struct account *account, uint64_t elapsed, uint64_t in_callees) {
@@ -148,6 +164,9 @@ static void model_leave(struct model *model) {
     int function = model->stack[model->depth].function;
     uint64_t elapsed = model->now - model->stack[model->depth].start;
     uint64_t in_callees = model->stack[model->depth].in_callees;
+    struct numbers *path = model_path(model, model->stack[model->depth].path);
+    path->ncalls++;
+    path->tottime += elapsed - in_callees;
     model->depth--;
     model->stack[model->depth].in_callees += elapsed;
     charge(&model->functions[function], elapsed, in_callees);
@@ -185,10 +204,39 @@ static const char *play_randomly(struct model *model, guint32 seed, int steps) {
     return keep(g_string_free(script, FALSE));
 }
 
+static int function_named(const char *name) {
+    int function = 0;
+    while (function < MAIN && !g_str_equal(names[function], name)) function++;
+    return function;
+}
+
+// Only for a run whose paths were all kept.
+static void assert_paths_agree(const struct model *model) {
+    g_auto(GStrv) rows =
+        g_strsplit(query_text("prof",
+                              "SELECT parent, func, ncalls, tottime_ns FROM paths"
+                              " JOIN functions ON functions.id = function ORDER BY paths.id"),
+                   "\n", -1);
+    guint count = g_strv_length(rows);
+    ck_assert_uint_eq(count, 1 + g_hash_table_size(model->paths));
+    // By id. The first row is main's, which the model leaves out.
+    g_autofree uint64_t *digests = g_new0(uint64_t, count + 1);
+    for (guint id = 2; id <= count; id++) {
+        g_auto(GStrv) cells = g_strsplit(rows[id - 1], "|", -1);
+        digests[id] =
+            extend_path(digests[g_ascii_strtoull(cells[0], NULL, 10)], function_named(cells[1]));
+        const struct numbers *expected = model_path(model, digests[id]);
+        ck_assert_uint_eq(g_ascii_strtoull(cells[2], NULL, 10), expected->ncalls);
+        if (clock_in_use == COUNTER) continue;
+        ck_assert_uint_eq(g_ascii_strtoull(cells[3], NULL, 10), expected->tottime);
+    }
+}
+
 // The steps are played twice, so that the second time most calls find their frames kept.
 static void assert_random_run_agrees(int round, int steps) {
     build_scripted(round % PLAIN_VARIANTS);
-    struct model model = {.stack[0].function = MAIN};
+    g_autoptr(GHashTable) paths = g_hash_table_new_full(NULL, NULL, NULL, g_free);
+    struct model model = {.stack[0].function = MAIN, .paths = paths};
     const char *first = play_randomly(&model, round, steps);
     write_file("script", keep(g_strconcat(first, play_randomly(&model, round, steps), "!", NULL)));
     run_under(round / PLAIN_VARIANTS % CLOCKS, "./app < script");
@@ -203,6 +251,7 @@ static void assert_random_run_agrees(int round, int steps) {
     }
     ck_assert_int_eq(csv_table_read("prof/callers.csv").rows, edge_count);
     assert_totals_agree("prof");
+    if (steps == STEPS) assert_paths_agree(&model);
 }
 
 START_TEST(random_calls_and_jumps_agree_with_a_model_of_cprofile) {

@@ -48,7 +48,7 @@ START_TEST(the_profile_so_far_has_open_calls_and_leaves_the_run_whole) {
             "ask s s; snap; ask s; finish; test -d final || mv callprof-server-* final");
     assert_profile("prof",
                    "obey>serve=2 serve>leaf=10 main>await_request=2..3 >main=1 processes=1");
-    assert_totals_agree("prof");
+    assert_totals_are_evened_out("prof");
     ck_assert_str_eq(query_text("prof", "SELECT ending FROM run"), "is still running");
     assert_profile("final", "obey>serve=3 warnings=0");
     ck_assert_str_eq(query_text("final", "SELECT ending FROM processes"), "exited 0");
@@ -58,7 +58,7 @@ START_TEST(a_window_holds_only_what_happened_in_it) {
     session(launchers[_i], "ask s v A ] B; watch; ask s s ] v C ] D; stop; finish");
     assert_contains(read_file("log"), "interrupted");
     assert_profile("prof", "obey>serve=2 serve>leaf=10 visit>leaf=1 threads=2 warnings=0");
-    assert_totals_agree("prof");
+    assert_totals_are_evened_out("prof");
     // It took most of the time before, so the least error in the tick rate would bring it back.
     assert_lacks(read_file("prof/profile.csv"), "warm_up");
     ck_assert_str_eq(query_text("prof", "SELECT name, count FROM timers"), "serve|2");

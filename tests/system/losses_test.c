@@ -16,7 +16,7 @@ START_TEST(a_kill_at_any_moment_leaves_totals_that_agree) {
     ck_assert_int_eq(outcome.status, 128 + SIGKILL);
     ck_assert_str_eq(query_text("prof", "SELECT ending FROM run"), "was killed by SIGKILL");
     assert_profile("prof", ">main=1 lost=0 warnings=0");
-    assert_totals_agree("prof");
+    assert_totals_are_evened_out("prof");
 }
 
 // `output` is growing.c's: the number of calls that it made.

@@ -56,13 +56,13 @@ static void run_scenario(int index) {
     ck_assert_msg(outcome.status == status, "exited %d: %.1000s", outcome.status, outcome.err);
     assert_contains(expectations, ">");
     assert_ending(status);
-    assert_totals_agree("prof");
-    // A throttled function's calls are its caller's from then on.
-    if (strstr(variants[scenario->variant].options, "--throttle") &&
-        query_number("prof", "SELECT count(*) FROM functions WHERE throttled")) {
-        return;
+    assert_totals_are_evened_out("prof");
+    if (strstr(variants[scenario->variant].options, "--throttle")) {
+        assert_throttled_profile("prof", expectations);
+    } else {
+        assert_profile("prof", expectations);
     }
-    assert_profile("prof", expectations);
+    if (!strstr(expectations, "evened_out=")) assert_profile("prof", "evened_out=0");
     if (!strstr(expectations, "lost=")) assert_profile("prof", "lost=0 warnings=0");
 }
 

@@ -43,7 +43,8 @@ NO_HOOKS static void skip_without(const char *missing) {
 }
 
 // Takes the words of assert_profile, with `@` for the scenario's function. The very first word can
-// be `status=N`. Unless `lost` is named, the profile must have no loss and no warning.
+// be `status=N`. Unless `lost` is named, the profile must have no loss and no warning. Unless
+// `evened_out` is, its tallies must add up as they were recorded.
 NO_HOOKS __attribute__((format(printf, 1, 2))) static void expect(const char *format, ...) {
     char text[512];
     va_list values;
