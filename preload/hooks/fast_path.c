@@ -18,7 +18,7 @@ static ALWAYS_INLINE void commit(struct frame *top) {
 
 static ALWAYS_INLINE bool enter_in(enum hook_mode mode, const struct hook_call *call) {
     struct frame *top = LOAD(thread.top);
-    struct record_thread *owner = thread.record;
+    struct record_thread *owner = top->owner;
     if (mode == MODE_SAMPLED) set_in_hook(owner, true);
     struct frame *frame = kept_frame_in_cache(top, call);
     if (UNLIKELY(!frame)) return false;
@@ -54,7 +54,7 @@ static NEVER_INLINE void charge_for_handler(const struct frame *frame) {
 static ALWAYS_INLINE bool leave_unsampled(const struct hook_call *call) {
     if (UNLIKELY(control.fast_mode != MODE_SAMPLED)) return false;
     struct frame *top = LOAD(thread.top);
-    struct record_thread *owner = thread.record;
+    struct record_thread *owner = top->owner;
     set_in_hook(owner, true);
     if (!returns_from(top, call)) return false;
     const struct record_frame *entry = top->record;

@@ -21,8 +21,8 @@
 //    the parent's record is replaced with private memory. A hook that the forking handler returns
 //    into therefore writes to nothing that matters, but it does leave a frame of the parent's on
 //    top. The next hook sees that frame's generation, and opens the same calls in the child's own
-//    tables. For this to hold, a hook takes all its pointers from the frames that it read, or reads
-//    them before it looks for a frame.
+//    tables. For this to hold, a hook writes to the record only through the frames that it read.
+//    Anything else, such as `thread.record`, may be the child's by the time that it is loaded.
 //
 // False from a function here means that the commit failed, or that the call needs a guard. Nothing
 // has then changed that anybody looks at.
@@ -39,7 +39,9 @@
 // Whether the exit hook runs where that frame's function would call it.
 static ALWAYS_INLINE bool frame_is_left_by(const struct frame *frame,
                                            const struct hook_call *call) {
-    if (LIKELY(call->sp == frame->sp) && LIKELY(call->pc != call->return_address)) return true;
+    // This also holds when gcc has moved the function's end into a part of its own, such as
+    // `f.part.0`, which is called from there and jumps to the hook.
+    if (LIKELY(call->sp == frame->sp)) return true;
     // An optimized function may take down its frame first, and then jump to the hook.
     return call->pc == call->return_address && call->sp == frame->address;
 }

@@ -90,8 +90,8 @@ bool repair_needless_at_entry(const struct frame *top, const struct new_call *ca
 }
 
 bool repair_needless_at_exit(const struct frame *top, const struct hook_call *call) {
-    return top->link->function == call->function && call->pc != call->return_address &&
-           top->address > call->sp && plainly_on_one_stack(top, call->sp);
+    return top->link->function == call->function && top->address > call->sp &&
+           plainly_on_one_stack(top, call->sp);
 }
 
 static void ask_for_signal_stack(void) {
@@ -213,7 +213,7 @@ bool repair_at_exit(const struct hook_call *call) {
         if (jumped && is_given_up_by(thread.top, call)) return true;
         call_stack_repair_to(thread_depth() - 1);
     }
-    if (jumped) return false;
+    // Any other jump comes from a part that gcc split off the function, below its frame.
     uint32_t floor = search_floor(base);
     for (const struct frame *frame = thread.top; frame->depth > floor; frame = frame->caller) {
         if (frame->link->function != call->function) continue;

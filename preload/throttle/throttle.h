@@ -1,6 +1,5 @@
 // Throttles functions: those that prove hot and short under --throttle, and from the start those
-// that
-// --only leaves out. A throttled function's hooks do nothing, so its time falls to its caller.
+// that --only leaves out. A throttled function's hooks do nothing, so its time falls to its caller.
 #ifndef CALLPROF_THROTTLE_H
 #define CALLPROF_THROTTLE_H
 

@@ -43,7 +43,8 @@ static struct node_facts *gather_facts(const GArray *nodes, struct record_file *
 
 static void append_path(GArray *paths, uint32_t parent, uint32_t function, uint64_t ncalls,
                         uint64_t tottime_ns) {
-    struct path path = {parent, function, ncalls, tottime_ns};
+    struct path path = {
+        .parent = parent, .function = function, .ncalls = ncalls, .tottime_ns = tottime_ns};
     g_array_append_val(paths, path);
 }
 

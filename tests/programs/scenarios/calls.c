@@ -75,6 +75,45 @@ SCENARIO(alloca_and_realignment_keep_callers) {
     expect("grow_frame>leaf=20 inner>leaf=40 repairs=0");
 }
 
+static volatile int rarely, sink;
+
+#define BULK(text) (sink += snprintf(buffer, sizeof buffer, text "%d", sink))
+
+// At -O2, gcc inlines the test into each caller. The rest becomes `split_in_two.part.0`, which ends
+// by jumping to the exit hook.
+__attribute__((visibility("hidden"))) void split_in_two(void);
+void split_in_two(void) {
+    if (__builtin_expect(rarely, 1)) return;
+    char buffer[64];
+    for (int i = 0; i < 4; i++) {
+        BULK("a");
+        BULK("b");
+        BULK("c");
+        BULK("d");
+    }
+}
+
+OWN_FRAME static void call_split(void) {
+    split_in_two();
+    leaf();
+}
+
+OWN_FRAME static void call_split_lower(size_t size) {
+    use(alloca(size));
+    split_in_two();
+    outer();
+}
+
+SCENARIO(a_function_that_the_compiler_split_ends_where_its_part_does) {
+    for (int i = 0; i < 20; i++) {
+        rarely = i % 2;
+        call_split();
+        call_split_lower(1 + i * 16);
+    }
+    expect("call_split>split_in_two=20 call_split_lower>split_in_two=20 call_split>leaf=20");
+    expect("call_split_lower>outer=20 inner>leaf=40 repairs=0");
+}
+
 static int compare(const void *left, const void *right) {
     return *(const int *)left - *(const int *)right;
 }

@@ -39,6 +39,7 @@ static void jumping_handler(int number) {
 NO_HOOKS static void jump_from_each_instruction(enum place place) {
     interrupt(place, work, jumping_handler);
     expect("stepper>work=%ld..%ld jumping_handler>in_handler=%ld", worked, stepped_calls, handled);
+    expect_hooks_cut_short(handled);
 }
 
 NATIVE_SCENARIO(a_handler_can_jump_away_from_any_instruction) {

@@ -110,6 +110,7 @@ SCENARIO(handlers_that_never_return_into_a_hook_do_no_harm) {
     set_timer(0);
     expect("@>work=%ld..%ld work>leaf=%ld..%ld jumping_handler>in_handler=%ld", worked,
            worked + handled, worked, worked + handled, handled);
+    expect_hooks_cut_short(handled);
 }
 
 static volatile long depth;
@@ -129,10 +130,12 @@ SCENARIO(a_program_can_handle_its_own_stack_overflow) {
     }
     expect("@>run_away=2 run_away>run_away=%ld..%ld run_away>jumping_handler=2 @>work=2", depth - 2,
            depth);
+    expect_hooks_cut_short(2);
 }
 
 SCENARIO(runaway_recursion_leaves_a_profile) {
     expect("status=139 @>run_away=1 run_away>run_away=50000..1000000000");
+    expect_hooks_cut_short(1);
     run_away();
 }
 

@@ -114,6 +114,7 @@ static void *spin(void *unused) {
 SCENARIO(a_thread_can_be_cancelled_inside_a_hook) {
     for (int i = 0; i < 20; i++) start_and_cancel(spin);
     expect(">spin=20 spin>leaf=20..1000000000000");
+    expect_hooks_cut_short(20);
 }
 
 SCENARIO(threads_can_still_be_running_at_exit) {
@@ -122,6 +123,7 @@ SCENARIO(threads_can_still_be_running_at_exit) {
         sem_wait(&ready);
     }
     expect(">spin=2 spin>leaf=2..1000000000000 threads=3");
+    expect_hooks_cut_short(2);
 }
 
 static pthread_t main_thread;
