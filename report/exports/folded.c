@@ -33,7 +33,7 @@ static void put_part(FILE *out, const struct report *report, uint32_t part) {
 
 bool folded_write(FILE *out, const struct report *report, G_GNUC_UNUSED GError **error) {
     const struct view *view = &report->view;
-    g_autoptr(GPtrArray) labels = labels_new(report->profile, MARKED_LABEL, adapt);
+    g_autoptr(GPtrArray) labels = labels_new(report->profile, OTHER_CALLS_LABEL, adapt);
     g_autoptr(GPtrArray) stacks = stacks_new(report->profile, view, view->scope.kind);
     for (guint i = 0; i < stacks->len; i++) {
         const struct stack *stack = stacks->pdata[i];

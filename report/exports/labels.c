@@ -93,7 +93,7 @@ GPtrArray *labels_new(const struct profile *profile, const char *no_function,
     labels->pdata[NO_FUNCTION] = g_strdup(no_function);
     g_autoptr(GHashTable) taken = g_hash_table_new(g_str_hash, g_str_equal);
     g_hash_table_add(taken, ROOT_LABEL);
-    g_hash_table_add(taken, MARKED_LABEL);
+    g_hash_table_add(taken, OTHER_CALLS_LABEL);
     for (enum detail detail = BY_FUNC; detail < BY_ID; detail++) {
         settle(labels, taken, profile, detail, adapt);
     }

@@ -6,7 +6,7 @@
 
 // What NO_FUNCTION stands for: as a caller, the top of every thread; in a path, the marked leaf.
 #define ROOT_LABEL "[all threads]"
-#define MARKED_LABEL "[other calls]"
+#define OTHER_CALLS_LABEL "[other calls]"
 
 // Changes a label to suit one format.
 typedef void label_adapter(GString *label);

@@ -18,7 +18,7 @@ static void put_text(FILE *out, const char *text) {
 
 // A frame's index is its function's id.
 static void put_frames(FILE *out, const struct profile *profile) {
-    g_autoptr(GPtrArray) labels = labels_new(profile, MARKED_LABEL, NULL);
+    g_autoptr(GPtrArray) labels = labels_new(profile, OTHER_CALLS_LABEL, NULL);
     for (uint32_t id = 0; id < labels->len; id++) {
         const struct function *function = profile_function(profile, id);
         fputs(id ? ",\n{\"name\": " : "\n{\"name\": ", out);

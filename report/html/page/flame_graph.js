@@ -37,11 +37,11 @@ class FlameGraph {
 
   highlight(selected, found) {
     Object.assign(this, {selected, found});
-    const {root, markedTime} = this.tree;
+    const {root, unkeptTime} = this.tree;
     byId("flame-summary").textContent = joinFacts(
       timeText(root.total),
       found && `${shareText(this.tree.timeUnder(found), root.total)} in or under matches`,
-      markedTime && `${shareText(markedTime, root.total)} in paths not kept (hatched)`);
+      unkeptTime && `${shareText(unkeptTime, root.total)} in paths not kept (hatched)`);
     this.paint();
   }
 

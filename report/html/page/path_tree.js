@@ -44,12 +44,12 @@ class PathTree {
   }
 
   #addUp() {
-    this.markedTime = 0;
+    this.unkeptTime = 0;
     for (let i = this.nodes.length - 1; i > 0; i--) {
       const node = this.nodes[i];
       node.total += node.self;
       node.parent.total += node.total;
-      if (node.id === NO_FUNCTION) this.markedTime += node.self;
+      if (node.id === NO_FUNCTION) this.unkeptTime += node.self;
     }
   }
 
