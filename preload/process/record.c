@@ -1,6 +1,8 @@
 // Maps the record, grows it and hands out its memory.
 #include "preload/process/record.h"
 
+#include <linux/futex.h>
+
 #include "preload/system/guard.h"
 
 enum { FIRST_CHUNK_SIZE = 64 * 1024, FIRST_BLOCK_ITEMS = 4, BLOCK_SIZE_LIMIT = 64 * 1024 };
@@ -24,12 +26,16 @@ static long map_private(uintptr_t address, size_t size, int more_flags) {
 }
 
 // A store to a page that a full disk has no room for raises SIGBUS. When the kernel does the first
-// store on our behalf, it returns an error instead.
+// store on our behalf, it returns an error instead. This one adds 0 to the word, so a reader, or a
+// kill, never finds anything there that is not the record's. It wakes nobody, as nobody waits.
+static bool touch(uintptr_t page) {
+    const int add_nothing = FUTEX_OP(FUTEX_OP_ADD, 0, FUTEX_OP_CMP_EQ, 0);
+    return KERNEL(futex, page, FUTEX_WAKE_OP_PRIVATE, 0, 0, page, add_nothing) >= 0;
+}
+
 static bool touch_up_to(uintptr_t chunk, size_t size) {
     for (; space.in_file && space.touched < size; space.touched += space.page_size) {
-        unsigned *word = (unsigned *)(chunk + space.touched);
-        if (KERNEL(getcpu, word) < 0) return false;
-        *word = 0;
+        if (!touch(chunk + space.touched)) return false;
     }
     return true;
 }

@@ -30,9 +30,9 @@ static bool in_library(pid_t thread, unsigned long address) {
     return found;
 }
 
-// The library has the kernel write first to each page of the record, by getcpu.
+// The library has the kernel write first to each page of the record, by futex.
 static bool is_request(unsigned long call) {
-    return call == SYS_mmap || call == SYS_mremap || call == SYS_getcpu || call == SYS_ftruncate;
+    return call == SYS_mmap || call == SYS_mremap || call == SYS_futex || call == SYS_ftruncate;
 }
 
 // A call whose number is made invalid fails with ENOSYS, which is also how its entry is told.
