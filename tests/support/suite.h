@@ -4,7 +4,8 @@
 
 #include <check.h>
 
-// Makes a suite of one test case, whose tests each run in a new, empty folder.
+// Makes a suite of one test case, whose tests each run in a new, empty folder. Several run at
+// once, so they may share nothing outside it. None may expect to end by a signal or an exit status.
 TCase *suite_register(const char *name);
 
 // SUITE(csv) { tcase_add_test(tests, quotes_stay_text); }

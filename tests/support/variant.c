@@ -28,8 +28,11 @@ void variant_build(int variant, const char *source, const char *flags, const cha
         "%s -g -finstrument-functions -pthread -D_GNU_SOURCE -I\"$SOURCE\" %s \"$PROGRAMS/%s\" %s",
         g_str_has_suffix(source, ".cpp") ? row->cxx : row->c, row->flags, source, flags);
     g_autofree char *key = g_compute_checksum_for_string(G_CHECKSUM_SHA1, command, -1);
-    // The folder above a test's own lasts for the whole run.
-    shell_ok("{ test -e ../%s || %s -o ../%s; } && cp ../%s '%s'", key, command, key, key, output);
+    // The folder above a test's own lasts for the whole run, and other tests are using it now.
+    shell_ok(
+        "built=../%s; { flock 9 && { test -e $built || %s -o $built; }; } 9>$built.lock &&"
+        " cp $built '%s'",
+        key, command, output);
 }
 
 struct outcome variant_run(int variant, const char *command) {
