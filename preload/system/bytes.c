@@ -35,6 +35,9 @@ int memcmp(const void *left, const void *right, size_t size) {
     return 0;
 }
 
+// clang calls this for a memcmp whose result is only compared with 0.
+int bcmp(const void *left, const void *right, size_t size) __attribute__((alias("memcmp")));
+
 size_t strlen(const char *text) {
     size_t length = 0;
     for (; text[length]; length++) SIGNAL_FENCE();

@@ -27,6 +27,23 @@ START_TEST(the_library_exports_exactly_these_symbols) {
                      "memfrob\n");
 }
 
+// A program can replace any function that the library imports, and a compiler adds calls of its
+// own, such as bcmp or memmove. preload/system/bytes.c is the place for those.
+START_TEST(the_library_imports_only_these_symbols) {
+    static const char *const allowed[] = {
+        "__errno_location", "__getauxval", "_dl_find_object", "dlsym",     "dlvsym",
+        "fcloseall",        "getauxval",   "strerrordesc_np", "vsnprintf", NULL,
+    };
+    // The weak ones come from the compiler's start files.
+    const char *imports = shell_ok(
+        "nm -D -u --without-symbol-versions \"$LIBCALLPROF\" | awk '$1 == \"U\" {print $2}'");
+    assert_contains(imports, "dlvsym\n");
+    g_auto(GStrv) names = g_strsplit(imports, "\n", -1);
+    for (char **name = names; *name && **name; name++) {
+        ck_assert_msg(g_strv_contains(allowed, *name), "the library imports %s", *name);
+    }
+}
+
 START_TEST(the_library_links_libc_alone_and_keeps_its_name) {
     ck_assert_str_eq(
         shell_ok("objdump -p \"$LIBCALLPROF\" | awk '/NEEDED|SONAME|R(UN)?PATH/ {print $1, $2}'"),
@@ -42,6 +59,7 @@ START_TEST(the_exit_helper_links_nothing) {
 
 SUITE(linkage) {
     tcase_add_test(tests, the_library_exports_exactly_these_symbols);
+    tcase_add_test(tests, the_library_imports_only_these_symbols);
     tcase_add_test(tests, the_library_links_libc_alone_and_keeps_its_name);
     tcase_add_test(tests, the_exit_helper_links_nothing);
 }
