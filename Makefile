@@ -38,6 +38,7 @@ objects = $(patsubst %,$(BUILD)/objects/%.o,$(basename $(1)))
 PRELOAD_OBJECTS := $(call objects,$(wildcard preload/*.c preload/*/*.c))
 HELPER_OBJECT := $(call objects,preload/helper/exit_helper.c)
 PRELOAD_OBJECTS := $(filter-out $(HELPER_OBJECT),$(PRELOAD_OBJECTS))
+GCC_FILES := $(patsubst preload/%,$(BUILD)/%,$(wildcard preload/gcc/*))
 COMMAND_OBJECTS := $(call objects,$(wildcard symbolizer/*.c report/*/*.c))
 TEST_SUPPORT := $(call objects,$(wildcard tests/support/*.c))
 UNIT_OBJECTS := $(call objects,$(wildcard tests/unit/*.c))
@@ -47,7 +48,11 @@ SYSTEM_OBJECTS := $(call objects,$(wildcard tests/system/*.c))
 .DELETE_ON_ERROR:
 
 all: preload $(BUILD)/callprof
-preload: $(BUILD)/libcallprof.so $(BUILD)/callprof-exit
+preload: $(BUILD)/libcallprof.so $(BUILD)/callprof-exit $(GCC_FILES)
+
+$(GCC_FILES): $(BUILD)/gcc/%: preload/gcc/%
+	@mkdir -p $(@D)
+	cp $< $@
 
 $(BUILD)/libcallprof.so: $(PRELOAD_OBJECTS) preload/exports.map
 	$(CC) $(CFLAGS) $(LDFLAGS) $(PRELOAD_LINK) -o $@ $(PRELOAD_OBJECTS)
@@ -67,6 +72,12 @@ $(BUILD)/unit-tests $(BUILD)/system-tests:
 $(BUILD)/objects/preload/%.o: preload/%.c Makefile
 	@mkdir -p $(@D)
 	$(CC) $(BASE_FLAGS) $(CPPFLAGS) $(CFLAGS) $(PRELOAD_FLAGS) -MMD -MP -c -o $@ $<
+
+# preload/system/vectors.h gives the reason. Hooks reach the other files only inside a guard.
+USES_FLOATING_POINT := preload/hooks/calibration.c preload/sections/sections.c \
+	$(wildcard preload/phases/*.c)
+$(filter-out $(call objects,$(USES_FLOATING_POINT)),$(PRELOAD_OBJECTS)): \
+	PRELOAD_FLAGS += -mgeneral-regs-only
 
 # preload/hooks/hook_entry.h gives the reason.
 $(call objects,preload/hooks/fast_path.c): PRELOAD_FLAGS += -fomit-frame-pointer

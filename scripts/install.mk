@@ -17,6 +17,7 @@ INSTALLED_PROGRAMS := \
 	$(BUILD)/callprof-exit:libexec/callprof-exit
 INSTALLED_DATA := \
 	$(BUILD)/libcallprof.so:lib/libcallprof.so \
+	$(foreach file,$(GCC_FILES),$(file):lib/callprof/$(notdir $(file))) \
 	preload/include/callprof.h:include/callprof.h \
 	$(BUILD)/packaging/callprof.pc:lib/pkgconfig/callprof.pc \
 	scripts/packaging/callprof-config.cmake:lib/cmake/callprof/callprof-config.cmake \
@@ -25,7 +26,7 @@ INSTALLED_DATA := \
 	$(MAN_PAGE):share/man/man1/callprof.1 \
 	$(foreach page,README.md $(wildcard docs/*.*),$(page):share/doc/callprof/$(page))
 # The other folders, such as bin, are shared with other software, and stay.
-OWN_FOLDERS := lib/cmake/callprof share/doc/callprof/docs share/doc/callprof
+OWN_FOLDERS := lib/callprof lib/cmake/callprof share/doc/callprof/docs share/doc/callprof
 
 .PHONY: install uninstall deb
 

@@ -42,7 +42,7 @@ static ALWAYS_INLINE bool returns_from(const struct frame *top, const struct hoo
     return LIKELY(top->function == call->function) && LIKELY(frame_is_left_by(top, call));
 }
 
-static NEVER_INLINE void charge_for_handler(const struct frame *frame) {
+PRESERVES_REGISTERS static NEVER_INLINE void charge_for_handler(const struct frame *frame) {
     struct closing closing = closing_begin(frame);
     // Any handler that has resumed the caller since came after this call.
     closing.start_ticks = frame->record->start_ticks;
@@ -71,18 +71,43 @@ static ALWAYS_INLINE bool leave_unsampled(const struct hook_call *call) {
     return true;
 }
 
-static NEVER_INLINE void leave_timed(uintptr_t function, uintptr_t return_address, uintptr_t pc,
-                                     uintptr_t sp, uintptr_t fp) {
-    struct hook_call call = {function, return_address, pc, sp, fp};
-    if (UNLIKELY(control.fast_mode != MODE_COUNTER))
-        return leave_plainly(function, return_address, pc, sp);
+static ALWAYS_INLINE bool leave_timed(const struct hook_call *call) {
+    if (UNLIKELY(control.fast_mode != MODE_COUNTER)) return false;
     struct frame *top = LOAD(thread.top);
-    if (!returns_from(top, &call)) return leave_plainly(function, return_address, pc, sp);
+    if (!returns_from(top, call)) return false;
     uint64_t now = processor_counter();
     struct closing closing = closing_begin(top);
     commit(top->caller);
     closing_finish(closing, later_of(now, top->record->resumed_ticks), CLOSED_BY_RETURN);
+    return true;
+}
+
+static NEVER_INLINE void leave_otherwise(uintptr_t function, uintptr_t return_address, uintptr_t pc,
+                                         uintptr_t sp, uintptr_t fp) {
+    if (leave_timed(&(struct hook_call){function, return_address, pc, sp, fp})) return;
+    leave_plainly(function, return_address, pc, sp);
 }
 
 DEFINE_HOOK(__cyg_profile_func_enter, enter, enter_plainly)
-DEFINE_HOOK(__cyg_profile_func_exit, leave_unsampled, leave_timed)
+DEFINE_HOOK(__cyg_profile_func_exit, leave_unsampled, leave_otherwise)
+
+#if HAS_FENTRY_HOOKS
+
+// The function's return address is on top of its stack, and the hook's own just below.
+static ALWAYS_INLINE struct hook_call fentry_call(const uintptr_t *sp) {
+    return (struct hook_call){FENTRY_FUNCTION, *sp, sp[-1], (uintptr_t)sp, 0};
+}
+
+__attribute__((aligned(64))) void fentry_enter(void) {
+    const uintptr_t *sp = __builtin_dwarf_cfa();
+    struct hook_call call = fentry_call(sp);
+    if (UNLIKELY(!enter(&call))) fentry_enter_otherwise(sp, CALLERS_FP);
+}
+
+__attribute__((aligned(64))) void fentry_leave(void) {
+    const uintptr_t *sp = __builtin_dwarf_cfa();
+    struct hook_call call = fentry_call(sp);
+    if (UNLIKELY(!leave_timed(&call) && !leave_unsampled(&call))) fentry_leave_otherwise(sp);
+}
+
+#endif

@@ -17,4 +17,8 @@ void enter_slowly(uintptr_t function, uintptr_t return_address, uintptr_t pc, ui
                   uintptr_t fp);
 void leave_slowly(uintptr_t function, uintptr_t return_address, uintptr_t pc, uintptr_t sp);
 
+// `sp` is the stack pointer of the function that called the hook.
+PRESERVES_REGISTERS void fentry_enter_otherwise(const uintptr_t *sp, uintptr_t fp);
+PRESERVES_REGISTERS void fentry_leave_otherwise(const uintptr_t *sp);
+
 #endif

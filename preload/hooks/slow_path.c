@@ -6,7 +6,7 @@
 #include "preload/stack/call_stack.h"
 #include "preload/stack/repair.h"
 #include "preload/stack/saved_stack.h"
-#include "preload/system/guard.h"
+#include "preload/system/vectors.h"
 #include "preload/throttle/throttle.h"
 
 enum { CALLS_TO_SKIP_AFTER_SHORTAGE = 1000 };
@@ -40,7 +40,7 @@ static bool enter_known(const struct hook_call *call) {
 }
 
 static bool enter_guarded(const struct hook_call *call) {
-    GUARD();
+    GUARD_IN_HOOK(call->function);
     if (!thread_make_ready()) return false;
     uint64_t epoch = modules_epoch();
     const struct site *site = site_resolve(call->pc, call->function);
@@ -79,6 +79,7 @@ void enter_slowly(uintptr_t function, uintptr_t return_address, uintptr_t pc, ui
 static bool leave_known(const struct hook_call *call) {
     struct stack_state state = thread_stack_state();
     const struct frame *top = state.top;
+    if (call->function == FENTRY_FUNCTION) return repair_needless_for_stray_exit(top, call);
     return !chosen_call_ends(top->depth) && repair_needless_at_exit(top, call) &&
            throttle_close(state);
 }
@@ -88,10 +89,11 @@ void leave_slowly(uintptr_t function, uintptr_t return_address, uintptr_t pc, ui
     struct hook_call call = {function, return_address, pc, sp, 0};
     if (thread_is_ready() && leave_known(&call)) return;
     if (thread.calls_to_skip && LOAD(thread.top)->link->function != function) return;
-    GUARD();
+    GUARD_IN_HOOK(function);
     if (!thread_make_ready()) return;
     // With its entry hook patched out, only an exit can make a function known in a new epoch.
-    const struct function *known = settings_may_throttle() ? function_resolve(function) : NULL;
+    bool resolves = settings_may_throttle() && function != FENTRY_FUNCTION;
+    const struct function *known = resolves ? function_resolve(function) : NULL;
     if (known && LOAD(known->throttled)) return;
     if (repair_at_exit(&call)) call_stack_close_top(CLOSED_BY_RETURN);
 }

@@ -1,4 +1,5 @@
-// Tells callprof.h where the library's functions are. That header says why it asks through memfrob.
+// Tells callprof.h, and the stubs of gcc's hooks after inlining, where the library's functions are.
+// That header says why they look for memfrob.
 #include "preload/phases/phases.h"
 #include "preload/phases/stopwatch.h"
 #include "preload/phases/timer_tree.h"
@@ -26,11 +27,25 @@ static const struct callprof_library_ library = {
     .stopwatch_format = callprof_stopwatch_format,
 };
 
-void *memfrob(void *bytes, size_t size);
-
-// For any other caller it does what glibc's does.
-EXPORT void *memfrob(void *bytes, size_t size) {
+// For any other caller it does what glibc's memfrob does.
+__attribute__((used)) static void *answer(void *bytes, size_t size) {
     if ((uintptr_t)bytes == CALLPROF_QUESTION_ && size == 0) return (void *)&library;
     for (size_t i = 0; i < size; i++) ((unsigned char *)bytes)[i] ^= 42;
     return bytes;
 }
+
+#if HAS_FENTRY_HOOKS
+
+// The stubs of preload/gcc/ may change no register, so they read a table instead of asking. It lies
+// 16 bytes into the function. Programs hold those stubs, so its layout can never change.
+__asm__(
+    ".pushsection .text\n.globl memfrob\n.type memfrob, @function\n.balign 16\n"
+    "memfrob:\n.cfi_startproc\nendbr64\njmp answer\n.cfi_endproc\n.size memfrob, . - memfrob\n"
+    ".balign 16\n.ascii \"callprof\"\n.long fentry_enter - memfrob\n.long fentry_leave - memfrob\n"
+    ".popsection");
+
+#else
+
+EXPORT void *memfrob(void *bytes, size_t size) __attribute__((alias("answer")));
+
+#endif

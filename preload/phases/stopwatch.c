@@ -170,7 +170,7 @@ static void update_elapsed(struct lap *lap, uint64_t now, double ns_per_tick) {
 
 void stopwatch_read(const callprof_stopwatch *stopwatch, struct outline *root) {
     uint64_t latest = ACQUIRE(stopwatch->latest_stamp);
-    double ns_per_tick = clock_ns_per_tick();
+    double ns_per_tick = timer_ns_per_tick();
     uint64_t now = timer_ticks();
     for (uint32_t number = 1; number <= number_of(latest); number++) {
         // A lap may not be whole yet. A parent is, as it was before its child took a place.

@@ -62,9 +62,15 @@ static void sum_tallies(struct timer *timer, uint64_t now, double ns_per_tick) {
     }
 }
 
+double timer_ns_per_tick(void) {
+    if (settings.clock != RECORD_CLOCK_COUNTER) return 1;
+    struct record_moment now = clock_moment();
+    return (double)(now.ns - process.start.ns) / (double)(now.counter - process.start.counter);
+}
+
 static void sum_tree(void) {
     uint64_t now = timer_ticks();
-    double ns_per_tick = clock_ns_per_tick();
+    double ns_per_tick = timer_ns_per_tick();
     root.total_ns = clock_read_ns(CLOCK_MONOTONIC) - process.start.ns;
     for (struct outline *node = root.outline.first_child; node; node = outline_next(node, NULL)) {
         sum_tallies((struct timer *)node, now, ns_per_tick);

@@ -11,6 +11,8 @@ static ALWAYS_INLINE uint64_t timer_ticks(void) {
     return clock_read_ns(CLOCK_MONOTONIC);
 }
 
+double timer_ns_per_tick(void);
+
 // The node of this name under `parent`, which is NULL for the top level. It is added if it is new;
 // NULL when memory ran out. Call these two inside a guard, on a thread that is ready.
 struct timer *timer_resolve(struct timer *parent, struct name name);

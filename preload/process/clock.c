@@ -70,12 +70,6 @@ uint64_t clock_raw_ticks(const struct record_thread *owner) {
     }
 }
 
-double clock_ns_per_tick(void) {
-    if (settings.clock != RECORD_CLOCK_COUNTER) return 1;
-    struct record_moment now = clock_moment();
-    return (double)(now.ns - process.start.ns) / (double)(now.counter - process.start.counter);
-}
-
 uint64_t clock_ticks_in(uint64_t ns) {
     if (settings.clock != RECORD_CLOCK_COUNTER) return ns;
     struct record_moment now = clock_moment();

@@ -39,7 +39,6 @@ static ALWAYS_INLINE bool clock_is_stopped(const struct record_thread *owner) {
     return LOAD(owner->pause) & RECORD_CLOCK_STOPPED;
 }
 
-double clock_ns_per_tick(void);
 // In whole numbers, since a hook must not raise the program's floating-point exceptions.
 uint64_t clock_ticks_in(uint64_t ns);
 

@@ -10,6 +10,9 @@
 enum { DWARF_FP = 29, DWARF_SP = 31 };
 enum { HAS_RETURN_SLOT = false };
 
+#define HAS_FENTRY_HOOKS 0
+#define PRESERVES_REGISTERS
+
 // `hint 34` is the landing pad that branch target identification asks for.
 #define ASSEMBLY_FUNCTION(name, code)                                                              \
     __asm__(".pushsection .text\n.balign 16\n.globl " #name "\n.type " #name ", %function\n" #name \

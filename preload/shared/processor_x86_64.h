@@ -10,6 +10,10 @@ enum { DWARF_FP = 6, DWARF_SP = 7 };
 // A call leaves its return address just below the callee's frame address.
 enum { HAS_RETURN_SLOT = true };
 
+#define HAS_FENTRY_HOOKS 1
+// Only in a file that is compiled with -mgeneral-regs-only.
+#define PRESERVES_REGISTERS __attribute__((no_caller_saved_registers))
+
 // Defines a function that calls `before` with its first argument, and then jumps to the function
 // that this returns with all its arguments intact, however many there are.
 #define DEFINE_FORWARDER(name, before)                                                 \

@@ -35,6 +35,7 @@
 #include "preload/stack/depths.h"
 #include "preload/stack/kept_frames.h"
 #include "preload/stack/path_tree.h"
+#include "preload/system/hook_symbols.h"
 
 // Whether the exit hook runs where that frame's function would call it.
 static ALWAYS_INLINE bool frame_is_left_by(const struct frame *frame,
@@ -43,7 +44,8 @@ static ALWAYS_INLINE bool frame_is_left_by(const struct frame *frame,
     // `f.part.0`, which is called from there and jumps to the hook.
     if (LIKELY(call->sp == frame->sp)) return true;
     // An optimized function may take down its frame first, and then jump to the hook.
-    return call->pc == call->return_address && call->sp == frame->address;
+    return call->function != FENTRY_FUNCTION && call->pc == call->return_address &&
+           call->sp == frame->address;
 }
 
 // Between kept frames, the same top is the same stack.

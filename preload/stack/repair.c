@@ -51,6 +51,7 @@ static bool continues(const struct frame *frame, const struct new_call *call) {
 static bool is_inlined_into(const struct frame *frame, const struct new_call *call) {
     if (call->address != frame->address || call->return_address != frame->link->return_address)
         return false;
+    if (call->site->hook_argument == FENTRY_FUNCTION) return false;
     const struct frame_rule *rule = &call->site->rule;
     uintptr_t function = call->site->function->address;
     if (!rule->start) return call->site->pc - function > PROLOGUE_SIZE;
@@ -92,6 +93,10 @@ bool repair_needless_at_entry(const struct frame *top, const struct new_call *ca
 bool repair_needless_at_exit(const struct frame *top, const struct hook_call *call) {
     return top->link->function == call->function && top->address > call->sp &&
            plainly_on_one_stack(top, call->sp);
+}
+
+bool repair_needless_for_stray_exit(const struct frame *top, const struct hook_call *call) {
+    return top->address > call->sp + sizeof(void *) && plainly_on_one_stack(top, call->sp);
 }
 
 static void ask_for_signal_stack(void) {
@@ -165,7 +170,8 @@ static void close_frames_above_caller(uint32_t base, const struct new_call *call
         if (inlined->address != frame->address) inlined = frame;
         // A throttled function's inner calls have no frames, and this may come from one of those.
         if (LOAD(frame->link->site->function->throttled)) continue;
-        if (called_from(frame, call) && frame->link->site->rule.start == frame->link->function) {
+        const struct site *site = frame->link->site;
+        if (called_from(frame, call) && site->rule.start == site->function->address) {
             call_stack_repair_to(inlined->depth);
             return;
         }
@@ -200,7 +206,14 @@ static bool is_given_up_by(const struct frame *frame, const struct hook_call *ca
            (frame->address == call->sp || frame->caller->address > call->sp);
 }
 
+static bool repair_at_fentry_exit(const struct hook_call *call) {
+    follow_stack_switch(call->sp);
+    close_frames_below(stack_base(call->sp), call->sp + sizeof(void *));
+    return thread.top->link->function == FENTRY_FUNCTION && thread.top->sp == call->sp;
+}
+
 bool repair_at_exit(const struct hook_call *call) {
+    if (call->function == FENTRY_FUNCTION) return repair_at_fentry_exit(call);
     // A function that jumps to the hook as its last act has already given up its frame, whose
     // address can also be the end of a coroutine's stack that was its local array.
     bool jumped = call->pc == call->return_address;

@@ -23,6 +23,10 @@ enum relation {
 bool repair_needless_at_entry(const struct frame *top, const struct new_call *call);
 bool repair_needless_at_exit(const struct frame *top, const struct hook_call *call);
 
+// Whether an exit hook after inlining plainly belongs to no open call, and ends none. It is then a
+// thunk's, which has no entry hook, or a throttled function's. It needs no guard either.
+bool repair_needless_for_stray_exit(const struct frame *top, const struct hook_call *call);
+
 // Leaves the new call's caller on top. Inside a guard, as is the next.
 enum relation repair_at_entry(const struct new_call *call);
 

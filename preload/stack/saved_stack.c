@@ -50,7 +50,9 @@ static void note_modules(struct record_saved_stack *saved) {
 static size_t wanted_size(const struct frame *caller, uintptr_t start, enum relation relation) {
     if (caller->link == &root_link) return OUTERMOST_SIZE;
     if (relation == RELATION_OTHER_STACK) return STACK_SIZE_LIMIT;
-    size_t distance = caller->sp > start ? caller->sp - start : 0;
+    // With a hook after inlining, the word there is the caller's return address. Unwinding past it
+    // shows that a frame of a cold part of the caller's code is the caller's too.
+    size_t distance = caller->sp > start ? caller->sp + sizeof(void *) - start : 0;
     return distance < STACK_SIZE_LIMIT ? distance : STACK_SIZE_LIMIT;
 }
 

@@ -124,7 +124,7 @@ struct link *link_resolve(const struct site *caller, const struct site *site,
     *link = (struct link){
         .pc = site->pc,
         .return_address = return_address,
-        .function = site->function->address,
+        .function = site->hook_argument,
         .caller = caller,
         .checked_gap = UINT64_MAX,  // odd, as no real one is
         .frame_offset = site->rule.offset,

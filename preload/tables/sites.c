@@ -5,9 +5,11 @@
 #include "preload/process/settings.h"
 #include "preload/system/guard.h"
 #include "preload/system/hash_table.h"
+#include "preload/system/hook_symbols.h"
 #include "preload/system/memory.h"
 #include "preload/tables/choices.h"
 #include "preload/tables/thread.h"
+#include "preload/unwind/fentry_site.h"
 
 static struct hash_table *functions = &hash_table_empty;
 static struct hash_table *sites = &hash_table_empty;
@@ -86,32 +88,40 @@ struct site *site_find(uintptr_t pc, uintptr_t function, uint64_t epoch) {
     const struct hash_table *table = ACQUIRE(sites);
     struct site *site;
     HASH_TABLE_SEARCH(site, table, hash_word(pc)) {
-        if (site->pc == pc && site->function->address == function && LOAD(site->epoch) == epoch) {
+        if (site->pc == pc && site->hook_argument == function && LOAD(site->epoch) == epoch) {
             return epoch ? site : NULL;
         }
     }
     return NULL;
 }
 
-static struct site *find_or_add_site(uintptr_t pc, struct function *function,
-                                     const struct module *module) {
+// Adds the function too. `found` has all that follows from the code.
+static struct site *find_or_add_site(struct site found, uintptr_t function_address) {
+    found.function = function_resolve(function_address);
+    if (!found.function) return NULL;
     struct site *site;
-    bool shared = false;
-    HASH_TABLE_SEARCH(site, sites, hash_word(pc)) {
-        if (site->pc != pc || site->module != module) continue;
-        if (site->function == function) return site;
-        shared = site->shared = true;
+    HASH_TABLE_SEARCH(site, sites, hash_word(found.pc)) {
+        if (site->pc != found.pc || site->module != found.module) continue;
+        if (site->function == found.function) return site;
+        found.shared = site->shared = true;
     }
     site = hash_table_reserve(&sites, site_hash) ? memory_allocate(sizeof *site) : NULL;
     if (!site) return NULL;
-    site->pc = pc;
-    site->shared = shared;
-    site->function = function;
-    site->module = module;
-    module->record->has_hooks = true;
-    site->rule = frame_rule_at(module->unwind_table, pc);
+    *site = found;
+    site->module->record->has_hooks = true;
     hash_table_insert(sites, site_hash(site), site);
     return site;
+}
+
+static struct site *examine_site(uintptr_t pc, uintptr_t function) {
+    struct site found = {.pc = pc, .hook_argument = function, .module = module_at(pc)};
+    if (!found.module) return NULL;
+    if (function != FENTRY_FUNCTION) {
+        found.rule = frame_rule_at(found.module->unwind_table, pc);
+        return find_or_add_site(found, function);
+    }
+    found.rule = fentry_site_rule(found.module->unwind_table, pc);
+    return find_or_add_site(found, fentry_site_function(&found.rule, pc));
 }
 
 struct site *site_resolve(uintptr_t pc, uintptr_t function_address) {
@@ -119,9 +129,7 @@ struct site *site_resolve(uintptr_t pc, uintptr_t function_address) {
     struct site *site = site_find(pc, function_address, epoch);
     if (site) return site;
     LOCK();
-    struct function *function = function_resolve(function_address);
-    const struct module *module = function ? module_at(pc) : NULL;
-    site = module ? find_or_add_site(pc, function, module) : NULL;
+    site = examine_site(pc, function_address);
     if (!site) return NULL;
     PUBLISH(site->epoch, epoch);
     return site;

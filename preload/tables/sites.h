@@ -17,7 +17,8 @@ struct function {
 
 // A function has more than one site where it was inlined.
 struct site {
-    uintptr_t pc;  // the hook's return address
+    uintptr_t pc;             // the hook's return address
+    uintptr_t hook_argument;  // the function's address, or FENTRY_FUNCTION
     struct function *function;
     const struct module *module;  // of pc, which need not be the function's
     uint64_t epoch;               // when both were last seen at these addresses

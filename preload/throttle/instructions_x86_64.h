@@ -72,6 +72,17 @@ static inline bool instruction_jumps(uintptr_t address, uintptr_t end,
     return relative ? leads_to(target, hook) : slot_holds(target, hook);
 }
 
+// The same for a direct call of the module's own stub, as before a `ret` with hooks after inlining.
+static inline bool instruction_calls_stub(uintptr_t address, uintptr_t end,
+                                          const struct record_module *module, uintptr_t hook,
+                                          struct code_change *change) {
+    const uint8_t *code = (const uint8_t *)address;
+    if (address + RELATIVE_SIZE > end || code[0] != CALL_RELATIVE) return false;
+    uintptr_t target = named_address(address + RELATIVE_SIZE, code + RELATIVE_SIZE);
+    *change = (struct code_change){address, TEST_IMMEDIATE};
+    return target >= module->start && target < module->end && leads_to(target, hook);
+}
+
 static inline void instruction_store(struct code_change change) {
     STORE(*(uint8_t *)change.address, (uint8_t)change.value);
 }

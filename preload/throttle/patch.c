@@ -4,6 +4,7 @@
 #include <linux/futex.h>
 
 #include "preload/system/control.h"
+#include "preload/system/hook_symbols.h"
 #include "preload/system/kernel.h"
 #include "preload/throttle/instructions.h"
 
@@ -51,4 +52,24 @@ void patch_out_jumps(const struct site *entry, uintptr_t hook) {
         struct code_change change;
         if (instruction_jumps(address, code->end, module, hook, &change)) apply(change);
     }
+}
+
+long patch_out_fentry_calls(const struct site *entry) {
+#if HAS_FENTRY_HOOKS
+    if (!entry->module->record->path[0]) return -ENOEXEC;
+    // The entry comes last, since only its hook can ask for another try.
+    for (uintptr_t address = entry->pc; address < entry->rule.end; address++) {
+        struct code_change change;
+        if (!instruction_calls_stub(address, entry->rule.end, entry->module->record,
+                                    (uintptr_t)fentry_leave, &change)) {
+            continue;
+        }
+        long result = apply(change);
+        if (result < 0) return result;
+    }
+    return patch_out_call(entry, (uintptr_t)fentry_enter);
+#else
+    (void)entry;
+    return -ENOEXEC;
+#endif
 }

@@ -12,4 +12,8 @@ long patch_out_call(const struct site *site, uintptr_t hook);
 // If `entry` is its function's own entry site, makes the function's jumps to `hook` into returns.
 void patch_out_jumps(const struct site *entry, uintptr_t hook);
 
+// As patch_out_call, for a function's entry hook after inlining and for its exit hooks. Those in a
+// cold part, or in code with no unwind table, are not found. They stay, and do nothing.
+long patch_out_fentry_calls(const struct site *entry);
+
 #endif

@@ -4,8 +4,7 @@
 #include "preload/process/record.h"
 #include "preload/stack/call_stack.h"
 #include "preload/stack/repair.h"
-#include "preload/system/guard.h"
-#include "preload/system/hook_symbols.h"
+#include "preload/system/vectors.h"
 #include "preload/throttle/patch.h"
 
 enum {
@@ -49,11 +48,14 @@ void throttle_close_throttled_frames(void) {
 }
 
 static void patch_site(struct site *site, hook_function *hook) {
-    long result = site->shared ? 0 : patch_out_call(site, (uintptr_t)hook);
+    bool is_fentry = site->hook_argument == FENTRY_FUNCTION;
+    long result = site->shared ? 0
+                  : is_fentry  ? patch_out_fentry_calls(site)
+                               : patch_out_call(site, (uintptr_t)hook);
     if (result == -EBUSY) return;
     STORE(site->settled, true);
     if (result < 0) STORE(record->patch_error, (int32_t)-result);
-    if (result == 0 && hook == __cyg_profile_func_enter) {
+    if (result == 0 && !is_fentry && hook == __cyg_profile_func_enter) {
         patch_out_jumps(site, (uintptr_t)__cyg_profile_func_exit);
     }
 }
@@ -66,10 +68,11 @@ static void close_skipped_frames(const struct site *site, const struct hook_call
     struct new_call new_call = {
         site, call->return_address,
         entering ? frame_rule_address(&site->rule, call->sp, call->fp) : call->sp};
-    bool inlined = entering && top->address == new_call.address &&
+    bool inlined = entering && call->function != FENTRY_FUNCTION &&
+                   top->address == new_call.address &&
                    top->link->return_address == call->return_address;
     if (top->address > new_call.address || inlined || guard_depth) return;
-    GUARD();
+    GUARD_IN_HOOK(call->function);
     if (entering) {
         repair_at_entry(&new_call);
     } else {
@@ -82,7 +85,7 @@ static void count_skip(const struct hook_call *call, uint64_t epoch, hook_functi
     if (site && settings.only) close_skipped_frames(site, call, hook);
     if (site && (LOAD(site->settled) || COUNT(site->skips) < SKIPS_BEFORE_PATCH)) return;
     if (guard_depth || LOAD(record->shortages)) return;
-    GUARD();
+    GUARD_IN_HOOK(call->function);
     if (site) {
         patch_site(site, hook);
     } else if ((site = site_resolve(call->pc, call->function)) && settings.only) {
@@ -90,9 +93,16 @@ static void count_skip(const struct hook_call *call, uint64_t epoch, hook_functi
     }
 }
 
+// NULL unless it is known in this epoch, as it never is from an exit hook after inlining.
+static const struct function *function_of(const struct hook_call *call, uint64_t epoch) {
+    if (call->function != FENTRY_FUNCTION) return function_find(call->function, epoch);
+    const struct site *site = site_find(call->pc, FENTRY_FUNCTION, epoch);
+    return site ? site->function : NULL;
+}
+
 static bool skips(const struct hook_call *call, hook_function *hook) {
     uint64_t epoch = modules_epoch();
-    const struct function *function = function_find(call->function, epoch);
+    const struct function *function = function_of(call, epoch);
     if (!function || !LOAD(function->throttled)) return false;
     // After a jump to the hook, the return address is the function's own and tells of no site.
     if (call->pc != call->return_address) count_skip(call, epoch, hook);

@@ -21,28 +21,31 @@ static GStrv split_command(const char *command, GError **error) {
     return words;
 }
 
-// What the compiler predefines for `language`: empty if it lacks that one, NULL if it cannot run.
-static char *list_macros(GStrv words, const char *language, GError **error) {
+static const char *const languages[] = {"c", "f95-cpp-input"};
+
+// What the compiler prints for an empty file in `language`; NULL if it cannot run.
+static char *compile_nothing(GStrv words, const char *flags, const char *language, GError **error) {
     g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
+    g_auto(GStrv) flag_words = g_strsplit(flags, " ", -1);
     g_strv_builder_addv(builder, (const char **)words);
-    g_strv_builder_add_many(builder, "-E", "-dM", "-x", language, "/dev/null", NULL);
+    g_strv_builder_addv(builder, (const char **)flag_words);
+    g_strv_builder_add_many(builder, "-x", language, "/dev/null", NULL);
     g_auto(GStrv) arguments = g_strv_builder_end(builder);
     g_autoptr(GError) cause = NULL;
-    char *macros = NULL;
+    char *output = NULL;
     if (!g_spawn_sync(NULL, arguments, NULL, G_SPAWN_SEARCH_PATH | G_SPAWN_STDERR_TO_DEV_NULL, NULL,
-                      NULL, &macros, NULL, NULL, &cause)) {
+                      NULL, &output, NULL, NULL, &cause)) {
         fail(error, "cannot run the compiler '%s': %s; name one with --compiler", words[0],
              cause->code == G_SPAWN_ERROR_NOENT ? "it was not found" : cause->message);
     }
-    return macros;
+    return output;
 }
 
 bool compiler_identify(const char *command, enum compiler_family *family, GError **error) {
-    static const char *const languages[] = {"c", "f95-cpp-input"};
     g_auto(GStrv) words = split_command(command, error);
     if (!words) return false;
     for (size_t i = 0; i < G_N_ELEMENTS(languages); i++) {
-        g_autofree char *macros = list_macros(words, languages[i], error);
+        g_autofree char *macros = compile_nothing(words, "-E -dM", languages[i], error);
         if (!macros) return false;
         // clang defines __GNUC__ as well.
         bool is_clang = strstr(macros, "#define __clang__ ");
@@ -52,6 +55,17 @@ bool compiler_identify(const char *command, enum compiler_family *family, GError
         }
     }
     return fail(error, "'%s' does not answer as gcc, clang or gfortran do", command);
+}
+
+bool compiler_accepts(const char *command, const char *flags) {
+    g_auto(GStrv) words = split_command(command, NULL);
+    g_autofree char *to_assembly = g_strconcat(flags, " -S -o -", NULL);
+    for (size_t i = 0; words && i < G_N_ELEMENTS(languages); i++) {
+        // gcc stops at an option that it does not know, before it has written anything.
+        g_autofree char *assembly = compile_nothing(words, to_assembly, languages[i], NULL);
+        if (assembly && *assembly) return true;
+    }
+    return false;
 }
 
 const char *compiler_flags(enum compiler_family family) {

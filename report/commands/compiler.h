@@ -14,6 +14,9 @@ const char *compiler_default(void);
 // `ccache gcc`. gfortran counts as gcc.
 bool compiler_identify(const char *command, enum compiler_family *family, GError **error);
 
+// Tries them. `flags` are words with one space between them.
+bool compiler_accepts(const char *command, const char *flags);
+
 const char *compiler_flags(enum compiler_family family);
 
 #endif

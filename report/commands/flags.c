@@ -4,6 +4,7 @@
 #include "report/base/figures.h"
 #include "report/commands/commands.h"
 #include "report/commands/compiler.h"
+#include "report/commands/gcc_flags.h"
 #include "report/commands/inputs.h"
 #include "report/commands/message.h"
 #include "report/commands/options.h"
@@ -21,10 +22,10 @@ static const struct usage usage = {
         "Prints the flags to compile with, on one line, for gcc, clang or gfortran.\n"
         "Given a profile, they leave out its hot short functions and the standard library.",
     .examples =
-        "  cc -O2 $(callprof flags) app.c -o app\n"
+        "  cc -O2 $(callprof flags --after-inlining) app.c -o app\n"
+        "  make CFLAGS=\"-O2 $(callprof flags --after-inlining)\"\n"
         "  cc -O2 $(callprof flags prof) app.c -o app\n"
-        "  clang++ -O2 $(callprof flags --compiler clang++) app.cpp -o app\n"
-        "  make CFLAGS=\"-O2 $(callprof flags)\"\n",
+        "  clang++ -O2 $(callprof flags --compiler clang++) app.cpp -o app\n",
 };
 
 // Names the functions of a group after `heading`, unless there are none. Overloads are named once.
@@ -107,13 +108,13 @@ static char *tune_for_gcc(const GArray *costs) {
     return exclusions_flags(exclusions);
 }
 
-static void advise_for_clang(const GArray *costs) {
+static void advise_without_exclusions(const GArray *costs) {
     g_autoptr(GPtrArray) group = g_ptr_array_new();
     for (guint i = 0; i < costs->len; i++) {
         const struct hook_cost *cost = hook_cost_at(costs, i);
         if (cost->advice == ADVICE_HOT_AND_SHORT) g_ptr_array_add(group, (void *)cost);
     }
-    message("clang cannot leave out functions by name or by file; these flags skip inlined calls");
+    message("these flags skip inlined calls, but cannot leave out functions by name or by file");
     print_group("hot and short", group);
     message("to drop more hooks, use `callprof run --throttle`, or " ATTRIBUTE);
 }
@@ -128,20 +129,37 @@ static void warn_of_weak_evidence(const struct profile *profile) {
 }
 
 // The flags that the profile at `paths` adds, or NULL if it cannot be read.
-static char *tune(const char *const *paths, enum compiler_family family, GError **error) {
+static char *tune(const char *const *paths, bool can_exclude, GError **error) {
     g_autoptr(Profile) profile =
         inputs_load_and_finish(paths, (struct input_options){0}, false, error);
     if (!profile) return NULL;
     warn_of_weak_evidence(profile);
     g_autoptr(GArray) costs = hook_costs_new(profile);
-    if (family == COMPILER_GCC) return tune_for_gcc(costs);
-    advise_for_clang(costs);
+    if (can_exclude) return tune_for_gcc(costs);
+    advise_without_exclusions(costs);
     return g_strdup("");
+}
+
+// The flags that add the hooks, or NULL. Clears `after_inlining` if the compiler cannot do that.
+static char *choose_hooks(const char *compiler, enum compiler_family family,
+                          gboolean *after_inlining, GError **error) {
+    if (family != COMPILER_GCC || !*after_inlining) return g_strdup(compiler_flags(family));
+    g_autofree char *flags = gcc_flags_after_inlining(error);
+    if (!flags || compiler_accepts(compiler, flags)) return g_steal_pointer(&flags);
+    message(
+        "%s cannot add hooks after inlining, which takes gcc 9 or later for x86-64, or clang; "
+        "these flags hook inlined functions too",
+        compiler);
+    *after_inlining = FALSE;
+    return g_strdup(compiler_flags(family));
 }
 
 int command_flags(int argc, char **argv) {
     g_autofree char *compiler = NULL;
+    gboolean after_inlining = FALSE;
     const GOptionEntry entries[] = {
+        {"after-inlining", 0, 0, G_OPTION_ARG_NONE, &after_inlining,
+         "Hook only the functions that the compiler emits", NULL},
         {"compiler", 0, 0, G_OPTION_ARG_STRING, &compiler, "The compiler (default: $CC, then cc)",
          "CC"},
         G_OPTION_ENTRY_NULL,
@@ -149,13 +167,15 @@ int command_flags(int argc, char **argv) {
     g_auto(GStrv) paths = options_parse(&usage, entries, argc, argv);
     g_autoptr(GError) error = NULL;
     enum compiler_family family = COMPILER_GCC;
-    if (!compiler_identify(compiler ? compiler : compiler_default(), &family, &error)) {
-        return message_unusable(error);
-    }
+    const char *command = compiler ? compiler : compiler_default();
+    if (!compiler_identify(command, &family, &error)) return message_unusable(error);
+    g_autofree char *hooks = choose_hooks(command, family, &after_inlining, &error);
+    if (!hooks) return message_unusable(error);
+    bool can_exclude = family == COMPILER_GCC && !after_inlining;
     g_autofree char *tuning =
-        paths[0] ? tune((const char *const *)paths, family, &error) : g_strdup("");
+        paths[0] ? tune((const char *const *)paths, can_exclude, &error) : g_strdup("");
     if (!tuning) return message_unusable(error);
     if (*tuning && !compiler) message("clang rejects these flags; for it, add --compiler clang");
-    printf("%s%s\n", compiler_flags(family), tuning);
+    printf("%s%s\n", hooks, tuning);
     return STATUS_OK;
 }

@@ -147,9 +147,12 @@ static size_t unwind(struct catalog *catalog, const struct record_saved_stack *s
     return unwind_saved_stack(&stack, frames, VIA_FRAME_LIMIT);
 }
 
-static bool is_caller(const struct record_saved_stack *saved, const struct unwound_frame *frame) {
-    return (frame->ip > saved->caller_start && frame->ip <= saved->caller_end) ||
-           (saved->caller_sp && frame->sp >= saved->caller_sp);
+// `count` frames are left from this one on. A frame reaches up to the next one's stack pointer.
+static bool is_caller(const struct record_saved_stack *saved, const struct unwound_frame *frame,
+                      size_t count) {
+    if (frame->ip > saved->caller_start && frame->ip <= saved->caller_end) return true;
+    if (!saved->caller_sp) return false;
+    return frame->sp >= saved->caller_sp || (count > 1 && frame[1].sp > saved->caller_sp);
 }
 
 static char *describe_via(struct catalog *catalog, const struct record_saved_stack *address) {
@@ -162,7 +165,7 @@ static char *describe_via(struct catalog *catalog, const struct record_saved_sta
     size_t count = unwind(catalog, &saved, mapped->bytes, frames);
 
     GString *via = g_string_new("");
-    for (size_t i = 0; i < count && !is_caller(&saved, &frames[i]); i++) {
+    for (size_t i = 0; i < count && !is_caller(&saved, &frames[i], count - i); i++) {
         // How deep a sort happened to have recursed says nothing about the edge.
         if (i > 0 && g_str_equal(frames[i].symbol->func, frames[i - 1].symbol->func)) continue;
         if (via->len) g_string_prepend(via, " > ");

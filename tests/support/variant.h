@@ -11,10 +11,11 @@ struct variant {
     const char *flags;
     const char *options;  // of `callprof run`
     bool emulated;        // for AArch64, under qemu-user, with the library $LIBCALLPROF_AARCH64
+    bool after_inlining;  // with gcc's hooks of that kind, and with as little inlined as can be
 };
 
 // The first rows are gcc and clang at -O0 and -O2, with no options: loop a test over these.
-enum { GCC_O0, GCC_O2, CLANG_O0, CLANG_O2, PLAIN_VARIANTS };
+enum { GCC_O0, GCC_O2, CLANG_O0, CLANG_O2, PLAIN_VARIANTS, GCC_AFTER_INLINING = PLAIN_VARIANTS };
 
 extern const struct variant variants[];
 extern const int variant_count;

@@ -39,6 +39,8 @@ START_TEST(install_puts_each_file_under_destdir_and_prefix) {
                      "opt/cp/bin/callprof 755\n"
                      "opt/cp/bin/callprof-wandb 755\n"
                      "opt/cp/include/callprof.h 644\n"
+                     "opt/cp/lib/callprof/callprof-stubs.s 644\n"
+                     "opt/cp/lib/callprof/callprof.specs 644\n"
                      "opt/cp/lib/cmake/callprof/callprof-config-version.cmake 644\n"
                      "opt/cp/lib/cmake/callprof/callprof-config.cmake 644\n"
                      "opt/cp/lib/libcallprof.so 644\n"

@@ -10,6 +10,7 @@ static const struct program {
     const char *source, *flags;
 } programs[] = {
     {"calls.c", "-fPIC"},
+    {"registers.c", ""},
     {"jumps.c", ""},
     {"jumps.c", "-fno-asynchronous-unwind-tables -fno-unwind-tables -DNO_UNWIND_TABLES"},
     {"exceptions.cpp", ""},
@@ -68,8 +69,9 @@ static void run_scenario(int index) {
 
 static void add_scenario(TCase *tests, struct scenario scenario) {
     const struct variant *variant = &variants[scenario.variant];
-    const char *name = keep(g_strjoin(" ", scenario.name, variant->c, variant->flags,
-                                      scenario.program->flags, variant->options, NULL));
+    const char *name =
+        keep(g_strjoin(" ", scenario.name, variant->c, variant->flags, scenario.program->flags,
+                       variant->options, variant->after_inlining ? "after inlining" : NULL, NULL));
     const char *pattern = g_getenv("SCENARIOS");
     if (pattern && !g_pattern_match_simple(pattern, name)) return;
     TTest test = {name, run_scenario, __FILE__, __LINE__};

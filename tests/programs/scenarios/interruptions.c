@@ -1,4 +1,6 @@
 // Whatever a handler does, between any two instructions of a call. All need x86-64's trap flag.
+#include <execinfo.h>
+
 #include "tests/programs/scenarios/scenario.h"
 #include "tests/programs/scenarios/stepping.h"
 
@@ -29,6 +31,38 @@ NATIVE_SCENARIO(a_handler_can_run_between_any_two_instructions) {
     interrupt(KEPT_FRAME, work, returning_handler);
     expect("stepper>work=%ld *>returning_handler=%ld returning_handler>in_handler=%ld repairs=0",
            stepped_calls, handled, handled);
+}
+
+static void *outermost_address;
+static volatile bool can_unwind;
+
+NO_HOOKS static void *unwind_to_the_end(void) {
+    void *addresses[64];
+    return addresses[backtrace(addresses, 64) - 1];
+}
+
+NO_HOOKS static void unwinding_handler(int number) {
+    (void)number;
+    REQUIRE(!can_unwind || unwind_to_the_end() == outermost_address);
+    handled++;
+}
+
+// Its epilogue restores the frame pointer, which its caller's unwind rule needs.
+OWN_FRAME static void work_in_a_large_frame(void) {
+    use(alloca(1 + worked % 2));
+}
+
+// The code that sets the trap flag has no true unwind rule.
+NO_HOOKS static void work_unwindably(void) {
+    can_unwind = true;
+    work_in_a_large_frame();
+    can_unwind = false;
+}
+
+NATIVE_SCENARIO(a_handler_can_unwind_from_any_instruction) {
+    outermost_address = unwind_to_the_end();
+    interrupt(KEPT_FRAME, work_unwindably, unwinding_handler);
+    expect("stepper>work_in_a_large_frame=%ld", stepped_calls);
 }
 
 static void jumping_handler(int number) {

@@ -15,7 +15,11 @@
 
 #define NO_HOOKS __attribute__((no_instrument_function, unused))
 #define OWN_FRAME __attribute__((noinline, unused))
+#ifdef HOOKS_AFTER_INLINING
+#define INLINED OWN_FRAME
+#else
 #define INLINED inline __attribute__((always_inline))
+#endif
 
 #define REQUIRE(condition) ((condition) ? (void)0 : give_up(#condition, __LINE__))
 
