@@ -4,6 +4,8 @@
 #include <glib.h>
 #include <string.h>
 
+#include "symbolizer/coroutine_names.h"
+
 enum { MOST_SUGGESTIONS = 3, LONGEST_COMPARED = 128, FAR = 1000 };
 
 static bool is_word_byte(char byte) {
@@ -35,11 +37,23 @@ static const char *next_tail(const char *name) {
     return separator ? separator + 2 : NULL;
 }
 
-bool func_matches(const char *pattern, const char *func, const char *signature) {
+static bool matches_whole(const char *pattern, const char *func, const char *signature) {
     for (const char *tail = func; tail; tail = next_tail(tail)) {
         if (same_but_for_spacing(pattern, tail)) return true;
     }
     return same_but_for_spacing(pattern, signature);
+}
+
+bool func_matches(const char *pattern, const char *func, const char *signature) {
+    if (matches_whole(pattern, func, signature)) return true;
+    g_autofree char *coroutine = coroutine_of_func(func);
+    if (!coroutine) return false;
+    g_autofree char *coroutine_signature = coroutine_of_signature(signature);
+    // gcc's parts lack the return type that a template's signature starts with.
+    for (const char *space = pattern; (space = strchr(space, ' ')); space++) {
+        if (same_but_for_spacing(space, coroutine_signature)) return true;
+    }
+    return matches_whole(pattern, coroutine, coroutine_signature);
 }
 
 // Insertions, deletions and replacements, ignoring letter case. FAR when it must exceed `limit`.
