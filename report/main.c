@@ -3,6 +3,7 @@
 
 #include "report/commands/commands.h"
 #include "report/commands/message.h"
+#include "report/commands/roomy_stack.h"
 #include "report/model/match.h"
 
 struct command {
@@ -80,5 +81,5 @@ static int dispatch(int argc, char **argv) {
 
 // setlocale is never called, so numbers are read and written the same way everywhere.
 int main(int argc, char **argv) {
-    return status_after_flush(dispatch(argc, argv));
+    return status_after_flush(roomy_stack_call(dispatch, argc, argv));
 }
