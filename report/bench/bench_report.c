@@ -46,9 +46,46 @@ guint bench_report_count(const struct bench_report *report, enum verdict verdict
     return count;
 }
 
-bool bench_report_pass(const struct bench_report *report) {
+bool bench_report_fails(const struct bench_report *report) {
     bool reference_failed = report->reference && !report->from_baseline &&
                             results_count_failures(report->reference) > 0;
-    return !reference_failed && results_count_failures(report->results) == 0 &&
-           bench_report_count(report, VERDICT_SLOWER) == 0;
+    return reference_failed || results_count_failures(report->results) > 0 ||
+           bench_report_count(report, VERDICT_SLOWER) > 0;
+}
+
+// It may have been renamed or have lost its hooks, and be slower than ever.
+static bool any_function_vanished(const struct bench_report *report) {
+    const struct results *results = report->results;
+    for (guint i = 0; i < results->rows->len; i++) {
+        const struct result_row *row = results_row(results, i);
+        for (guint column = 0; column < results->labels->len; column++) {
+            const char *label = results->labels->pdata[column];
+            if (bench_report_judge(report, row, label) == VERDICT_DID_NOT_RUN &&
+                result_row_statistics(bench_report_reference(report, row), label)->count > 0) {
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
+static bool any_judged(const struct bench_report *report) {
+    for (enum verdict verdict = VERDICT_UNCHANGED; verdict <= VERDICT_FASTER; verdict++) {
+        if (bench_report_count(report, verdict) > 0) return true;
+    }
+    return false;
+}
+
+const char *bench_report_gap(const struct bench_report *report) {
+    if (!report->reference) return NULL;
+    if (report->interrupted) return "the runs were interrupted";
+    if (report->missed_calls) return "calls are missing from a timed run";
+    if (bench_report_count(report, VERDICT_ONE_RUN) > 0) return "one run cannot show the noise";
+    if (bench_report_count(report, VERDICT_OVERHEAD) > 0) return "overhead could hide a change";
+    if (any_function_vanished(report)) return "a function that the reference timed did not run";
+    return any_judged(report) ? NULL : "nothing that was to be timed ran on both sides";
+}
+
+bool bench_report_pass(const struct bench_report *report) {
+    return !bench_report_fails(report) && !bench_report_gap(report);
 }

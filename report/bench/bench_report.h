@@ -12,6 +12,7 @@ struct bench_report {
     struct thresholds thresholds;
     const GPtrArray *warnings;  // char *
     bool interrupted;
+    bool missed_calls;  // in a timed run
     bool decimal_comma;
 };
 
@@ -25,7 +26,13 @@ enum verdict bench_report_judge(const struct bench_report *report, const struct 
 // How many cells were judged so.
 guint bench_report_count(const struct bench_report *report, enum verdict verdict);
 
-// Whether no cell is slower and no run failed.
+// Whether a cell is slower or a run failed.
+bool bench_report_fails(const struct bench_report *report);
+
+// Why the comparison cannot rule out a regression. NULL if it can, or if there is no comparison.
+const char *bench_report_gap(const struct bench_report *report);
+
+// Whether it neither fails nor has a gap.
 bool bench_report_pass(const struct bench_report *report);
 
 // A verdict as programs read it: `slower`, `no_reference`.

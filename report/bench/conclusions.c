@@ -70,7 +70,8 @@ static char *describe_verdict(const struct bench_report *report) {
     guint judged = slower + faster + same;
     guint cells = report->results->rows->len * report->results->labels->len;
     if (judged == 0) return g_strdup("No verdict: no cell could be judged.");
-    GString *line = g_string_new(slower ? "Regression: " : "No regression: ");
+    const char *otherwise = bench_report_gap(report) ? "No verdict: " : "No regression: ";
+    GString *line = g_string_new(slower ? "Regression: " : otherwise);
     g_string_append_printf(line, "%u slower, %u faster, %u unchanged", slower, faster, same);
     if (judged < cells) g_string_append_printf(line, ", %u with no verdict", cells - judged);
     g_string_append_printf(line, " (%gσ", report->thresholds.sigma);

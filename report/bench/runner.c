@@ -6,6 +6,7 @@
 #include "report/base/terminal.h"
 #include "report/bench/timing.h"
 #include "report/launch/diagnosis.h"
+#include "report/launch/interruptions.h"
 #include "report/model/doubts.h"
 
 enum { LONGEST_REASON = 200, MOST_PROFILE_WARNINGS = 20 };
@@ -26,15 +27,6 @@ void runner_warn(struct runner *runner, const char *format, ...) {
     g_autofree char *text = text_make_valid(raw);
     if (g_ptr_array_find_with_equal_func(runner->warnings, text, g_str_equal, NULL)) return;
     g_ptr_array_add(runner->warnings, g_steal_pointer(&text));
-}
-
-// One that comes between two runs then waits for the next launch, which reads it.
-static void hold_interruptions(void) {
-    static const int numbers[] = {SIGINT, SIGTERM, SIGHUP, SIGQUIT};
-    sigset_t signals;
-    sigemptyset(&signals);
-    for (size_t i = 0; i < G_N_ELEMENTS(numbers); i++) sigaddset(&signals, numbers[i]);
-    sigprocmask(SIG_BLOCK, &signals, NULL);
 }
 
 // NULL if the command succeeded. `cause` is launch_run's error, or NULL.
@@ -108,13 +100,25 @@ static void note_oddities(struct rounds *rounds, const struct bench_job *job,
     if (!rounds->why_unrecorded) rounds->why_unrecorded = g_steal_pointer(&cause);
 }
 
+static void note_missing_calls(struct runner *runner, const struct profile *profile) {
+    if (runner->missed_calls || !profile_doubts(profile, DOUBT_COUNTS)) return;
+    runner->missed_calls = true;
+    g_autoptr(GArray) warnings = profile_all_warnings(profile);
+    for (guint i = 0; i < warnings->len; i++) {
+        runner_warn(runner, "%s", warning_at(warnings, i)->message);
+    }
+}
+
 static bool run_job(struct rounds *rounds, const struct bench_job *job, bool timed,
                     GError **error) {
     g_auto(Launch) launch = {0};
     if (!runner_launch(rounds->runner, job, rounds->options, &launch, error)) return false;
     if (!runner_succeeded(rounds->runner, job)) return true;
     note_oddities(rounds, job, &launch);
-    if (timed) add_timings(rounds->runner->plan, job->row, &launch);
+    if (!timed) return true;
+    add_timings(rounds->runner->plan, job->row, &launch);
+    // The command's own time does not depend on what was recorded.
+    if (rounds->options.selection) note_missing_calls(rounds->runner, launch.profile);
     return true;
 }
 
@@ -168,7 +172,7 @@ static bool run_rounds(struct rounds *rounds, GError **error) {
 }
 
 bool runner_measure(struct runner *runner, GError **error) {
-    hold_interruptions();
+    interruptions_hold();  // one that comes between two runs waits for the next launch to read it
     g_autoptr(Selection) selection = selection_new(
         runner->symbolizer,
         (struct function_options){.only = runner->plan->funcs, .sections = runner->plan->within});

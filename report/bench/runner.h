@@ -15,6 +15,7 @@ struct runner {
 
     GPtrArray *warnings;  // char *: the caller's array, to which sentences are added, each once
     int interrupted_by;   // the signal that stopped the runs, or 0
+    bool missed_calls;    // in a timed run, so the times of functions may be too low
 };
 
 // A run that fails ends its own row and no other. The error is for what spoils them all, such as a

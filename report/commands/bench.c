@@ -11,8 +11,7 @@
 #include "report/commands/environment.h"
 #include "report/commands/message.h"
 #include "report/commands/progress.h"
-
-enum { STATUS_SIGNAL_BASE = 128 };
+#include "report/launch/interruptions.h"
 
 // Finds out before the runs, which may take hours, that their results have somewhere to go.
 static bool check_destinations(const struct bench_options *options, GError **error) {
@@ -35,13 +34,15 @@ static bool is_same_file(const char *one, const char *other) {
 static const char *reason_not_to_save(const struct bench_options *options,
                                       const struct bench_report *report) {
     if (report->interrupted) return "the runs were interrupted";
+    if (report->missed_calls) return "calls are missing from a timed run";
     if (results_count_failures(report->results) == report->results->rows->len) {
         return "every command failed";
     }
     // Otherwise a second try would pass, against the very times that failed.
     if (options->baseline && is_same_file(options->baseline, options->save) &&
         !bench_report_pass(report)) {
-        return "it is the baseline that this run failed against; to accept the new times, leave "
+        return "it is the baseline that this run did not pass against; to accept the new times, "
+               "leave "
                "out --baseline";
     }
     return NULL;
@@ -61,32 +62,20 @@ static bool save_baseline(const struct bench_options *options, const struct benc
     return output_file_commit(file, error);
 }
 
-// As when the function of --within is no longer called, which must not pass for "no regression".
-static bool nothing_ran(const struct results *results) {
-    for (guint row = 0; row < results->rows->len; row++) {
-        for (guint column = 0; column < results->labels->len; column++) {
-            if (result_row_statistics(results_row(results, row), results->labels->pdata[column])
-                    ->count)
-                return false;
-        }
-    }
-    return true;
-}
-
 // The times are shown even if the baseline cannot be saved, and saved even if nobody reads them.
 static int report_findings(const struct bench_options *options, const struct bench_report *report) {
     signal(SIGPIPE, SIG_IGN);
     signal(SIGXFSZ, SIG_IGN);
     options->format->write_bench(stdout, report);
-    int status = status_after_flush(bench_report_pass(report) ? STATUS_OK : STATUS_CHECK_FAILED);
+    int status = status_after_flush(bench_report_fails(report) ? STATUS_CHECK_FAILED : STATUS_OK);
     for (guint i = 0; i < report->warnings->len; i++) {
         message("warning: %s", (const char *)report->warnings->pdata[i]);
     }
     g_autoptr(GError) error = NULL;
     if (options->save && !save_baseline(options, report, &error)) return message_unusable(error);
-    if (status == STATUS_OK && report->reference && !report->interrupted &&
-        nothing_ran(report->results)) {
-        message("nothing that was to be timed ran, so nothing was compared");
+    const char *gap = bench_report_gap(report);
+    if (status == STATUS_OK && gap) {
+        message("no verdict, as %s", gap);
         return STATUS_UNUSABLE;
     }
     return status;
@@ -120,11 +109,12 @@ static int benchmark(const struct bench_options *options, const struct results *
         .thresholds = options->thresholds,
         .warnings = warnings,
         .interrupted = runner.interrupted_by != 0,
+        .missed_calls = runner.missed_calls,
         .decimal_comma = options->decimal_comma,
     };
     int status = report_findings(options, &report);
     if (error) status = message_unusable(error);
-    return runner.interrupted_by ? STATUS_SIGNAL_BASE + runner.interrupted_by : status;
+    return interruptions_obey(runner.interrupted_by, status);
 }
 
 int command_bench(int argc G_GNUC_UNUSED, char **argv) {

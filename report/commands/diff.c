@@ -156,11 +156,15 @@ static int compare(const struct arguments *given, const struct profile *old,
     g_autoptr(Gate) gate =
         given->threshold_text ? gate_judge(difference, given->threshold, &no_verdict) : NULL;
     g_autoptr(GPtrArray) verdict = gate ? describe_verdict(given, gate) : NULL;
+    if (no_verdict) {
+        verdict = g_ptr_array_new_with_free_func(g_free);
+        g_ptr_array_add(verdict, text_make_valid(no_verdict->message));
+    }
     g_autoptr(GError) error = NULL;
     if (!write_report(given, difference, verdict, &error)) return message_unusable(error);
     print_messages("warning: ", difference->warnings);
     print_messages("", verdict);
-    if (no_verdict) return message_unusable(no_verdict);
+    if (no_verdict) return STATUS_UNUSABLE;
     return gate && gate->offenders->len > 0 ? STATUS_CHECK_FAILED : STATUS_OK;
 }
 

@@ -2,6 +2,8 @@
 #include "report/compare/gate.h"
 
 #include "report/base/error.h"
+#include "report/base/figures.h"
+#include "report/compare/evidence.h"
 
 // The time of a function with less than this share of the run is mostly noise.
 static const uint64_t least_judged_time = 1 * THRESHOLD_UNITS_PER_PERCENT;
@@ -25,29 +27,19 @@ static bool rose_too_far(const struct difference *difference, const struct chang
     return exceeds(new - old, old > 0 ? old : whole[OLD].of[metric], threshold);
 }
 
-static bool check_judgeable(const struct difference *difference, GError **error) {
-    for (enum side side = OLD; side < SIDES; side++) {
-        if (difference->profiles[side]->run.lost_calls > 0) {
-            return fail(error, "--fail-above needs exact counts, but the %s profile lost calls",
-                        side_name(side));
-        }
-        if (!is_measured(difference->whole.sides[side].of[difference->metric])) {
-            return fail(error,
-                        "--fail-above needs %s, but the %s profile did not measure all of it",
-                        measures[difference->metric].name, side_name(side));
-        }
-        if (difference->whole.sides[side].functions == 0) {
-            return fail(error, "--fail-above has nothing to judge: the %s profile has no calls",
-                        side_name(side));
-        }
-    }
-    return difference->changes->len > 0 ||
-           fail(error, "--fail-above has nothing to judge: no function's name holds '%s'",
-                difference->match);
+static bool check_pass(const struct difference *difference, const struct gate *gate,
+                       GError **error) {
+    if (gate->unjudged == 0) return evidence_allows_pass(difference, error);
+    g_autofree char *functions =
+        figure_counted(gate->unjudged, "throttled function", "throttled functions");
+    return fail(error,
+                "--fail-above has no verdict: %s could not be judged; profile without --throttle, "
+                "or choose other functions with --match",
+                functions);
 }
 
 struct gate *gate_judge(const struct difference *difference, uint64_t threshold, GError **error) {
-    if (!check_judgeable(difference, error)) return NULL;
+    if (!evidence_allows_verdict(difference, error)) return NULL;
     struct gate *gate = g_new0(struct gate, 1);
     gate->offenders = g_ptr_array_new();
     for (guint i = 0; i < difference->changes->len; i++) {
@@ -62,7 +54,9 @@ struct gate *gate_judge(const struct difference *difference, uint64_t threshold,
     if (!difference->match && rose_too_far(difference, &difference->whole, threshold)) {
         g_ptr_array_add(gate->offenders, (void *)&difference->whole);
     }
-    return gate;
+    if (gate->offenders->len > 0 || check_pass(difference, gate, error)) return gate;
+    gate_free(gate);
+    return NULL;
 }
 
 void gate_free(struct gate *gate) {

@@ -25,9 +25,9 @@ static void add_clock(GArray *notes, const struct run *run) {
     }
 }
 
-static const char *describe_counts(const struct run *run) {
-    if (run->lost_calls > 0) return "";
-    return run->throttle ? "; counts are exact unless throttled" : "; counts are exact";
+static const char *describe_counts(const struct profile *profile) {
+    if (profile_doubts(profile, DOUBT_COUNTS)) return "";
+    return profile->run.throttle ? "; counts are exact unless throttled" : "; counts are exact";
 }
 
 static void add_overhead(GArray *notes, const struct table *whole, const char *folder_word) {
@@ -38,7 +38,8 @@ static void add_overhead(GArray *notes, const struct table *whole, const char *f
         percent ? g_strdup_printf("About %u%%", percent) : g_strdup("Under 1%");
     bool advise = overhead_deserves_advice(percent);
     add(notes, NOTE_REMARK, "%s of the run was profiling overhead%s.%s", share,
-        describe_counts(run), advise && !run->throttle ? " For truer times, add --throttle." : "");
+        describe_counts(whole->profile),
+        advise && !run->throttle ? " For truer times, add --throttle." : "");
     if (advise && run->throttle) {
         add(notes, NOTE_REMARK, "For truer times, rebuild with the flags from:");
         add(notes, NOTE_COMMAND, "callprof flags %s", folder_word);

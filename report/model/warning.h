@@ -10,9 +10,10 @@ enum doubt {
     DOUBT_NOTHING = 0,
     DOUBT_COUNTS = 1 << 0,   // how often functions were called
     DOUBT_CALLERS = 1 << 1,  // who made the calls that were counted, and along which paths
-    DOUBT_TIMES = 1 << 2,    // of functions, sections or phases
+    DOUBT_TIMES = 1 << 2,    // of functions, and so of the sections that hold them
     DOUBT_NAMES = 1 << 3,    // with files and lines
-    DOUBT_EVERYTHING = DOUBT_COUNTS | DOUBT_CALLERS | DOUBT_TIMES | DOUBT_NAMES,
+    DOUBT_SPANS = 1 << 4,    // how long sections or phases lasted
+    DOUBT_EVERYTHING = DOUBT_COUNTS | DOUBT_CALLERS | DOUBT_TIMES | DOUBT_NAMES | DOUBT_SPANS,
 };
 
 enum warning_kind {

@@ -7,6 +7,7 @@
 
 #include "report/base/error.h"
 #include "report/model/limits.h"
+#include "report/store/first_warnings.h"
 #include "report/store/schema.h"
 #include "report/store/store.h"
 
@@ -248,6 +249,11 @@ static bool add_section(struct profile *profile, const struct section *stored) {
     return section->name == profile_text(profile, stored->name);
 }
 
+static enum warning_kind kind_of(const struct stored_warning *warning) {
+    return *warning->kind ? warning_kind_named(warning->kind)
+                          : first_warning_kind(warning->message);
+}
+
 // False when the row repeats an earlier one that must be unique.
 static bool add_row(struct reader *reader, enum schema_table_id id, const union stored_row *row) {
     struct profile *profile = reader->profile;
@@ -257,7 +263,7 @@ static bool add_row(struct reader *reader, enum schema_table_id id, const union 
         profile_set_run(profile, &row->run);
         return index == 0;
     case TABLE_WARNINGS:
-        profile_warn(profile, warning_kind_named(row->warning.kind), "%s", row->warning.message);
+        profile_warn(profile, kind_of(&row->warning), "%s", row->warning.message);
         return true;
     case TABLE_FILES:
         g_ptr_array_add(reader->files, g_strdup(row->text));

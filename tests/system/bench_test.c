@@ -106,7 +106,10 @@ START_TEST(a_macro_that_became_an_inline_function_is_no_regression) {
             "callprof bench --format csv --watch checksum --min-change 300%% --against ./macro "
             "./checksum"),
         ','));
-    struct csv_table hooked = measure("--watch checksum --watch mix --against ./macro ./checksum");
+    struct outcome unjudged =
+        shell(BENCH "--format csv --watch checksum --watch mix --against ./macro ./checksum");
+    ck_assert_int_eq(unjudged.status, 2);
+    struct csv_table hooked = csv_table_parse(unjudged.out, ',');
     ck_assert_str_eq(csv_cell(hooked, 0, "verdict"), "overhead");
     ck_assert_str_eq(csv_cell(hooked, 2, "verdict"), "overhead");
 }
@@ -131,7 +134,10 @@ START_TEST(a_regression_exits_1_and_does_not_replace_its_own_baseline) {
     assert_lacks(slower.out, "\033");
     assert_contains(slower.err, "did not write b.json");
     ck_assert_str_eq(read_file("b.json"), before);
-    assert_contains(shell_ok(BENCH "--runs 1 --baseline b.json sleep 0.01"), "no verdict: one run");
+    struct outcome single = shell(BENCH "--runs 1 --baseline b.json --save b.json sleep 0.01");
+    ck_assert_int_eq(single.status, 2);
+    assert_contains(single.out, "no verdict: one run");
+    ck_assert_str_eq(read_file("b.json"), before);
 
     save_baseline("sleep 0.01", "1000");
     assert_contains(shell_ok(BENCH "--baseline b.json --save b.json sleep 0.01"), "%) faster\n");

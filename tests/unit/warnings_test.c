@@ -33,7 +33,7 @@ START_TEST(every_kind_survives_the_store) {
 START_TEST(the_manual_lists_every_kind_under_what_it_doubts) {
     g_autofree char *manual = NULL;
     ck_assert(g_file_get_contents(SOURCE_FOLDER "/docs/files.md", &manual, NULL, NULL));
-    static const char *const words[] = {"counts", "callers", "times", "names"};
+    static const char *const words[] = {"counts", "callers", "times", "names", "spans"};
     for (enum warning_kind kind = 0; kind < WARNING_KINDS; kind++) {
         g_autoptr(GString) doubted = g_string_new(NULL);
         for (guint bit = 0; bit < G_N_ELEMENTS(words); bit++) {
@@ -46,7 +46,7 @@ START_TEST(the_manual_lists_every_kind_under_what_it_doubts) {
     }
 }
 
-START_TEST(a_warning_of_version_1_is_unknown_whatever_it_says) {
+START_TEST(a_message_that_version_1_never_had_is_unknown) {
     shell_ok("cp '%s/tests/fixtures/profile.db' . && chmod u+w profile.db", SOURCE_FOLDER);
     g_autoptr(Profile) profile = read_after("INSERT INTO warnings (message) VALUES ('misuse')");
     ck_assert_uint_eq(warning_at(profile->warnings, 0)->kind, WARNING_UNKNOWN);
@@ -87,7 +87,7 @@ START_TEST(a_merge_has_each_message_once_with_its_known_kind) {
 SUITE(warnings) {
     tcase_add_test(tests, every_kind_survives_the_store);
     tcase_add_test(tests, the_manual_lists_every_kind_under_what_it_doubts);
-    tcase_add_test(tests, a_warning_of_version_1_is_unknown_whatever_it_says);
+    tcase_add_test(tests, a_message_that_version_1_never_had_is_unknown);
     tcase_add_test(tests, a_kind_from_a_later_release_is_unknown);
     tcase_add_test(tests, doubts_follow_from_warnings_and_from_the_run);
     tcase_add_loop_test(tests, a_merge_has_each_message_once_with_its_known_kind, 0, 2);
