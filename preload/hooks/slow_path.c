@@ -84,6 +84,15 @@ static bool leave_known(const struct hook_call *call) {
            throttle_close(state);
 }
 
+// With its entry hook patched out, only an exit can make a function known in a new epoch.
+static bool leaves_throttled_function(const struct hook_call *call) {
+    if (call->function == FENTRY_FUNCTION) return false;
+    bool jumped = call->pc == call->return_address;
+    const struct site *site = jumped ? NULL : site_resolve(call->pc, call->function);
+    const struct function *function = site ? site->function : function_resolve(call->function);
+    return function && LOAD(function->throttled);
+}
+
 void leave_slowly(uintptr_t function, uintptr_t return_address, uintptr_t pc, uintptr_t sp) {
     if (process_has_failed() || guard_depth) return;
     struct hook_call call = {function, return_address, pc, sp, 0};
@@ -91,9 +100,6 @@ void leave_slowly(uintptr_t function, uintptr_t return_address, uintptr_t pc, ui
     if (thread.calls_to_skip && LOAD(thread.top)->link->function != function) return;
     GUARD_IN_HOOK(function);
     if (!thread_make_ready()) return;
-    // With its entry hook patched out, only an exit can make a function known in a new epoch.
-    bool resolves = settings_may_throttle() && function != FENTRY_FUNCTION;
-    const struct function *known = resolves ? function_resolve(function) : NULL;
-    if (known && LOAD(known->throttled)) return;
+    if (settings_may_throttle() && leaves_throttled_function(&call)) return;
     if (repair_at_exit(&call)) call_stack_close_top(CLOSED_BY_RETURN);
 }

@@ -8,6 +8,7 @@
 #include "preload/system/hook_symbols.h"
 #include "preload/system/memory.h"
 #include "preload/tables/choices.h"
+#include "preload/tables/interposition.h"
 #include "preload/tables/thread.h"
 #include "preload/unwind/fentry_site.h"
 
@@ -102,8 +103,11 @@ static struct site *find_or_add_site(struct site found, uintptr_t function_addre
     struct site *site;
     HASH_TABLE_SEARCH(site, sites, hash_word(found.pc)) {
         if (site->pc != found.pc || site->module != found.module) continue;
-        if (site->function == found.function) return site;
-        found.shared = site->shared = true;
+        if (site->function != found.function) {
+            found.shared = site->shared = true;
+        } else if (site->hook_argument == found.hook_argument) {
+            return site;
+        }
     }
     site = hash_table_reserve(&sites, site_hash) ? memory_allocate(sizeof *site) : NULL;
     if (!site) return NULL;
@@ -113,12 +117,21 @@ static struct site *find_or_add_site(struct site found, uintptr_t function_addre
     return site;
 }
 
+static void note_namesakes(const struct site *site) {
+    struct function *other = function_find(site->hook_argument, modules_epoch());
+    if (!other || other == site->function || site->rule.start != site->function->address) return;
+    STORE(other->has_namesake, true);
+    STORE(site->function->has_namesake, true);
+}
+
 static struct site *examine_site(uintptr_t pc, uintptr_t function) {
     struct site found = {.pc = pc, .hook_argument = function, .module = module_at(pc)};
     if (!found.module) return NULL;
     if (function != FENTRY_FUNCTION) {
         found.rule = frame_rule_at(found.module->unwind_table, pc);
-        return find_or_add_site(found, function);
+        struct site *site = find_or_add_site(found, interposition_undo(found.module, function));
+        if (site) note_namesakes(site);
+        return site;
     }
     found.rule = fentry_site_rule(found.module->unwind_table, pc);
     return find_or_add_site(found, fentry_site_function(&found.rule, pc));
@@ -138,4 +151,5 @@ struct site *site_resolve(uintptr_t pc, uintptr_t function_address) {
 void sites_forget(void) {
     if (settings.throttle && functions->count) inherited[fork_count++ % ANCESTOR_LIMIT] = functions;
     functions = sites = &hash_table_empty;
+    interposition_forget();
 }

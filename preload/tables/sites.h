@@ -11,6 +11,7 @@ struct function {
     uint64_t epoch;  // when it was last seen at this address
     uint32_t id;
     bool throttled;                     // see throttle.h
+    bool has_namesake;                  // whose hooks are given the same address
     const struct board_choice *choice;  // NULL unless an option names it
     struct record_function *record;
 };
@@ -18,7 +19,7 @@ struct function {
 // A function has more than one site where it was inlined.
 struct site {
     uintptr_t pc;             // the hook's return address
-    uintptr_t hook_argument;  // the function's address, or FENTRY_FUNCTION
+    uintptr_t hook_argument;  // see interposition.h; or FENTRY_FUNCTION
     struct function *function;
     const struct module *module;  // of pc, which need not be the function's
     uint64_t epoch;               // when both were last seen at these addresses

@@ -27,7 +27,8 @@ void throttle_weigh_call(struct thread_function *callee, uint64_t ticks) {
     bool among_many = LOAD(throttled_count) >= MANY_FUNCTIONS;
     if (++callee->recent_calls < (among_many ? CALLS_TO_JUDGE_AMONG_MANY : CALLS_TO_JUDGE)) return;
     struct function *function = callee->function;
-    if (!function->choice &&
+    // A namesake's exit hook, once its entry is skipped, could be taken for the other's.
+    if (!function->choice && !LOAD(function->has_namesake) &&
         callee->recent_ticks < clock_ticks_in(callee->recent_calls * SHORT_CALL_NS)) {
         STORE(function->record->throttled, true);
         STORE(function->throttled, true);
@@ -80,32 +81,37 @@ static void close_skipped_frames(const struct site *site, const struct hook_call
     }
 }
 
-static void count_skip(const struct hook_call *call, uint64_t epoch, hook_function *hook) {
-    struct site *site = site_find(call->pc, call->function, epoch);
-    if (site && settings.only) close_skipped_frames(site, call, hook);
-    if (site && (LOAD(site->settled) || COUNT(site->skips) < SKIPS_BEFORE_PATCH)) return;
-    if (guard_depth || LOAD(record->shortages)) return;
+static bool may_change_tables(void) {
+    return !guard_depth && !LOAD(record->shortages);
+}
+
+static void count_skip(struct site *site, const struct hook_call *call, hook_function *hook) {
+    if (settings.only) close_skipped_frames(site, call, hook);
+    if (LOAD(site->settled) || COUNT(site->skips) < SKIPS_BEFORE_PATCH || !may_change_tables())
+        return;
     GUARD_IN_HOOK(call->function);
-    if (site) {
-        patch_site(site, hook);
-    } else if ((site = site_resolve(call->pc, call->function)) && settings.only) {
-        close_skipped_frames(site, call, hook);
-    }
+    patch_site(site, hook);
 }
 
-// NULL unless it is known in this epoch, as it never is from an exit hook after inlining.
-static const struct function *function_of(const struct hook_call *call, uint64_t epoch) {
-    if (call->function != FENTRY_FUNCTION) return function_find(call->function, epoch);
-    const struct site *site = site_find(call->pc, FENTRY_FUNCTION, epoch);
-    return site ? site->function : NULL;
+static bool is_throttled(const struct function *function) {
+    return function && LOAD(function->throttled);
 }
 
+// Only the site tells for sure which function runs: see tables/interposition.h.
 static bool skips(const struct hook_call *call, hook_function *hook) {
     uint64_t epoch = modules_epoch();
-    const struct function *function = function_of(call, epoch);
-    if (!function || !LOAD(function->throttled)) return false;
     // After a jump to the hook, the return address is the function's own and tells of no site.
-    if (call->pc != call->return_address) count_skip(call, epoch, hook);
+    bool jumped = call->function != FENTRY_FUNCTION && call->pc == call->return_address;
+    struct site *site = jumped ? NULL : site_find(call->pc, call->function, epoch);
+    if (!site) {
+        if (!is_throttled(function_find(call->function, epoch))) return false;
+        if (jumped || !may_change_tables()) return true;
+        GUARD_IN_HOOK(call->function);
+        site = site_resolve(call->pc, call->function);
+        if (!site) return true;
+    }
+    if (!is_throttled(site->function)) return false;
+    count_skip(site, call, hook);
     return true;
 }
 
