@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import partial
 
-from . import scale, verdicts
+from . import growth, scale, verdicts
 from .agreement import agreement
 from .call_cost import call_cost
 from .figures import Figure
@@ -49,6 +49,10 @@ BENCHMARKS = [
     Benchmark("threads", "very many short threads", 3, scale.thread_count),
     Benchmark("sections", "a section per episode, finishing included", 3, scale.section_count),
     Benchmark("ctest", "many short processes under ctest", 5, scale.process_count),
+    Benchmark("tenfold", "ten times the threads, sections, and so on", 3, growth.tenfold),
+    Benchmark("ended-threads", "memory of large threads that have ended", 3, growth.ended_threads),
+    Benchmark("late-sections", "sections in a large program", 5, growth.section_in_large_program),
+    Benchmark("reloads", "a throttled library that is loaded again", 3, growth.reloads),
     Benchmark("merge", "the profiles of a large job", 3, merge),
     Benchmark("false-alarms", "callprof bench on an unchanged program", 1, verdicts.false_alarms),
     Benchmark("catches", "callprof bench on a function twice as slow", 1, verdicts.catches),

@@ -51,6 +51,9 @@ CLOCK_FLOOR = Workload("floor", (SOURCES / "clock_floor.c",), ("-shared", "-fPIC
 LEAF_CALLS = Workload("leaf calls", (SOURCES / "leaf_calls.c",), ("-pthread",))
 SHORT_THREADS = Workload("short threads", (SOURCES / "short_threads.c",), ("-pthread",))
 PHASE_LOOP = Workload("phases", (SOURCES / "phase_loop.c",), (f"-I{HEADER.parent}",))
+MANY_OF_EACH = Workload("tasks", (SOURCES / "many_of_each.c",), (f"-I{HEADER.parent}", "-pthread"))
+PLUGIN = Workload("plug-in", (SOURCES / "many_of_each.c",), ("-DPLUGIN", "-shared", "-fPIC"))
+RELOADS = Workload("reloads", (SOURCES / "reloads.c",))
 TWO_STAGES = Workload("two stages", (SOURCES / "two_stages.c",))
 FIXED_WORK = Workload("fixed work", (SOURCES / "fixed_work.c",))
 JSON = Workload("nlohmann/json", (SOURCES / "json_roundtrip.cpp",))
@@ -102,3 +105,47 @@ def many_episodes(episodes: int, count: int) -> Workload:
     ]
     title = f"{episodes:,} episodes of {count} functions"
     return _generated(title, f"episodes_{episodes}", lines, f"-I{ROOT}/preload/include")
+
+
+def large_threads(count: int) -> Workload:
+    """Generates threads that each call `count` functions. The argument is how many run, in turn."""
+    functions, calls = _function_lines(count)
+    lines = [
+        "#include <pthread.h>",
+        "#include <stdlib.h>",
+        *functions,
+        "void *work(void *unused) {",
+        *calls,
+        "return unused; }",
+        "int main(int argc, char **argv) {",
+        "for (int left = atoi(argv[1]); left > 0; left--) {",
+        "pthread_t thread;",
+        "if (pthread_create(&thread, 0, work, 0) || pthread_join(thread, 0)) return 1;",
+        "}}",
+    ]
+    return _generated(f"threads of {count:,} functions", f"threads_{count}", lines, "-pthread")
+
+
+def late_sections(count: int) -> Workload:
+    """Generates a program that prints the microseconds of a section of one call.
+
+    With any argument, it first calls `count` functions.
+    """
+    functions, calls = _function_lines(count)
+    lines = [
+        "#include <callprof.h>",
+        "#include <stdio.h>",
+        "#include <time.h>",
+        *functions,
+        "void start_up(void) {",
+        *calls,
+        "}",
+        "int main(int argc, char **argv) {",
+        "if (argc > 1) start_up();",
+        "clock_t start = clock();",
+        "for (int i = 0; i < 5000; i++) {",
+        'callprof_section_begin("step"); function_1(); callprof_section_end(); }',
+        'printf("%f", (clock() - start) * 1e6 / CLOCKS_PER_SEC / 5000);',
+        "}",
+    ]
+    return _generated("late sections", f"late_sections_{count}", lines, f"-I{HEADER.parent}")
