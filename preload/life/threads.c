@@ -11,11 +11,18 @@
 #include "preload/system/libc.h"
 #include "preload/system/text.h"
 
-// Ended threads past this many hand their tables on, so that memory follows the threads alive.
-enum { THREADS_WITH_OWN_ROWS = 1000, REUSE_ATTEMPTS = 4 };
+// The first threads to end keep their tables, and so have rows of their own. The rest hand theirs
+// on, so that memory follows the threads alive. An entry is a link, a path or a kept frame, and
+// takes about 200 bytes.
+enum {
+    FEWEST_WITH_OWN_ROWS = 32,
+    MOST_WITH_OWN_ROWS = 1000,
+    ENTRIES_OF_ENDED_THREADS = 128 * 1024,
+    REUSE_ATTEMPTS = 4,
+};
 
 static pthread_key_t ending_key;
-static uint32_t ended_count;
+static uint64_t ended_count, ended_entries;
 static struct thread_tables *first_ended, *last_ended;
 
 static void queue_ended(struct thread_tables *tables) {
@@ -87,6 +94,13 @@ bool threads_start_this_one(void) {
     return true;
 }
 
+static bool keeps_own_rows(const struct thread_tables *tables) {
+    ended_count++;
+    ended_entries += tables->links->count + tables->paths->count + tables->kept_frames->count;
+    return ended_count <= FEWEST_WITH_OWN_ROWS ||
+           (ended_count <= MOST_WITH_OWN_ROWS && ended_entries <= ENTRIES_OF_ENDED_THREADS);
+}
+
 // pthread_exit and cancellation skip the exit hooks of C code, so frames may still be open.
 static void end_thread(void *unused) {
     (void)unused;
@@ -97,7 +111,7 @@ static void end_thread(void *unused) {
     thread_note_name();
     LOCK();
     PUBLISH(thread.record->state, RECORD_THREAD_ENDED);
-    if (++ended_count > THREADS_WITH_OWN_ROWS) queue_ended(thread.tables);
+    if (!keeps_own_rows(thread.tables)) queue_ended(thread.tables);
 }
 
 void threads_watch_endings(void) {
@@ -125,7 +139,7 @@ void threads_note_exit(void) {
 }
 
 void threads_forget(void) {
-    ended_count = 0;
+    ended_count = ended_entries = 0;
     first_ended = NULL;
     leave_parent_tables();
 }

@@ -5,6 +5,7 @@
 #include "preload/stack/depths.h"
 #include "preload/stack/path_tree.h"
 #include "preload/tables/budget.h"
+#include "preload/tables/shelf.h"
 
 enum { INTERVAL_AFTER_FAILURE = 1000 };
 
@@ -22,13 +23,33 @@ static void renew_key(struct frame *frame, const struct frame *top, const struct
     STORE(frame->key, kept_frame_key(frame->place, fp, epoch));
 }
 
-struct frame *kept_frame_find(const struct frame *top, struct call call) {
+static uint32_t hash_of_shelved_frame(const void *entry) {
+    const struct frame *frame = entry;
+    return kept_frame_hash(frame->place, (uintptr_t)frame->link->site, frame->return_address);
+}
+
+static bool frames_are_rivals(const void *one, const void *other) {
+    const struct frame *first = one, *second = other;
+    return first->place == second->place && first->pc == second->pc &&
+           first->return_address == second->return_address &&
+           first->link->site->module != second->link->site->module;
+}
+
+static struct frame *put_frame(struct frame *frame) {
+    static const struct shelf_rules rules = {hash_of_frame, hash_of_shelved_frame,
+                                             frames_are_rivals};
+    shelf_displace(thread.kept_frames, &thread.tables->shelved_frames, &rules, frame);
+    return frame;
+}
+
+// `site_word` is what stands for the site in this table's hash.
+static ALWAYS_INLINE struct frame *search(const struct hash_table *table, uintptr_t site_word,
+                                          const struct frame *top, struct call call) {
     if (!frame_is_kept(top)) return NULL;
-    const struct hash_table *table = LOAD(thread.kept_frames);
     const struct link *link = call.link;
     uint64_t place = top->context + call.sp;
     struct frame *frame;
-    HASH_TABLE_SEARCH(frame, table, kept_frame_hash(place, link->pc, link->return_address)) {
+    HASH_TABLE_SEARCH(frame, table, kept_frame_hash(place, site_word, link->return_address)) {
         if (frame->place == place && frame->address == call.address &&
             frame->return_address == link->return_address && frame->link->site == link->site) {
             renew_key(frame, top, link);
@@ -36,6 +57,10 @@ struct frame *kept_frame_find(const struct frame *top, struct call call) {
         }
     }
     return frame;
+}
+
+struct frame *kept_frame_find(const struct frame *top, struct call call) {
+    return search(LOAD(thread.kept_frames), call.link->pc, top, call);
 }
 
 // The cache keeps pace with the table.
@@ -50,9 +75,16 @@ static bool reserve_slot(void) {
     return true;
 }
 
+static struct frame *find_or_take_back(const struct frame *caller, struct call call) {
+    struct frame *frame = kept_frame_find(caller, call);
+    if (frame) return frame;
+    frame = search(thread.tables->shelved_frames, (uintptr_t)call.link->site, caller, call);
+    return frame && reserve_slot() ? put_frame(frame) : NULL;
+}
+
 static struct frame *find_or_add(const struct frame *caller, struct call call,
                                  enum record_recursion recursion, struct record_path_tally *path) {
-    struct frame *frame = kept_frame_find(caller, call);
+    struct frame *frame = find_or_take_back(caller, call);
     if (frame || !path_is_own(path) || !budget_allows(&budget, thread.kept_frames->count) ||
         !reserve_slot()) {
         return frame;
@@ -69,8 +101,7 @@ static struct frame *find_or_add(const struct frame *caller, struct call call,
     frame->context = context_digest(path, call.address);
     renew_key(frame, caller, call.link);
     budget_spend(&budget, thread.kept_frames->count);
-    hash_table_insert(thread.kept_frames, hash_of_frame(frame), frame);
-    return frame;
+    return put_frame(frame);
 }
 
 // All or none are replaced.
@@ -93,7 +124,7 @@ static bool replace_open_spares(void) {
 
 struct frame *kept_frame_resolve(struct call call, struct record_path_tally *path) {
     if (!path_is_own(path)) return NULL;
-    struct frame *frame = kept_frame_find(thread.top, call);
+    struct frame *frame = find_or_take_back(thread.top, call);
     if (frame || --thread.calls_until_frame_retry >= 0) return frame;
     if (replace_open_spares()) {
         enum record_recursion recursion = depths_recursion(thread.depths, thread.top, call.link);

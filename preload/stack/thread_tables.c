@@ -18,6 +18,7 @@ struct thread_tables *thread_tables_new(void) {
     tables->record = entry;
     tables->kept_frames = tables->links = tables->paths = &hash_table_empty;
     tables->edges = tables->functions = &hash_table_empty;
+    tables->shelved_frames = tables->shelved_links = &hash_table_empty;
     tables->depths = &no_depths;
     tables->frame_cache = &frame_cache_empty;
     return call_stack_create(tables) ? tables : NULL;

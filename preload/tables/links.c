@@ -4,6 +4,7 @@
 #include "preload/process/record.h"
 #include "preload/system/guard.h"
 #include "preload/system/memory.h"
+#include "preload/tables/shelf.h"
 #include "preload/tables/thread.h"
 
 // Serves both the process's table, which gives the id, and a thread's, which gives the tallies.
@@ -24,6 +25,23 @@ static struct hash_table *process_edges = &hash_table_empty;
 static uint32_t hash_of_link(const void *entry) {
     const struct link *link = entry;
     return link_hash(link->pc, link->return_address, link->caller);
+}
+
+static uint32_t hash_of_shelved_link(const void *entry) {
+    const struct link *link = entry;
+    return link_hash((uintptr_t)link->site, link->return_address, link->caller);
+}
+
+static bool links_are_rivals(const void *one, const void *other) {
+    const struct link *first = one, *second = other;
+    return first->pc == second->pc && first->return_address == second->return_address &&
+           first->caller == second->caller && first->site->module != second->site->module;
+}
+
+static struct link *put_link(struct link *link) {
+    static const struct shelf_rules rules = {hash_of_link, hash_of_shelved_link, links_are_rivals};
+    shelf_displace(thread.links, &thread.tables->shelved_links, &rules, link);
+    return link;
 }
 
 static uint32_t hash_of_edge(const void *entry) {
@@ -98,15 +116,20 @@ static struct thread_function *resolve_callee(struct function *function) {
     return callee;
 }
 
-struct link *link_find(const struct site *caller, const struct site *site,
-                       uintptr_t return_address) {
-    const struct hash_table *table = LOAD(thread.links);
+static struct link *search(const struct hash_table *table, uint32_t hash, const struct site *caller,
+                           const struct site *site, uintptr_t return_address) {
     struct link *link;
-    HASH_TABLE_SEARCH(link, table, link_hash(site->pc, return_address, caller)) {
+    HASH_TABLE_SEARCH(link, table, hash) {
         if (link->site == site && link->return_address == return_address && link->caller == caller)
             break;
     }
     return link;
+}
+
+struct link *link_find(const struct site *caller, const struct site *site,
+                       uintptr_t return_address) {
+    return search(LOAD(thread.links), link_hash(site->pc, return_address, caller), caller, site,
+                  return_address);
 }
 
 struct link *link_resolve(const struct site *caller, const struct site *site,
@@ -115,6 +138,9 @@ struct link *link_resolve(const struct site *caller, const struct site *site,
     if (link) return link;
     if (!hash_table_reserve(&thread.tables->links, hash_of_link)) return NULL;
     thread.links = thread.tables->links;
+    link = search(thread.tables->shelved_links, link_hash((uintptr_t)site, return_address, caller),
+                  caller, site, return_address);
+    if (link) return put_link(link);
 
     struct thread_function *callee = resolve_callee(site->function);
     struct record_thread_edge *edge =
@@ -135,9 +161,8 @@ struct link *link_resolve(const struct site *caller, const struct site *site,
         .callee = callee,
         .path = &no_path,
     };
-    hash_table_insert(thread.links, hash_of_link(link), link);
     thread_note_name();
-    return link;
+    return put_link(link);
 }
 
 void links_forget(void) {

@@ -6,10 +6,19 @@
 #include "preload/process/record.h"
 #include "preload/shared/processor.h"
 #include "preload/system/control.h"
+#include "preload/system/hash_table.h"
 #include "preload/system/memory.h"
 #include "preload/tables/module_file.h"
 
-static struct module *modules;
+// Which module the loader had at an address in one epoch.
+struct placement {
+    const void *start;
+    uint64_t epoch;
+    struct module *module;
+};
+
+static struct hash_table *modules = &hash_table_empty;
+static struct hash_table *placements = &hash_table_empty;
 
 uint64_t modules_epoch(void) {
     uint64_t epoch = __atomic_load_n(&control.epoch, __ATOMIC_SEQ_CST);
@@ -22,7 +31,26 @@ static bool same_file_and_place(const struct record_module *one,
            memcmp(one->path, other->path, strlen(other->path) + 1) == 0;
 }
 
+static uint32_t hash_of_description(const struct record_module *description) {
+    const struct record_file_identity *file = &description->identity;
+    uint64_t digest = hash_scramble(description->bias + file->size) + file->modified_ns;
+    for (size_t i = 0; i < file->build_id_size; i++)
+        digest = hash_scramble(digest + file->build_id[i]);
+    for (const char *rest = description->path; *rest; rest++)
+        digest = hash_scramble(digest + *rest);
+    return hash_word(digest);
+}
+
+static uint32_t hash_of_module(const void *module) {
+    return hash_of_description(((const struct module *)module)->record);
+}
+
+static uint32_t hash_of_placement(const void *placement) {
+    return hash_word((uintptr_t)((const struct placement *)placement)->start);
+}
+
 static struct module *add_module(const struct record_module *description) {
+    if (!hash_table_reserve(&modules, hash_of_module)) return NULL;
     size_t path_size = strlen(description->path) + 1;
     struct module *module = memory_allocate(sizeof *module);
     char *path = module ? record_allocate(path_size) : NULL;
@@ -32,8 +60,7 @@ static struct module *add_module(const struct record_module *description) {
     entry->path = memcpy(path, description->path, path_size);
     module->id = record_list_commit(&record->modules);
     module->record = entry;
-    module->next = modules;
-    modules = module;
+    hash_table_insert(modules, hash_of_module(module), module);
     return module;
 }
 
@@ -48,29 +75,44 @@ static struct module *identify(const struct dl_find_object *object) {
         memset(&description, 0, sizeof description);
         description.path = "";
     }
-    for (struct module *module = modules; module; module = module->next) {
+    struct module *module;
+    HASH_TABLE_SEARCH(module, modules, hash_of_description(&description)) {
         if (same_file_and_place(module->record, &description)) return module;
     }
     return add_module(&description);
+}
+
+static struct placement *placement_at(const void *start) {
+    struct placement *placement;
+    HASH_TABLE_SEARCH(placement, placements, hash_word((uintptr_t)start)) {
+        if (placement->start == start) return placement;
+    }
+    if (!hash_table_reserve(&placements, hash_of_placement)) return NULL;
+    placement = memory_allocate(sizeof *placement);
+    if (!placement) return NULL;
+    placement->start = start;
+    hash_table_insert(placements, hash_of_placement(placement), placement);
+    return placement;
 }
 
 struct module *module_at(uintptr_t address) {
     uint64_t epoch = modules_epoch();
     struct dl_find_object object;
     if (_dl_find_object((void *)address, &object) != 0) memset(&object, 0, sizeof object);
-    for (struct module *module = modules; epoch && module; module = module->next) {
-        if (module->epoch == epoch && module->link_map == object.dlfo_link_map) return module;
-    }
+    struct placement *placement = placement_at(object.dlfo_map_start);
+    if (!placement) return NULL;
+    if (epoch && placement->epoch == epoch) return placement->module;
     struct module *module = identify(&object);
     if (!module) return NULL;
     module->link_map = object.dlfo_link_map;
     module->unwind_table = object.dlfo_eh_frame;
-    module->epoch = epoch;
+    placement->module = module;
+    placement->epoch = epoch;
     return module;
 }
 
 void modules_forget(void) {
-    modules = NULL;
+    modules = placements = &hash_table_empty;
 }
 
 // Another thread can load a library into the freed addresses before dlclose returns, so the caches

@@ -9,10 +9,8 @@ struct module {
     struct record_module *record;
     const void *unwind_table;  // .eh_frame_hdr, or NULL
     const void *link_map;
-    uint64_t epoch;                      // when it was last seen to be loaded
     const struct board_choice *choices;  // NULL until the launcher has been asked
     uint32_t choice_count;
-    struct module *next;
 };
 
 // The epoch in which to cache what is learnt next about an address; 0 during a dlclose, when

@@ -10,6 +10,7 @@
 struct thread_tables {
     struct record_thread *record;
     struct hash_table *kept_frames, *links, *paths, *edges, *functions;
+    struct hash_table *shelved_frames, *shelved_links;
     struct frame_cache *frame_cache;
     struct frame *root;
     struct depths *depths;
