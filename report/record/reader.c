@@ -114,6 +114,7 @@ static void add_warnings(const struct reading *reading) {
 static void add_tallies(struct reading *reading, const struct snapshot *snapshot,
                         struct thread *thread) {
     uint64_t *evened_out = &reading->profile->run.evened_out;
+    *evened_out += snapshot->evened_out;
     g_autoptr(GArray) edges =
         tallies_to_edges(snapshot->edges, reading->catalog, &reading->timebase, evened_out);
     g_array_append_vals(thread->edges, edges->data, edges->len);

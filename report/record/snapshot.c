@@ -3,6 +3,7 @@
 
 #include "preload/shared/open_calls.h"
 #include "preload/shared/tally_sums.h"
+#include "report/record/cut_hook.h"
 
 struct copier {
     struct record_file *file;
@@ -18,6 +19,7 @@ static const struct record_frame *locate_frame(void *file, const struct record_f
 struct pending {
     GHashTable *of_edges;  // by record_tally_number
     GHashTable *of_paths;  // by the address of a path's tally
+    uint64_t outermost_ticks;
 };
 
 static struct record_tally *entry_of(GHashTable *table, uint64_t key) {
@@ -45,7 +47,8 @@ static void note_calls(void *item, uint64_t address, void *context) {
 
 static void note_open_call(void *context, const struct record_frame *frame,
                            const struct record_tally *so_far) {
-    const struct pending *pending = context;
+    struct pending *pending = context;
+    pending->outermost_ticks = so_far->total_ticks;
     record_tally_add(entry_of(pending->of_edges, frame->tally), so_far);
     record_tally_add(entry_of(pending->of_paths, (uintptr_t)frame->path), so_far);
 }
@@ -83,7 +86,7 @@ static bool take(const struct copier *copier, const struct record_thread *thread
     struct record_file *file = copier->file;
     g_autoptr(GHashTable) of_edges = g_hash_table_new_full(NULL, NULL, NULL, g_free);
     g_autoptr(GHashTable) of_paths = g_hash_table_new_full(NULL, NULL, NULL, g_free);
-    struct pending pending = {of_edges, of_paths};
+    struct pending pending = {of_edges, of_paths, 0};
     g_autoptr(GArray) path_addresses = g_array_new(FALSE, FALSE, sizeof(uint64_t));
     // First, so that every tally that these lead to is among those copied.
     record_file_visit(file, &thread->frames, sizeof(struct record_frame), note_calls, &pending);
@@ -101,6 +104,7 @@ static bool take(const struct copier *copier, const struct record_thread *thread
                    &pending);
     complete_edges(snapshot->edges, of_edges);
     complete_paths(snapshot->paths, path_addresses, of_paths);
+    snapshot->thread.root.child_ticks += pending.outermost_ticks;
     return open_calls_include(&calls, witness);
 }
 
@@ -118,6 +122,10 @@ static void copy_thread(void *item, uint64_t address, void *context) {
     for (int attempt = 1; !take(copier, thread, &snapshot) && attempt < OPEN_CALLS_ATTEMPTS;
          attempt++) {
         clear_snapshot(&snapshot);
+    }
+    if (!copier->timebase->live && thread->state == RECORD_THREAD_RUNNING && thread->top) {
+        const struct record_frame *top = record_file_at(copier->file, thread->top, sizeof *top);
+        snapshot.evened_out = top && cut_hook_finish(&snapshot, top);
     }
     g_array_append_val(copier->snapshots, snapshot);
 }

@@ -7,8 +7,9 @@
 struct snapshot {
     uint64_t address;  // of the thread in its process
     struct record_thread thread;
-    GArray *edges;  // struct record_thread_edge
-    GArray *paths;  // struct record_path
+    GArray *edges;    // struct record_thread_edge
+    GArray *paths;    // struct record_path
+    bool evened_out;  // the end of the process cut a hook short
 };
 
 // An array of struct snapshot, one for each thread that made calls.
