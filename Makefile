@@ -44,7 +44,7 @@ TEST_SUPPORT := $(call objects,$(wildcard tests/support/*.c))
 UNIT_OBJECTS := $(call objects,$(wildcard tests/unit/*.c))
 SYSTEM_OBJECTS := $(call objects,$(wildcard tests/system/*.c))
 
-.PHONY: all preload check check-unit check-system check-aarch64 clean
+.PHONY: all preload check check-unit check-system check-aarch64 check-clang clean
 .DELETE_ON_ERROR:
 
 all: preload $(BUILD)/callprof
@@ -102,10 +102,11 @@ check-system: $(BUILD)/system-tests all
 # The scenarios under qemu-user, with a cross-built library and this machine's command.
 check-aarch64: $(BUILD)/system-tests all
 	$(MAKE) CC=aarch64-linux-gnu-gcc BUILD=$(BUILD)/aarch64 preload
-	for suite in scenarios aarch64_patching; do \
-		LIBCALLPROF_AARCH64="$(abspath $(BUILD))/aarch64/libcallprof.so" CK_RUN_SUITE=$$suite \
-			$(BUILD)/system-tests || exit; \
-	done
+	LIBCALLPROF_AARCH64="$(abspath $(BUILD))/aarch64/libcallprof.so" \
+		CK_RUN_SUITE='scenarios aarch64_patching' $(BUILD)/system-tests
+# Another compiler orders the hooks' loads and stores otherwise, and calls other parts of libc.
+check-clang: warnings/clang
+	CK_RUN_SUITE='linkage accounting scenarios' $(BUILD)/warnings/clang/system-tests
 
 clean:
 	rm -rf $(BUILD)
