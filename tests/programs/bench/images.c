@@ -1,7 +1,8 @@
 // Saves an image in one of two formats. `bytewise` is the faster, but makes millions of tiny calls,
-// and `blockwise` waits for a slow device. Usage: images bytewise|blockwise
+// and `blockwise` polls a slow device. Neither sleeps, so a busy machine slows both alike.
+// Usage: images bytewise|blockwise
 #include <string.h>
-#include <unistd.h>
+#include <time.h>
 
 static volatile unsigned char device;
 
@@ -13,7 +14,7 @@ static void save(const char *format) {
     if (strcmp(format, "bytewise") == 0) {
         for (int i = 0; i < 10000000; i++) put_byte((unsigned char)i);
     } else {
-        usleep(120 * 1000);
+        for (clock_t end = clock() + CLOCKS_PER_SEC / 8; clock() < end;) continue;
     }
 }
 

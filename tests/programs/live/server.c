@@ -1,6 +1,8 @@
 // Obeys one-letter requests from standard input, and answers each with an empty line.
 #include <pthread.h>
+#include <semaphore.h>
 #include <stdio.h>
+#include <time.h>
 #include <unistd.h>
 
 #include "preload/include/callprof.h"
@@ -8,6 +10,7 @@
 #define OWN_FRAME __attribute__((noinline))
 
 static volatile long progress;
+static sem_t spinning;
 
 OWN_FRAME static void leaf(void) {
     progress++;
@@ -28,7 +31,13 @@ OWN_FRAME static void *visit(void *unused) {
     return unused;
 }
 
+// However busy the machine, it has had 2 ms of a processor by the time that the request is
+// answered.
 OWN_FRAME static void *spin(void *unused) {
+    for (struct timespec used = {0}; used.tv_nsec < 2000000;) {
+        clock_gettime(CLOCK_THREAD_CPUTIME_ID, &used);
+    }
+    sem_post(&spinning);
     while (progress >= 0) progress++;
     return unused;
 }
@@ -70,7 +79,7 @@ static void obey(int request) {
         if (pthread_create(&thread, NULL, visit, NULL) == 0) pthread_join(thread, NULL);
         break;
     case 'b':
-        pthread_create(&thread, NULL, spin, NULL);
+        if (pthread_create(&thread, NULL, spin, NULL) == 0) sem_wait(&spinning);
         break;
     case 'g':
         pthread_create(&thread, NULL, multiply, NULL);
@@ -88,6 +97,7 @@ static void obey(int request) {
 }
 
 int main(void) {
+    sem_init(&spinning, 0, 0);
     warm_up();
     for (int request; (request = await_request()) != EOF;) obey(request);
     return 0;
