@@ -10,8 +10,15 @@
 #include "preload/process/process.h"
 #include "preload/process/record.h"
 #include "preload/process/record_place.h"
+#include "preload/shared/time_namespace.h"
 #include "preload/system/guard.h"
 #include "preload/system/memory.h"
+
+static int64_t read_clock_offset_ns(void) {
+    char text[64] = "";
+    kernel_read_file(TIME_OFFSETS_FILE, text, sizeof text - 1);
+    return time_offsets_monotonic_ns(text);
+}
 
 static void describe_process(void) {
     static struct utsname system;
@@ -26,6 +33,7 @@ static void describe_process(void) {
     record->throttle = settings.throttle;
     record->only = settings.only;
     record->start = process.start;
+    record->clock_offset_ns = read_clock_offset_ns();
     record->latest = clock_moment();
     uint64_t age_ns = record->latest.ns - record->start.ns;
     record->started_s = (int64_t)((clock_read_ns(CLOCK_REALTIME) - age_ns) / 1000000000);
@@ -38,7 +46,8 @@ bool recording_start(void) {
     if (record || process.error) return record != NULL;
 
     process.error = record_place_create(process.pid);
-    if (!record_place.file[0]) board_report_unrecorded(process.error ? process.error : -ENOSPC);
+    if (!record_place.file[0])
+        board_report_unrecorded(process.error ? process.error : record_place.file_error);
     if (process.error) return false;
     memory_restart(&record->shortages);
     describe_process();

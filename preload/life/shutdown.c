@@ -144,6 +144,7 @@ static void note_ending(int status) {
 void shutdown_at_exit(int status, void *unused) {
     (void)unused;
     if (LOAD(control.mode) == MODE_CLOSED && !process_has_failed()) return;
+    record_notice_intruder();
     if (KERNEL(getpid) != process.pid) return;  // a vfork child, whose parent still needs all this
     // This is what exit does next. Unlike fflush(NULL), it waits for no thread that holds a stream.
     fcloseall();

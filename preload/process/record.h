@@ -10,8 +10,12 @@
 extern struct record_header *record __attribute__((visibility("hidden")));
 
 // Creates the record in the empty file behind `descriptor`, which may grow to `size_limit` and can
-// be closed afterwards; or, given -1, in private memory. Returns 0 or minus an error number.
-long record_create(long descriptor, uint64_t size_limit);
+// be closed afterwards; or, given -1, in private memory. The file's `path` must last as long as the
+// record. Returns 0 or minus an error number.
+long record_create(long descriptor, const char *path, uint64_t size_limit);
+
+// Whether this may be a forked child that has the record of its parent, which is then marked.
+bool record_notice_intruder(void);
 
 // Writes a record in private memory to an empty file. Returns 0 or minus an error number.
 long record_save(long descriptor);

@@ -2,13 +2,15 @@
 #include "preload/process/record_place.h"
 
 #include <string.h>
-#include <sys/resource.h>
-#include <sys/statfs.h>
 
 #include "preload/process/record.h"
+#include "preload/process/record_growth.h"
 #include "preload/process/settings.h"
 #include "preload/system/kernel.h"
 #include "preload/system/text.h"
+
+// Shared memory can be small, as in a container. This much of it is left to the program.
+enum { SHARED_MEMORY_RESERVE = 16 << 20 };
 
 struct record_place record_place;
 static char scratch[RECORD_PATH_SIZE];
@@ -68,11 +70,10 @@ static long make_profile_folder(int pid) {
     return result < 0 ? result : create_unique(&path, "", make_folder);
 }
 
-// Past RLIMIT_FSIZE the kernel would send SIGXFSZ.
-static uint64_t file_size_limit(void) {
-    struct rlimit limit = {.rlim_cur = RLIM_INFINITY};
-    KERNEL(prlimit64, 0, RLIMIT_FSIZE, NULL, &limit);
-    return limit.rlim_cur < RECORD_SIZE_LIMIT ? limit.rlim_cur : RECORD_SIZE_LIMIT;
+// A mapping keeps this lock after the descriptor is closed, and until the process ends.
+static void lock_file(long descriptor) {
+    struct flock whole_file = {.l_type = F_RDLCK};
+    KERNEL(fcntl, descriptor, F_OFD_SETLK, &whole_file);
 }
 
 // Creates a file in `folder` and has `fill` put the record into it.
@@ -81,26 +82,13 @@ static long create_in(const char *folder, int pid, long (*fill)(long descriptor)
     long descriptor = create_unique(&path, RECORD_SUFFIX, create_file);
     long result = descriptor;
     if (descriptor >= 0) {
-        // The mapping keeps this lock after the descriptor is closed, and until the process ends.
-        struct flock whole_file = {.l_type = F_RDLCK};
-        KERNEL(fcntl, descriptor, F_OFD_SETLK, &whole_file);
+        lock_file(descriptor);
         result = fill(descriptor);
         if (result < 0) KERNEL(unlinkat, AT_FDCWD, record_place.file);
         KERNEL(close, descriptor);
     }
     if (result < 0) record_place.file[0] = '\0';
     return result;
-}
-
-static long map_record(long descriptor) {
-    struct statfs disk = {0};
-    KERNEL(fstatfs, descriptor, &disk);
-    if (!record_can_live_on(disk.f_type)) return -EOPNOTSUPP;
-    uint64_t limit = file_size_limit();
-    // Shared memory can be small, and the program may need some too.
-    uint64_t half = disk.f_bavail * disk.f_bsize / 2;
-    if (disk.f_type == TMPFS_MAGIC && disk.f_blocks && half < limit) limit = half;
-    return record_create(descriptor, limit);
 }
 
 // Under `callprof run` this is the board's folder, where the launcher also looks.
@@ -113,6 +101,55 @@ static const char *shared_memory_folder(void) {
     return scratch;
 }
 
+static long hold_lifeline(long descriptor) {
+    struct statfs disk = {0};
+    KERNEL(fstatfs, descriptor, &disk);
+    if (record_needs_lifeline(&disk)) return -EOPNOTSUPP;
+    lock_file(descriptor);
+    long address = KERNEL(mmap, NULL, kernel_page_size(), PROT_NONE, MAP_SHARED, descriptor);
+    return address < 0 ? address : KERNEL(madvise, address, kernel_page_size(), MADV_DONTFORK);
+}
+
+// It is named after the record, by which the launcher knows whose it is.
+static long create_with_lifeline(long record_descriptor, uint64_t limit) {
+    static char lifeline[RECORD_LIFELINE_SIZE];
+    const char *name = record_place.file + strlen(record_place.file);
+    while (*name != '/') name--;
+    struct text path = text_start(lifeline, sizeof lifeline);
+    text_add(&path, shared_memory_folder());
+    text_add(&path, name);
+    long descriptor = create_unique(&path, LIFELINE_SUFFIX, create_file);
+    if (descriptor < 0) return descriptor;
+    long result = hold_lifeline(descriptor);
+    if (result == 0) result = record_create(record_descriptor, record_place.file, limit);
+    if (result == 0) memcpy(record->lifeline, lifeline, sizeof lifeline);
+    if (result < 0) KERNEL(unlinkat, AT_FDCWD, lifeline);
+    KERNEL(close, descriptor);
+    return result;
+}
+
+static long map_record_leaving(long descriptor, uint64_t reserve) {
+    struct statfs disk = {0};
+    KERNEL(fstatfs, descriptor, &disk);
+    if (!record_can_live_on(&disk)) return -EOPNOTSUPP;
+    uint64_t limit = record_growth_limit();
+    if (disk.f_type == TMPFS_MAGIC && disk.f_blocks) {
+        uint64_t room = disk.f_bavail * disk.f_bsize;
+        if (room < reserve || room / 2 < RECORD_FIRST_CHUNK_SIZE) return -ENOSPC;
+        if (room / 2 < limit) limit = room / 2;
+    }
+    return record_needs_lifeline(&disk) ? create_with_lifeline(descriptor, limit)
+                                        : record_create(descriptor, record_place.file, limit);
+}
+
+static long map_record(long descriptor) {
+    return map_record_leaving(descriptor, 0);
+}
+
+static long map_shared_record(long descriptor) {
+    return map_record_leaving(descriptor, SHARED_MEMORY_RESERVE);
+}
+
 static long link_to_record(const char *path) {
     return KERNEL(symlinkat, record_place.file, AT_FDCWD, path);
 }
@@ -121,9 +158,13 @@ long record_place_create(int pid) {
     record_place.file[0] = '\0';
     record_place.folder_error = make_profile_folder(pid);
     bool has_folder = record_place.folder_error == 0;
-    if (has_folder && create_in(record_place.folder, pid, map_record) == 0) return 0;
-    if (create_in(shared_memory_folder(), pid, map_record) < 0) {
-        return record_create(-1, RECORD_SIZE_LIMIT);
+    long error =
+        has_folder ? create_in(record_place.folder, pid, map_record) : record_place.folder_error;
+    if (!error) return 0;
+    long shared_error = create_in(shared_memory_folder(), pid, map_shared_record);
+    if (shared_error) {
+        record_place.file_error = error == -EOPNOTSUPP ? shared_error : error;
+        return record_create(-1, NULL, RECORD_SIZE_LIMIT);
     }
     if (has_folder && !settings_under_run()) {
         struct text path = process_path(scratch, record_place.folder, pid);
@@ -133,7 +174,7 @@ long record_place_create(int pid) {
 }
 
 static long save_record(long descriptor) {
-    return record->used_size > file_size_limit() ? -EFBIG : record_save(descriptor);
+    return record->used_size > record_growth_limit() ? -EFBIG : record_save(descriptor);
 }
 
 long record_place_save(int pid) {

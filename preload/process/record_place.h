@@ -10,6 +10,7 @@ struct record_place {
     char folder[RECORD_PATH_SIZE];  // where the profile belongs
     long folder_error;              // 0, or minus the reason why the record is not found there
     char file[RECORD_PATH_SIZE];    // empty while the record is in private memory
+    long file_error;                // minus the reason for that
 };
 
 extern struct record_place record_place;

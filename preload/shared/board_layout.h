@@ -28,12 +28,34 @@ struct board_request {
     uint32_t first_choice, choice_count;  // sorted by offset
 };
 
+enum { BOARD_GROWTH_LIMIT = 32, BOARD_FILE_NAME_SIZE = 112 };
+
+enum board_growth_state {
+    BOARD_GROWTH_FREE,
+    BOARD_GROWTH_CLAIMED,
+    BOARD_GROWTH_ASKED,
+    BOARD_GROWTH_GRANTED,
+    BOARD_GROWTH_REFUSED,
+    BOARD_GROWTH_ABANDONED,  // the process gave up waiting, so the launcher frees it
+};
+
+// A request to make a record's file longer, which its process may have lost the right to do.
+struct board_growth {
+    uint32_t state;
+    uint64_t size;
+    char name[BOARD_FILE_NAME_SIZE];
+};
+
 struct board {
     uint32_t version;
     uint32_t processes;             // that loaded the library
     uint32_t records;               // files that they made
     uint32_t unrecorded_processes;  // that made calls and could not leave a record
     int32_t unrecorded_error;
+
+    uint32_t grows_files;  // the launcher answers `growths`
+    uint32_t growth_bell;  // a futex, which is advanced and woken after each request
+    struct board_growth growths[BOARD_GROWTH_LIMIT];
 
     uint32_t only;                      // functions that no option names are not recorded
     uint32_t has_choices;               // otherwise the file ends at `requests`

@@ -9,11 +9,14 @@
 #include <linux/magic.h>
 #include <stdbool.h>
 #include <stdint.h>
+#include <sys/statfs.h>
 
 #define RECORD_MAGIC UINT64_C(0x666f72706c6c6163)  // "callprof"
 #define RECORD_VERSION 2
 #define RECORD_SUFFIX ".record"
-// The file is sparse, so this costs nothing.
+// On overlayfs a mapping does not hold the file that was opened, but the one beneath it. There an
+// empty file in shared memory, the record's lifeline, is locked and mapped in its stead.
+#define LIFELINE_SUFFIX ".live"
 #define RECORD_SIZE_LIMIT (UINT64_C(32) << 30)
 
 // Where Open MPI, PMIx, MPICH and Slurm put a process's rank, the most specific first.
@@ -21,16 +24,23 @@
 
 enum {
     RECORD_ALIGNMENT = 64,  // a cache line, so that no two threads write to the same one
+    RECORD_FIRST_CHUNK_SIZE = 64 * 1024,
     RECORD_CHUNK_LIMIT = 128,
     RECORD_PATH_SIZE = 4096,
+    RECORD_LIFELINE_SIZE = 256,
     RECORD_BUILD_ID_SIZE = 64,
     RECORD_STACK_MODULE_LIMIT = 16,
 };
 
 // Elsewhere (btrfs, NFS) a full disk can raise SIGBUS for a page that was already written once.
-static inline bool record_can_live_on(long file_system) {
-    return file_system == EXT4_SUPER_MAGIC || file_system == XFS_SUPER_MAGIC ||
-           file_system == TMPFS_MAGIC;
+// overlayfs passes on the figures of what lies beneath it, and btrfs states no number of inodes.
+static inline bool record_can_live_on(const struct statfs *disk) {
+    return disk->f_type == EXT4_SUPER_MAGIC || disk->f_type == XFS_SUPER_MAGIC ||
+           disk->f_type == TMPFS_MAGIC || (disk->f_type == OVERLAYFS_SUPER_MAGIC && disk->f_files);
+}
+
+static inline bool record_needs_lifeline(const struct statfs *disk) {
+    return disk->f_type == OVERLAYFS_SUPER_MAGIC;
 }
 
 // A growing array whose items never move. They follow each block's header.
@@ -288,11 +298,14 @@ struct record_header {
     int64_t started_s;    // since 1970
     struct record_moment start;
     struct record_moment latest;  // the end, once there is one
+    int64_t clock_offset_ns;      // by which its time namespace sets CLOCK_MONOTONIC ahead
     // What the hooks add to a call: within it, and to its caller around it.
     double inner_overhead_ticks, outer_overhead_ticks;
 
     uint64_t lost_calls;
-    uint64_t shortages;  // times that memory or disk space ran out
+    uint64_t shortages;   // times that memory or disk space ran out
+    uint32_t file_error;  // why the file could not be made longer
+    uint32_t intruded;    // a forked child has written here, as it could not tell that it was one
     uint64_t samples, dropped_samples;
     uint64_t misuses[RECORD_MISUSE_KINDS];
 
@@ -301,6 +314,7 @@ struct record_header {
     struct record_list timers, timer_tallies;
     uint64_t lost_phases;
 
+    char lifeline[RECORD_LIFELINE_SIZE];  // its path; empty when the record needs none
     char host[72];
     uint32_t command_size;
     char command[2048];  // the words, each ended by a NUL

@@ -5,8 +5,14 @@
 
 struct control control;
 
+static bool wiped_on_fork;
+
 void control_wipe_on_fork(void) {
-    KERNEL(madvise, &control, sizeof control, MADV_WIPEONFORK);
+    wiped_on_fork = KERNEL(madvise, &control, sizeof control, MADV_WIPEONFORK) == 0;
+}
+
+bool control_is_wiped_on_fork(void) {
+    return wiped_on_fork;
 }
 
 void control_new_epoch(void) {

@@ -28,6 +28,8 @@ struct control {
 extern struct control control __attribute__((visibility("hidden")));
 
 void control_wipe_on_fork(void);
+// False where the kernel has refused that, as gVisor may. Only the atfork handlers then see a fork.
+bool control_is_wiped_on_fork(void);
 void control_new_epoch(void);
 
 #endif

@@ -9,6 +9,13 @@
 // hook that a signal interrupted may still hold a pointer to whatever the handler replaced.
 void *memory_allocate(size_t size);
 
+// Like mmap for reading and writing, but it uses none of the memory that the program may lock, even
+// after mlockall(MCL_FUTURE). Returns the address, or minus an error number.
+long memory_map(size_t size, int flags, long descriptor);
+
+// Stretches the unused page at `page` to `size` bytes, on the same terms. It may move.
+long memory_stretch(uintptr_t page, size_t size);
+
 // Where to count each failure from now on. It also starts afresh, as a forked child must.
 void memory_restart(uint64_t *shortages);
 

@@ -3,10 +3,10 @@
 #include "report/commands/environment.h"
 #include "report/commands/message.h"
 #include "report/commands/options.h"
-#include "report/folder/input_read.h"
 #include "report/folder/listing.h"
 #include "report/folder/unfinished.h"
 #include "report/record/record_file.h"
+#include "report/record/record_set.h"
 
 static const struct usage usage = {
     .name = "finish",
@@ -33,7 +33,7 @@ int command_finish(int argc, char **argv) {
     if (!records) return message_unusable(error);
     if (records->len == 0) return usage_error(&usage, "%s holds no record", folder);
     g_autoptr(Symbolizer) symbolizer = symbolizer_from_environment();
-    g_autoptr(Profile) profile = input_read_records(records, symbolizer, &error);
+    g_autoptr(Profile) profile = record_set_read(records, symbolizer, &error);
     if (!profile || !unfinished_finish(folder, records, profile, decimal_comma, &error)) {
         return message_unusable(error);
     }

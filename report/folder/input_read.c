@@ -1,19 +1,23 @@
 // Reads a stored profile, or records, into the model.
 #include "report/folder/input_read.h"
 
-#include "report/record/reader.h"
+#include "report/base/error.h"
+#include "report/record/record_set.h"
 #include "report/store/store.h"
 
 // Merged profiles share this many call paths, so that memory does not grow with their number.
 enum { MERGED_PATH_BUDGET = 1 << 19 };
 
-struct profile *input_read_records(const GPtrArray *records, struct symbolizer *symbolizer,
-                                   GError **error) {
-    g_autoptr(Profile) profile = profile_new();
-    for (guint i = 0; i < records->len; i++) {
-        if (!record_read(records->pdata[i], symbolizer, profile, error)) return NULL;
+static struct profile *read_records(const struct input *input, struct symbolizer *symbolizer,
+                                    GError **error) {
+    if (input->records->len == 0) {
+        // Without its full stop, like any other cause.
+        fail(error, "no record is left. %.*s", (int)strlen(input->loss) - 1, input->loss);
+        return NULL;
     }
-    return g_steal_pointer(&profile);
+    struct profile *profile = record_set_read(input->records, symbolizer, error);
+    if (profile && input->loss) profile_warn(profile, WARNING_LOST_PROCESSES, "%s", input->loss);
+    return profile;
 }
 
 static uint32_t path_limit(struct input_options options, guint input_count) {
@@ -33,5 +37,5 @@ static struct profile *read_store(const char *path, struct input_options options
 struct profile *input_read(const struct input *input, struct input_options options,
                            guint input_count, struct symbolizer *symbolizer, GError **error) {
     return input->store ? read_store(input->store, options, input_count, error)
-                        : input_read_records(input->records, symbolizer, error);
+                        : read_records(input, symbolizer, error);
 }

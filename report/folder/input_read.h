@@ -12,11 +12,8 @@ struct input_options {
     const char *section;
 };
 
-// One profile of all `records` (paths). NULL on failure.
-struct profile *input_read_records(const GPtrArray *records, struct symbolizer *symbolizer,
-                                   GError **error);
-
-// Reads one of `input_count` inputs that are to be merged. NULL on failure.
+// Reads one of `input_count` inputs that are to be merged. NULL on failure. Records that
+// cannot be read give a warning, unless no other can, and are taken out of the input.
 struct profile *input_read(const struct input *input, struct input_options options,
                            guint input_count, struct symbolizer *symbolizer, GError **error);
 

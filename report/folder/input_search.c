@@ -8,6 +8,7 @@
 #include "report/base/error.h"
 #include "report/folder/listing.h"
 #include "report/folder/staleness.h"
+#include "report/launch/remains.h"
 #include "report/record/record_file.h"
 #include "report/store/store.h"
 
@@ -16,6 +17,7 @@ static void input_clear(void *element) {
     g_free(input->store);
     g_clear_pointer(&input->records, g_ptr_array_unref);
     g_free(input->unfinished);
+    g_free(input->loss);
 }
 
 static void add_file(GArray *inputs, const char *path) {
@@ -27,6 +29,16 @@ static void add_file(GArray *inputs, const char *path) {
         input.store = g_strdup(path);
     }
     g_array_append_val(inputs, input);
+}
+
+static void add_remains(GArray *inputs, const char *folder) {
+    struct input input = {0};
+    input.records = remains_list(folder, &input.loss);
+    if (input.records->len > 0 || input.loss) {
+        g_array_append_val(inputs, input);
+    } else {
+        input_clear(&input);
+    }
 }
 
 static bool is_unfinished(const char *folder, const GPtrArray *entries) {
@@ -75,6 +87,10 @@ static bool scan_folder(struct search *search, const char *folder, bool is_top, 
     }
     if (has_store) {
         add_file(inputs, store);
+        return true;
+    }
+    if (remains_are_in(folder)) {
+        add_remains(inputs, folder);
         return true;
     }
     if (is_unfinished(folder, entries)) {

@@ -2,13 +2,15 @@
 #include "report/launch/launch.h"
 
 #include <poll.h>
+#include <unistd.h>
 
 #include "report/base/error.h"
 #include "report/base/shell_word.h"
 #include "report/launch/sampler.h"
 #include "report/launch/watcher.h"
 #include "report/record/ending.h"
-#include "report/record/reader.h"
+#include "report/record/record_file.h"
+#include "report/record/record_set.h"
 
 // A process that has changed its root folder cannot wake the launcher to ask for marks.
 enum { REQUEST_POLL_NS = 20 * 1000 * 1000 };
@@ -95,7 +97,8 @@ static void supervise(struct launch *launch, struct watcher *watcher,
     launch->workspace->board->closed = true;
 }
 
-static void describe_run(struct launch *launch, const struct launch_options *options) {
+static void describe_run(struct launch *launch, const struct launch_options *options,
+                         guint records_found) {
     struct profile *profile = launch->profile;
     const struct child *child = &launch->child;
     enum record_ending ending = RECORD_NOT_ENDED;
@@ -117,11 +120,17 @@ static void describe_run(struct launch *launch, const struct launch_options *opt
         profile_warn(profile, WARNING_UNAPPLIED_OPTIONS,
                      "The options that name functions could not be applied to every module.");
     }
-    if (launch->records_made > profile->processes->len) {
+    if (launch->records_made > records_found) {
         profile_warn(profile, WARNING_LOST_PROCESSES,
                      "The calls of %u process(es) are lost, as their records were deleted during "
                      "the run; choose a folder that the command leaves alone.",
-                     launch->records_made - profile->processes->len);
+                     launch->records_made - records_found);
+    }
+    if (access(launch->workspace->board_path, F_OK) != 0) {
+        profile_warn(profile, WARNING_LOST_PROCESSES,
+                     "callprof's folder in /dev/shm was deleted during the run, so programs that "
+                     "started after that were not recorded. systemd does this at logout, unless "
+                     "you have run `loginctl enable-linger`.");
     }
     if (child->has_descendants) {
         profile_warn(profile, WARNING_LEFT_RUNNING,
@@ -130,14 +139,12 @@ static void describe_run(struct launch *launch, const struct launch_options *opt
     }
 }
 
-static bool read_records(struct launch *launch, const GPtrArray *records,
+static bool read_records(struct launch *launch, GPtrArray *records,
                          const struct launch_options *options, GError **error) {
-    g_autoptr(Profile) profile = profile_new();
-    for (guint i = 0; i < records->len; i++) {
-        if (!record_read(records->pdata[i], options->symbolizer, profile, error)) return false;
-    }
-    launch->profile = g_steal_pointer(&profile);
-    describe_run(launch, options);
+    guint found = records->len;
+    launch->profile = record_set_read(records, options->symbolizer, error);
+    if (!launch->profile) return false;
+    describe_run(launch, options, found);
     return true;
 }
 

@@ -8,7 +8,7 @@
 #include "report/model/profile.h"
 #include "report/record/record_file.h"
 
-void watcher_start(struct watcher *watcher, const struct workspace *workspace) {
+void watcher_start(struct watcher *watcher, struct workspace *workspace) {
     watcher->workspace = workspace;
     watcher->running = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     watcher->ends = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
@@ -20,15 +20,28 @@ void watcher_start(struct watcher *watcher, const struct workspace *workspace) {
     }
 }
 
+// The path of the record whose life the event tells of, or NULL.
+static char *record_of(const struct watcher *watcher, const struct inotify_event *event) {
+    const struct workspace *workspace = watcher->workspace;
+    bool is_shared = event->wd == watcher->watches[1];
+    if (!event->len || (!is_shared && workspace->uses_lifelines)) return NULL;
+    if (g_str_has_suffix(event->name, LIFELINE_SUFFIX)) {
+        int length = (int)(strlen(event->name) - strlen(LIFELINE_SUFFIX));
+        return g_strdup_printf("%s/%.*s", workspace->record_folders[0], length, event->name);
+    }
+    if (!g_str_has_suffix(event->name, RECORD_SUFFIX)) return NULL;
+    return g_build_filename(workspace->record_folders[is_shared], event->name, NULL);
+}
+
 static void handle_event(struct watcher *watcher, const struct inotify_event *event) {
-    if (!event->len || !g_str_has_suffix(event->name, RECORD_SUFFIX)) return;
-    const char *folder = watcher->workspace->record_folders[event->wd == watcher->watches[1]];
-    g_autofree char *path = g_build_filename(folder, event->name, NULL);
+    g_autofree char *path = record_of(watcher, event);
+    if (!path) return;
     if (event->mask & IN_CREATE) {
         g_hash_table_add(watcher->running, g_steal_pointer(&path));
     } else if (event->mask & IN_CLOSE_WRITE && g_hash_table_remove(watcher->running, path)) {
         struct record_moment now = record_moment_now();
-        g_hash_table_insert(watcher->ends, g_steal_pointer(&path), g_memdup2(&now, sizeof now));
+        g_hash_table_insert(watcher->ends, workspace_make_room(watcher->workspace, path),
+                            g_memdup2(&now, sizeof now));
     }
 }
 
@@ -52,7 +65,7 @@ void watcher_clear(struct watcher *watcher) {
 struct image {
     char *path;
     int32_t pid;
-    struct record_moment start;
+    struct record_moment start;  // by the launcher's clock
 };
 
 static int compare_starts(const void *left, const void *right) {
@@ -71,7 +84,7 @@ static void note_ending(const struct watcher *watcher, const struct child *child
     if (!end && successor) end = &successor->start;
     if (!end && image->pid == child->pid) end = &child->end;
     if (!noted && !end) return;
-    if (!noted) header->latest = *end;
+    if (!noted) header->latest = record_moment_for(header, *end);
 
     enum record_ending ending = successor ? RECORD_REPLACED : RECORD_VANISHED;
     bool collected = !successor && child_ending(child, image->pid, &ending, &header->status);
@@ -84,7 +97,9 @@ void watcher_note_endings(const struct watcher *watcher, const struct child *chi
     for (guint i = 0; i < records->len; i++) {
         g_autoptr(RecordFile) file = record_file_open(records->pdata[i], false, NULL);
         struct image image = {.path = records->pdata[i]};
-        if (file) image = (struct image){image.path, file->header->pid, file->header->start};
+        if (file)
+            image = (struct image){image.path, file->header->pid,
+                                   record_moment_from(file->header, file->header->start)};
         g_array_append_val(images, image);
     }
     g_array_sort(images, compare_starts);

@@ -9,13 +9,13 @@
 struct watcher {
     int events;      // a descriptor that is readable when watcher_handle_events has work
     int watches[2];  // one for each of the workspace's record folders
-    const struct workspace *workspace;
+    struct workspace *workspace;
     GHashTable *running;  // the paths of the records whose processes are running
     GHashTable *ends;     // struct record_moment by path
 };
 
 // Where the system allows no more watches it sees nothing, and endings are timed less exactly.
-void watcher_start(struct watcher *watcher, const struct workspace *workspace);
+void watcher_start(struct watcher *watcher, struct workspace *workspace);
 void watcher_handle_events(struct watcher *watcher);
 void watcher_clear(struct watcher *watcher);
 

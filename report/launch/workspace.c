@@ -9,12 +9,11 @@
 #include <unistd.h>
 
 #include "report/base/error.h"
+#include "report/launch/grower.h"
 #include "report/record/record_file.h"
 
-// While this file is among the records, `callprof report` reads them but does not finish them.
-// It holds the launcher's pid and host.
-#define IN_USE_MARK "in-use"
-#define RECORD_FOLDER_PREFIX "callprof-records-"
+// Records are moved out of shared memory once more than one part in this many is in use.
+enum { CROWDED_SHARE = 10 };
 
 static char *find_library(GError **error) {
     static const char *const places[] = {"libcallprof.so", "../lib/libcallprof.so"};
@@ -57,7 +56,7 @@ static bool make_shared_folder(struct workspace *workspace, GError **error) {
 }
 
 static bool make_board(struct workspace *workspace, GError **error) {
-    workspace->board_path = g_build_filename(workspace->record_folders[1], "board", NULL);
+    workspace->board_path = g_build_filename(workspace->record_folders[1], BOARD_FILE_NAME, NULL);
     int descriptor = open(workspace->board_path, O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
     if (descriptor < 0) return fail_to_make(workspace->board_path, error);
     fchmod(descriptor, 0666);
@@ -83,6 +82,12 @@ static bool make_record_folder(struct workspace *workspace, const char *folder, 
     // These serve only a message, so a full disk or one without locks does not stop the run.
     fcntl(workspace->mark, F_OFD_SETLK, &(struct flock){.l_type = F_RDLCK});
     dprintf(workspace->mark, "%d %s", getpid(), g_get_host_name());
+    // Now, while the disk has room. It leads to the outer folder, whose path needs no block.
+    g_autofree char *link = g_build_filename(workspace->record_folders[0], SHARED_LINK, NULL);
+    workspace->has_link = symlink(workspace->shared_root, link) == 0;
+    struct statfs disk;
+    workspace->uses_lifelines =
+        fstatfs(workspace->mark, &disk) == 0 && record_needs_lifeline(&disk);
     return true;
 }
 
@@ -104,6 +109,7 @@ struct workspace *workspace_new(const char *folder, size_t board_size, GError **
     workspace->mark = -1;
     if (make_shared_folder(workspace, error) && make_board(workspace, error) &&
         choose_library_path(workspace, error) && make_record_folder(workspace, folder, error)) {
+        workspace->grower = grower_start(workspace->board, workspace->record_folders);
         return workspace;
     }
     workspace_free(workspace);
@@ -135,19 +141,50 @@ GPtrArray *workspace_records(const struct workspace *workspace) {
     return paths;
 }
 
+static bool is_crowding(const struct workspace *workspace, const char *path) {
+    struct statfs disk;
+    return g_str_has_prefix(path, workspace->record_folders[1]) && statfs(path, &disk) == 0 &&
+           disk.f_blocks - disk.f_bavail > disk.f_blocks / CROWDED_SHARE;
+}
+
+static bool copy_record(int source, const char *copy) {
+    g_autofree char *handle = g_strdup_printf("/proc/self/fd/%d", source);
+    g_autoptr(RecordFile) file = record_file_open(handle, false, NULL);
+    return file && g_file_set_contents_full(copy, (const char *)file->header,
+                                            (gssize)MIN(file->header->used_size, file->file_size),
+                                            G_FILE_SET_CONTENTS_NONE, 0600, NULL);
+}
+
+// The original is left blank, so that no other process gets its name. That comes before the copy
+// counts as a record: a kill in between then loses the calls, with a warning, and never doubles
+// them.
+char *workspace_make_room(struct workspace *workspace, const char *path) {
+    int source = is_crowding(workspace, path) ? open(path, O_RDWR | O_NOFOLLOW | O_CLOEXEC) : -1;
+    if (source < 0) return g_strdup(path);
+    g_autofree char *copy =
+        g_strdup_printf("%s/moved-%u", workspace->record_folders[0], ++workspace->moved);
+    g_autofree char *record = g_strconcat(copy, RECORD_SUFFIX, NULL);
+    bool moved =
+        copy_record(source, copy) &&
+        fallocate(source, FALLOC_FL_PUNCH_HOLE | FALLOC_FL_KEEP_SIZE, 0, RECORD_SIZE_LIMIT) == 0 &&
+        rename(copy, record) == 0;
+    close(source);
+    if (!moved) unlink(copy);
+    return g_strdup(moved ? record : path);
+}
+
 const char *workspace_keep(struct workspace *workspace) {
-    workspace->kept = true;
-    g_autoptr(GPtrArray) elsewhere = g_ptr_array_new_with_free_func(g_free);
-    list_entries(workspace->record_folders[1], elsewhere);
-    for (guint i = 0; i < elsewhere->len; i++) {
-        const char *path = elsewhere->pdata[i];
-        if (!g_str_has_suffix(path, RECORD_SUFFIX)) continue;
-        g_autofree char *link =
-            g_strdup_printf("%s/shared-%u" RECORD_SUFFIX, workspace->record_folders[0], i);
-        // With no room even for a link, these are the records that can be pointed at.
-        if (symlink(path, link) != 0) return workspace->record_folders[1];
+    g_autoptr(GPtrArray) records = workspace_records(workspace);
+    guint beside_profile = 0;
+    for (guint i = 0; i < records->len; i++) {
+        beside_profile += g_str_has_prefix(records->pdata[i], workspace->record_folders[0]);
     }
-    return workspace->record_folders[0];
+    // Shared memory has the other records, and the board that tells of those that are lost.
+    const struct board *board = workspace->board;
+    workspace->kept = true;
+    workspace->kept_shared =
+        board->unrecorded_processes || MAX(board->records, records->len) > beside_profile;
+    return workspace->record_folders[!workspace->has_link && !beside_profile];
 }
 
 bool workspace_find_owner(const char *path, struct workspace_owner *owner) {
@@ -164,12 +201,22 @@ bool workspace_find_owner(const char *path, struct workspace_owner *owner) {
     return true;
 }
 
+static bool is_kept(const struct workspace *workspace, const char *path) {
+    if (g_str_has_suffix(path, RECORD_SUFFIX)) return workspace->kept && !record_is_blank(path);
+    // Where links cannot be made, the mark at least tells a reader that this is not all.
+    if (g_str_has_suffix(path, "/" IN_USE_MARK))
+        return workspace->kept_shared && !workspace->has_link;
+    return workspace->kept_shared &&
+           (g_str_has_suffix(path, "/" SHARED_LINK) || g_str_has_suffix(path, "/" BOARD_FILE_NAME));
+}
+
 void workspace_free(struct workspace *workspace) {
+    g_clear_pointer(&workspace->grower, grower_stop);
     if (workspace->mark >= 0) close(workspace->mark);
     g_autoptr(GPtrArray) paths = list_all(workspace);
     for (guint i = 0; i < paths->len; i++) {
         const char *path = paths->pdata[i];
-        if (!workspace->kept || !g_str_has_suffix(path, RECORD_SUFFIX)) unlink(path);
+        if (!is_kept(workspace, path)) unlink(path);
     }
     char *folders[] = {workspace->record_folders[0], workspace->record_folders[1],
                        workspace->shared_root};

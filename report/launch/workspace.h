@@ -6,6 +6,14 @@
 
 #include "preload/shared/board_layout.h"
 
+#define RECORD_FOLDER_PREFIX "callprof-records-"
+// While this file is among the records, `callprof report` reads them but does not finish them.
+// It holds the launcher's pid and host.
+#define IN_USE_MARK "in-use"
+// A link among the records that leads to `shared_root`, so that they can all be found from there.
+#define SHARED_LINK "shared"
+#define BOARD_FILE_NAME "board"
+
 struct workspace {
     // Where records appear: beside the profile, and beside the board for those that cannot go
     // there.
@@ -16,7 +24,11 @@ struct workspace {
     size_t board_size;
     char *library;  // a path that LD_PRELOAD can hold
     int mark;       // a descriptor whose lock says that the launch goes on; -1 until there is one
-    bool kept;
+    struct grower *grower;
+    bool uses_lifelines;  // the records beside the profile do
+    guint moved;          // records that were moved out of shared memory
+    bool has_link;        // SHARED_LINK could be made
+    bool kept, kept_shared;
 };
 
 // `folder` is the profile's. NULL on failure.
@@ -26,7 +38,11 @@ void workspace_free(struct workspace *workspace);
 // The paths (char *) of the records that hold anything.
 GPtrArray *workspace_records(const struct workspace *workspace);
 
-// Leaves the records in place when the workspace is freed. Returns the folder that has them.
+// If the record at `path`, whose process has ended, is crowding shared memory, moves it beside the
+// profile. Returns the path that it has afterwards, for the caller to free.
+char *workspace_make_room(struct workspace *workspace, const char *path);
+
+// Leaves the records in place when the workspace is freed. Returns the folder that leads to them.
 const char *workspace_keep(struct workspace *workspace);
 
 // The `callprof run` that a folder of records belongs to.

@@ -26,6 +26,15 @@ static struct discovery lacking(enum discovery_kind kind, const char *format, ..
     return (struct discovery){.kind = kind, .problem = problem, .descriptor = -1};
 }
 
+// On overlayfs, the device that a mapping states need not be the one that stat gives.
+static bool is_mapped_file(const char *path, const struct stat *status,
+                           const struct mapping *mapping) {
+    struct statfs disk;
+    return status->st_ino == mapping->inode &&
+           (status->st_dev == mapping->device ||
+            (statfs(path, &disk) == 0 && disk.f_type == OVERLAYFS_SUPER_MAGIC));
+}
+
 // Never for writing: `callprof run` takes a writer's close for the end of the process.
 // Returns the descriptor, or a negative errno.
 static int open_mapped_file(const struct subject *subject, const struct mapping *mapping) {
@@ -38,8 +47,7 @@ static int open_mapped_file(const struct subject *subject, const struct mapping 
     for (size_t i = 0; i < G_N_ELEMENTS(ways); i++) {
         struct stat status;
         bool exists = stat(ways[i], &status) == 0;
-        if (exists && (status.st_ino != mapping->inode || status.st_dev != mapping->device))
-            continue;
+        if (exists && !is_mapped_file(ways[i], &status, mapping)) continue;
         int descriptor = open(ways[i], O_RDONLY | O_CLOEXEC);
         if (descriptor >= 0) return descriptor;
         if (errno != ENOENT) failure = errno;

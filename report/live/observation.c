@@ -7,6 +7,7 @@
 #include "report/live/discovery.h"
 #include "report/record/procfs.h"
 #include "report/record/reader.h"
+#include "report/record/record_set.h"
 #include "report/record/subtraction.h"
 
 // The search for descendants reads all of /proc, so on a busy machine it is repeated less often.
@@ -17,6 +18,7 @@ struct target {
     char *handle;  // the path of the discovery's descriptor, which outlasts the file's own name
     struct sighting sighting;
     struct capture *first, *last;  // `first` is NULL without a window, or if it came later
+    GError *failure;               // why one of those could not be taken
 };
 
 struct observation {
@@ -37,6 +39,7 @@ static void target_free(void *item) {
     discovery_clear(&target->discovery);
     capture_free(target->first);
     capture_free(target->last);
+    g_clear_error(&target->failure);
     g_free(target->handle);
     g_free(target);
 }
@@ -48,6 +51,11 @@ static bool fail_for(const struct target *target, GError **error) {
     g_free((*error)->message);
     (*error)->message = g_string_free(text, FALSE);
     return false;
+}
+
+static bool fail_to_capture(const struct target *target, GError **error) {
+    g_propagate_error(error, g_error_copy(target->failure));
+    return fail_for(target, error);
 }
 
 static void consider(struct observation *observation, int32_t pid) {
@@ -125,18 +133,20 @@ bool observation_open_window(struct observation *observation, uint64_t *start_ns
         open_modules(observation, observation->targets->pdata[i]);
     }
     *start_ns = observation->window_start_ns = record_moment_now().ns;
+    bool any = false;
     for (guint i = 0; i < observation->targets->len; i++) {
         struct target *target = observation->targets->pdata[i];
-        target->first = capture_take(target->handle, target->sighting, error);
-        if (!target->first) return fail_for(target, error);
+        target->first = capture_take(target->handle, target->sighting, &target->failure);
+        any |= target->first != NULL;
     }
-    return true;
+    return any || fail_to_capture(observation->targets->pdata[0], error);
 }
 
 static void note_endings(struct observation *observation) {
     for (guint i = 0; i < observation->targets->len; i++) {
         struct target *target = observation->targets->pdata[i];
-        if (target->sighting.end.ns || record_is_live(target->handle)) continue;
+        if (target->sighting.end.ns || record_is_live_under(target->sighting.root, target->handle))
+            continue;
         target->sighting.end = record_moment_now();
         g_hash_table_remove(observation->running, GINT_TO_POINTER(target->sighting.pid));
     }
@@ -163,31 +173,49 @@ bool observation_update(struct observation *observation) {
     return observation->follows_descendants && mappings && mappings->len > 0;
 }
 
-static bool capture_all(struct observation *observation, GError **error) {
+static void capture_all(struct observation *observation) {
     note_endings(observation);
     for (guint i = 0; i < observation->targets->len; i++) {
         struct target *target = observation->targets->pdata[i];
-        target->last = capture_take(target->handle, target->sighting, error);
-        if (!target->last) return fail_for(target, error);
+        if (!target->failure)
+            target->last = capture_take(target->handle, target->sighting, &target->failure);
     }
-    return true;
+}
+
+static void cut_to_window(struct target *target, uint64_t start_ns) {
+    struct timebase *timebase = &target->last->timebase;
+    struct record_moment start =
+        record_moment_for(timebase->header, (struct record_moment){.ns = start_ns});
+    timebase->start_ns = MAX(timebase->start_ns, start.ns);
+    if (target->first) capture_subtract(target->last, target->first);
+}
+
+static bool add_target(guint index, struct profile *profile, void *context, GError **error) {
+    const struct observation *observation = context;
+    const struct target *target = observation->targets->pdata[index];
+    if (!target->last) return fail_to_capture(target, error);
+    return record_add(target->last, observation->symbolizer, profile, error) ||
+           fail_for(target, error);
 }
 
 static void describe_window(const struct observation *observation, struct profile *profile) {
-    uint64_t end_ns = 0;
+    uint64_t wall_ns = 0;
     guint ended = 0;
+    const struct timebase *first = NULL;
     for (guint i = 0; i < observation->targets->len; i++) {
         const struct target *target = observation->targets->pdata[i];
-        end_ns = MAX(end_ns, target->last->timebase.end.ns);
-        ended += !target->last->timebase.live;
+        if (!target->last) continue;
+        const struct timebase *timebase = &target->last->timebase;
+        struct record_moment start = {.ns = observation->window_start_ns};
+        start = record_moment_for(timebase->header, start);
+        wall_ns = MAX(wall_ns, timebase_span_ns(start.ns, timebase->end.ns));
+        ended += !timebase->live;
+        if (!first) first = timebase;
     }
     struct run *run = &profile->run;
-    const struct timebase *first =
-        &((struct target *)observation->targets->pdata[0])->last->timebase;
-    run->started += (int64_t)((first->start_ns - first->header->start.ns) / NS_PER_SECOND);
-    if (observation->targets->len > 1) {
-        run->wall_ns = timebase_span_ns(observation->window_start_ns, end_ns);
-    }
+    if (first)
+        run->started += (int64_t)((first->start_ns - first->header->start.ns) / NS_PER_SECOND);
+    if (observation->targets->len > 1) run->wall_ns = wall_ns;
     g_autofree char *ending = g_strconcat(run->ending, ", and this window closed", NULL);
     run->ending = profile_text(profile, ending);
     if (ended > 0 && observation->targets->len == 1) {
@@ -203,18 +231,14 @@ static void describe_window(const struct observation *observation, struct profil
 }
 
 struct profile *observation_read(struct observation *observation, GError **error) {
-    if (!capture_all(observation, error)) return NULL;
-    g_autoptr(Profile) profile = profile_new();
-    for (guint i = 0; i < observation->targets->len; i++) {
+    capture_all(observation);
+    for (guint i = 0; observation->window_start_ns && i < observation->targets->len; i++) {
         struct target *target = observation->targets->pdata[i];
-        struct timebase *timebase = &target->last->timebase;
-        timebase->start_ns = MAX(timebase->start_ns, observation->window_start_ns);
-        if (target->first) capture_subtract(target->last, target->first);
-        if (!record_add(target->last, observation->symbolizer, profile, error)) {
-            fail_for(target, error);
-            return NULL;
-        }
+        if (target->last) cut_to_window(target, observation->window_start_ns);
     }
+    g_autoptr(Profile) profile =
+        record_set_collect(observation->targets->len, add_target, observation, error);
+    if (!profile) return NULL;
     if (observation->window_start_ns) describe_window(observation, profile);
     if (observation->problem_kind == DISCOVERY_UNREADABLE) {
         profile_warn(profile, WARNING_LOST_PROCESSES, "Some calls may be missing: %s.",

@@ -9,15 +9,18 @@
 #include <unistd.h>
 
 #include "preload/shared/moment.h"
+#include "preload/shared/time_namespace.h"
 #include "report/base/error.h"
 
 enum { ROOM_TO_GROW = 64 << 20, COPIES_ALLOWED = 16 };
 
 static bool check_header(const char *path, int descriptor, struct record_header *header,
-                         uint64_t file_size, GError **error) {
+                         struct stat *status, GError **error) {
     ssize_t got = pread(descriptor, header, sizeof *header, 0);
-    if (got < 0) return fail(error, "cannot read %s: %s", path, g_strerror(errno));
-    if (got == sizeof *header && header->magic == 0) {
+    // In this order, as a running process may be making its file longer.
+    if (got < 0 || fstat(descriptor, status) != 0)
+        return fail(error, "cannot read %s: %s", path, g_strerror(errno));
+    if (got == 0 || (got == sizeof *header && header->magic == 0)) {
         return fail(error, "%s is blank: its process was ended before it recorded a call", path);
     }
     if (got >= (ssize_t)sizeof header->magic && header->magic != RECORD_MAGIC) {
@@ -34,13 +37,13 @@ static bool check_header(const char *path, int descriptor, struct record_header 
         return fail(error, "%s is damaged: its stated size is over the limit of %d GiB", path,
                     (int)(RECORD_SIZE_LIMIT >> 30));
     }
-    if (got < (ssize_t)sizeof *header || header->used_size > file_size) {
+    if (got < (ssize_t)sizeof *header || header->used_size > (uint64_t)status->st_size) {
         return fail(error, "%s is truncated", path);
     }
     return true;
 }
 
-// The file is sparse and far larger than what it holds.
+// The file is sparse, and can be far larger than what it holds.
 static size_t size_to_map(uint64_t used_size, uint64_t file_size) {
     return MIN(file_size, 2 * MIN(used_size, file_size) + ROOM_TO_GROW);
 }
@@ -57,6 +60,10 @@ static struct iovec latest_mapping(const struct record_file *file) {
 // With an old size of 0, mremap maps the same file once more. It needs no name, which the file may
 // have lost, and leaves the earlier mapping in place for those who point into it.
 static void map_again(struct record_file *file) {
+    struct stat status;
+    if (stat(file->path, &status) == 0 && status.st_ino == file->inode) {
+        file->file_size = status.st_size;
+    }
     size_t size = size_to_map(ACQUIRE(file->header->used_size), file->file_size);
     if (size <= latest_mapping(file).iov_len) return;
     void *start = mremap(file->header, 0, size, MREMAP_MAYMOVE);
@@ -83,8 +90,7 @@ static struct record_file *map_record(const char *path, int descriptor, int prot
                                       GError **error) {
     struct stat status = {0};
     struct record_header header;
-    fstat(descriptor, &status);
-    if (!check_header(path, descriptor, &header, status.st_size, error)) return NULL;
+    if (!check_header(path, descriptor, &header, &status, error)) return NULL;
     size_t size = size_to_map(header.used_size, status.st_size);
     void *mapping = mmap(NULL, size, protection, MAP_SHARED, descriptor, 0);
     if (mapping == MAP_FAILED) {
@@ -95,6 +101,7 @@ static struct record_file *map_record(const char *path, int descriptor, int prot
     file->path = g_strdup(path);
     file->header = mapping;
     file->file_size = status.st_size;
+    file->inode = status.st_ino;
     file->hole_bytes = count_hole_bytes(descriptor, (off_t)header.used_size);
     file->mappings = g_array_new(FALSE, FALSE, sizeof(struct iovec));
     add_mapping(file, mapping, size);
@@ -213,15 +220,60 @@ struct record_moment record_moment_now(void) {
     return moment_read(clock_gettime);
 }
 
-// The process's mapping holds a lock on the file, which tells more than its pid: that can be
-// reused, or belong to another namespace, and it survives exec.
-bool record_is_live(const char *path) {
+static int64_t own_clock_offset_ns(void) {
+    static bool known;
+    static int64_t offset_ns;
+    g_autofree char *text = NULL;
+    if (!known && g_file_get_contents(TIME_OFFSETS_FILE, &text, NULL, NULL)) {
+        offset_ns = time_offsets_monotonic_ns(text);
+    }
+    known = true;
+    return offset_ns;
+}
+
+struct record_moment record_moment_for(const struct record_header *header,
+                                       struct record_moment own) {
+    own.ns += (uint64_t)header->clock_offset_ns - (uint64_t)own_clock_offset_ns();
+    return own;
+}
+
+struct record_moment record_moment_from(const struct record_header *header,
+                                        struct record_moment stated) {
+    stated.ns -= record_moment_for(header, (struct record_moment){0}).ns;
+    return stated;
+}
+
+// NULL when the record has none.
+static char *find_lifeline(const char *root, const char *path) {
+    int descriptor = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+    if (descriptor < 0) return NULL;
+    char name[RECORD_LIFELINE_SIZE] = "";
+    ssize_t got =
+        pread(descriptor, name, sizeof name - 1, offsetof(struct record_header, lifeline));
+    close(descriptor);
+    if (got <= 0 || !g_str_has_suffix(name, LIFELINE_SUFFIX)) return NULL;
+    return g_strconcat(root ? root : "", name, NULL);
+}
+
+static bool is_locked(const char *path) {
     int descriptor = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
     if (descriptor < 0) return false;
     struct flock lock = {.l_type = F_WRLCK};
     bool locked = fcntl(descriptor, F_OFD_GETLK, &lock) == 0 && lock.l_type != F_UNLCK;
     close(descriptor);
     return locked;
+}
+
+// The process's mapping holds a lock on the file, which tells more than its pid: that can be
+// reused, or belong to another namespace, and it survives exec.
+bool record_is_live_under(const char *root, const char *path) {
+    if (is_locked(path)) return true;
+    g_autofree char *lifeline = find_lifeline(root, path);
+    return lifeline && is_locked(lifeline);
+}
+
+bool record_is_live(const char *path) {
+    return record_is_live_under(NULL, path);
 }
 
 bool record_is_blank(const char *path) {
@@ -233,8 +285,15 @@ bool record_is_blank(const char *path) {
     return blank;
 }
 
+// A record is not trusted to name just any file.
+static void remove_from_shared_memory(const char *path) {
+    if (path && g_str_has_prefix(path, "/dev/shm/callprof-") && !strstr(path, "/../")) unlink(path);
+}
+
 void record_remove(const char *path) {
+    g_autofree char *lifeline = find_lifeline(NULL, path);
     g_autofree char *target = g_file_read_link(path, NULL);
-    if (target && g_str_has_prefix(target, "/dev/shm/callprof-")) unlink(target);
+    remove_from_shared_memory(lifeline);
+    remove_from_shared_memory(target);
     unlink(path);
 }

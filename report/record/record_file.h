@@ -12,7 +12,7 @@ struct record_file {
     struct record_header *header;
     // The file is mapped again, larger, whenever its process has outgrown the latest mapping.
     GArray *mappings;  // struct iovec
-    uint64_t file_size;
+    uint64_t file_size, inode;
     // Set by any access that went astray, so that a reader need check only once, at its end.
     bool damaged;
     // Tables that lead into each other could be copied without end, so what is taken is limited to
@@ -53,13 +53,24 @@ GArray *record_file_copy(struct record_file *file, const struct record_list *lis
 // This moment, as a record states one.
 struct record_moment record_moment_now(void);
 
+// A moment of this process, as the record's process would state it in its own time namespace.
+struct record_moment record_moment_for(const struct record_header *header,
+                                       struct record_moment own);
+
+// The other way round.
+struct record_moment record_moment_from(const struct record_header *header,
+                                        struct record_moment stated);
+
 // Whether the record's process is still running.
 bool record_is_live(const char *path);
+
+// The same for a process that may have another `root` folder, which is otherwise NULL.
+bool record_is_live_under(const char *root, const char *path);
 
 // Whether its process was ended before it had written the header, and so recorded nothing.
 bool record_is_blank(const char *path);
 
-// Deletes a record, and the file that it links to if it is kept elsewhere.
+// Deletes a record, with its lifeline, and the file that it links to if it is kept elsewhere.
 void record_remove(const char *path);
 
 #endif

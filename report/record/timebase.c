@@ -61,7 +61,7 @@ static void extend_to_last_hook(struct record_file *file, struct timebase *timeb
 struct timebase timebase_read(struct record_file *file, struct sighting sighting) {
     const struct record_header *header = file->header;
     // In this order, a process that exits in between is not taken for one that vanished.
-    bool locked = record_is_live(file->path);
+    bool locked = record_is_live_under(sighting.root, file->path);
     bool ended = ACQUIRE(header->ending) != RECORD_NOT_ENDED;
     if (!sighting.pid) sighting.pid = header->pid;
     struct timebase timebase = {
@@ -70,9 +70,9 @@ struct timebase timebase_read(struct record_file *file, struct sighting sighting
         .live = !ended && locked,
         .unobserved = !ended && !locked && !sighting.end.ns,
         .start_ns = header->start.ns,
-        .end = !ended && sighting.end.ns ? sighting.end : header->latest,
+        .end = !ended && sighting.end.ns ? record_moment_for(header, sighting.end) : header->latest,
     };
-    if (timebase.live) timebase.end = record_moment_now();
+    if (timebase.live) timebase.end = record_moment_for(header, record_moment_now());
     timebase.ns_per_counter_tick = counter_rate(header->start, timebase.end);
     if (timebase.unobserved) extend_to_last_hook(file, &timebase);
     return timebase;
@@ -95,7 +95,8 @@ uint64_t timebase_wall_ns(const struct timebase *timebase) {
 }
 
 static uint64_t raw_ticks(const struct timebase *timebase, const struct record_thread *thread) {
-    struct record_moment now = timebase->live ? record_moment_now() : timebase->end;
+    struct record_moment now =
+        timebase->live ? record_moment_for(timebase->header, record_moment_now()) : timebase->end;
     switch (timebase->header->clock) {
     case RECORD_CLOCK_COUNTER:
         return now.counter;
