@@ -9,11 +9,14 @@
 #include "preload/system/memory.h"
 #include "preload/tables/choices.h"
 #include "preload/tables/interposition.h"
+#include "preload/tables/shelf.h"
 #include "preload/tables/thread.h"
 #include "preload/unwind/fentry_site.h"
 
 static struct hash_table *functions = &hash_table_empty;
 static struct hash_table *sites = &hash_table_empty;
+static struct hash_table *shelved_functions = &hash_table_empty;
+static struct hash_table *shelved_sites = &hash_table_empty;
 
 enum { ANCESTOR_LIMIT = 8 };
 static const struct hash_table *inherited[ANCESTOR_LIMIT];  // the ancestors' functions
@@ -25,6 +28,38 @@ static uint32_t function_hash(const void *function) {
 
 static uint32_t site_hash(const void *site) {
     return hash_word(((const struct site *)site)->pc);
+}
+
+static uint32_t shelved_function_hash(const void *entry) {
+    const struct function *function = entry;
+    return hash_pair(function->address, function->module->id);
+}
+
+static uint32_t shelved_site_hash(const void *entry) {
+    const struct site *site = entry;
+    return hash_pair(site->pc, site->module->id);
+}
+
+static bool functions_are_rivals(const void *one, const void *other) {
+    return ((const struct function *)one)->address == ((const struct function *)other)->address;
+}
+
+static bool sites_are_rivals(const void *one, const void *other) {
+    const struct site *first = one, *second = other;
+    return first->pc == second->pc && first->module != second->module;
+}
+
+static struct function *put_function(struct function *function) {
+    static const struct shelf_rules rules = {function_hash, shelved_function_hash,
+                                             functions_are_rivals};
+    shelf_displace(functions, &shelved_functions, &rules, function);
+    return function;
+}
+
+static struct site *put_site(struct site *site) {
+    static const struct shelf_rules rules = {site_hash, shelved_site_hash, sites_are_rivals};
+    shelf_displace(sites, &shelved_sites, &rules, site);
+    return site;
 }
 
 // A child has its parent's patches, so what they silenced stays throttled.
@@ -46,6 +81,10 @@ static struct function *find_or_add_function(uintptr_t address) {
         if (function->address == address && function->module == module) return function;
     }
     if (!hash_table_reserve(&functions, function_hash)) return NULL;
+    HASH_TABLE_SEARCH(function, shelved_functions, hash_pair(address, module->id)) {
+        if (function->address == address && function->module == module)
+            return put_function(function);
+    }
     struct record_function *entry = record_list_next(&record->functions, sizeof *entry);
     function = entry ? memory_allocate(sizeof *function) : NULL;
     if (!function) return NULL;
@@ -62,8 +101,7 @@ static struct function *find_or_add_function(uintptr_t address) {
         function->throttled = entry->throttled || (settings.only && !function->choice);
     }
     function->id = record_list_commit(&record->functions);
-    hash_table_insert(functions, function_hash(function), function);
-    return function;
+    return put_function(function);
 }
 
 struct function *function_find(uintptr_t address, uint64_t epoch) {
@@ -96,25 +134,34 @@ struct site *site_find(uintptr_t pc, uintptr_t function, uint64_t epoch) {
     return NULL;
 }
 
+// Sites of other functions at the same place become shared, as does `found`.
+static struct site *search_sites(const struct hash_table *table, uint32_t hash,
+                                 struct site *found) {
+    struct site *site;
+    HASH_TABLE_SEARCH(site, table, hash) {
+        if (site->pc != found->pc || site->module != found->module) continue;
+        if (site->function != found->function) {
+            found->shared = site->shared = true;
+        } else if (site->hook_argument == found->hook_argument) {
+            break;
+        }
+    }
+    return site;
+}
+
 // Adds the function too. `found` has all that follows from the code.
 static struct site *find_or_add_site(struct site found, uintptr_t function_address) {
     found.function = function_resolve(function_address);
     if (!found.function) return NULL;
-    struct site *site;
-    HASH_TABLE_SEARCH(site, sites, hash_word(found.pc)) {
-        if (site->pc != found.pc || site->module != found.module) continue;
-        if (site->function != found.function) {
-            found.shared = site->shared = true;
-        } else if (site->hook_argument == found.hook_argument) {
-            return site;
-        }
-    }
-    site = hash_table_reserve(&sites, site_hash) ? memory_allocate(sizeof *site) : NULL;
+    struct site *site = search_sites(sites, hash_word(found.pc), &found);
+    if (site || !hash_table_reserve(&sites, site_hash)) return site;
+    site = search_sites(shelved_sites, shelved_site_hash(&found), &found);
+    if (site) return put_site(site);
+    site = memory_allocate(sizeof *site);
     if (!site) return NULL;
     *site = found;
     site->module->record->has_hooks = true;
-    hash_table_insert(sites, site_hash(site), site);
-    return site;
+    return put_site(site);
 }
 
 static void note_namesakes(const struct site *site) {
@@ -150,6 +197,6 @@ struct site *site_resolve(uintptr_t pc, uintptr_t function_address) {
 
 void sites_forget(void) {
     if (settings.throttle && functions->count) inherited[fork_count++ % ANCESTOR_LIMIT] = functions;
-    functions = sites = &hash_table_empty;
+    functions = sites = shelved_functions = shelved_sites = &hash_table_empty;
     interposition_forget();
 }

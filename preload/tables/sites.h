@@ -24,9 +24,11 @@ struct site {
     const struct module *module;  // of pc, which need not be the function's
     uint64_t epoch;               // when both were last seen at these addresses
     struct frame_rule rule;
-    uint32_t skips;  // calls through it since its function was throttled
+    // When it was patched out, or found unfit to be. A library that is loaded again has lost its
+    // patches, so this holds for that epoch only.
+    uint64_t settled_epoch;
+    uint32_t skips;  // calls through it since its function was throttled, or it was settled
     bool shared;     // the compiler merged it with another function's
-    bool settled;    // patched out, or never to be
 };
 
 // NULL unless it is known in this epoch. These two take no lock.

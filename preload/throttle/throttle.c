@@ -48,13 +48,14 @@ void throttle_close_throttled_frames(void) {
     }
 }
 
-static void patch_site(struct site *site, hook_function *hook) {
+static void patch_site(struct site *site, uint64_t epoch, hook_function *hook) {
     bool is_fentry = site->hook_argument == FENTRY_FUNCTION;
     long result = site->shared ? 0
                   : is_fentry  ? patch_out_fentry_calls(site)
                                : patch_out_call(site, (uintptr_t)hook);
     if (result == -EBUSY) return;
-    STORE(site->settled, true);
+    STORE(site->settled_epoch, epoch);
+    STORE(site->skips, 0);
     if (result < 0) STORE(record->patch_error, (int32_t)-result);
     if (result == 0 && !is_fentry && hook == __cyg_profile_func_enter) {
         patch_out_jumps(site, (uintptr_t)__cyg_profile_func_exit);
@@ -87,10 +88,12 @@ static bool may_change_tables(void) {
 
 static void count_skip(struct site *site, const struct hook_call *call, hook_function *hook) {
     if (settings.only) close_skipped_frames(site, call, hook);
-    if (LOAD(site->settled) || COUNT(site->skips) < SKIPS_BEFORE_PATCH || !may_change_tables())
+    uint64_t epoch = LOAD(site->epoch);
+    if (LOAD(site->settled_epoch) == epoch || COUNT(site->skips) < SKIPS_BEFORE_PATCH ||
+        !may_change_tables())
         return;
     GUARD_IN_HOOK(call->function);
-    patch_site(site, hook);
+    patch_site(site, epoch, hook);
 }
 
 static bool is_throttled(const struct function *function) {

@@ -1,0 +1,50 @@
+// What keeps the cost in step with the number of threads, sections and libraries loses nothing.
+#include "tests/support/profile_checks.h"
+#include "tests/support/shell.h"
+#include "tests/support/suite.h"
+#include "tests/support/variant.h"
+
+START_TEST(a_library_that_is_loaded_again_is_patched_again) {
+    variant_build(GCC_O2, "growth/reloads.c", "-shared -fPIC -DPLUGIN", "plugin.so");
+    variant_build(GCC_O2, "growth/reloads.c", "", "app");
+    const char *option = _i ? "--only main" : "--throttle";
+    ck_assert_str_eq(shell_ok("callprof run -q -o prof %s -- ./app", option),
+                     "patched\npatched\npatched\n");
+}
+
+START_TEST(plugins_that_take_turns_at_one_address_keep_their_own_counts) {
+    variant_build(GCC_O2, "hosts/library.c", "-shared -fPIC -DNAME=plugin", "plugin.so");
+    variant_build(GCC_O2, "growth/plugins_in_turn.c", "", "app");
+    shell_ok("for i in {0..39}; do cp plugin.so $i.so; done");
+    shell_ok("callprof run -q -o prof -- ./app 40 3");
+    assert_profile("prof", "main>plugin=2460 plugin>helper=2460 repairs=0 warnings=0");
+    // The library N.so is called N + 1 times in each round.
+    ck_assert_uint_eq(query_number("prof",
+                                   "SELECT count(*) FROM function_totals WHERE func = 'helper'"
+                                   " AND ncalls = 3 * (CAST(module AS INTEGER) + 1)"),
+                      40);
+    assert_totals_agree("prof");
+}
+
+START_TEST(large_threads_hand_their_tables_on_sooner) {
+    enum { FUNCTIONS = 1000 };
+    g_autoptr(GString) source = g_string_new("#include <pthread.h>\nvoid leaf(void) {}\n");
+    for (int i = 0; i < FUNCTIONS; i++)
+        g_string_append_printf(source, "void f%d(void) { leaf(); }\n", i);
+    g_string_append(source, "void *work(void *unused) {\n");
+    for (int i = 0; i < FUNCTIONS; i++) g_string_append_printf(source, "f%d();\n", i);
+    g_string_append(source,
+                    "return unused; }\n"
+                    "int main(void) { for (int i = 0; i < 200; i++) { pthread_t thread;\n"
+                    "pthread_create(&thread, 0, work, 0); pthread_join(thread, 0); } }\n");
+    write_file("app.c", source->str);
+    shell_ok("gcc -finstrument-functions app.c -o app && callprof run -q -o prof -- ./app");
+    assert_profile("prof", ">work=200 *>leaf=200000 threads=34..60 lost=0");
+    assert_totals_agree("prof");
+}
+
+SUITE(growth) {
+    tcase_add_loop_test(tests, a_library_that_is_loaded_again_is_patched_again, 0, 2);
+    tcase_add_test(tests, plugins_that_take_turns_at_one_address_keep_their_own_counts);
+    tcase_add_test(tests, large_threads_hand_their_tables_on_sooner);
+}
