@@ -23,7 +23,8 @@ enum board_request_state { BOARD_REQUEST_EMPTY, BOARD_REQUEST_ASKED, BOARD_REQUE
 
 struct board_request {
     uint32_t state;
-    uint32_t path;  // a place in the board's text
+    uint32_t path;       // a place in the board's text
+    uint32_t path_hash;  // which spares a search comparing most of them
     struct record_file_identity identity;
     uint32_t first_choice, choice_count;  // sorted by offset
 };

@@ -14,10 +14,11 @@
 enum { NAP_NS = 100 * 1000 * 1000 };
 
 static struct board_request *find_request(const struct record_module *file) {
+    uint32_t path_hash = module_path_hash(file);
     uint32_t count = ACQUIRE(board->request_count);
     for (uint32_t i = 0; i < count && i < BOARD_REQUEST_LIMIT; i++) {
         struct board_request *request = &board->requests[i];
-        if (ACQUIRE(request->state) != BOARD_REQUEST_EMPTY &&
+        if (ACQUIRE(request->state) != BOARD_REQUEST_EMPTY && request->path_hash == path_hash &&
             memcmp(&request->identity, &file->identity, sizeof file->identity) == 0 &&
             memcmp(board->text + request->path, file->path, strlen(file->path) + 1) == 0) {
             return request;
@@ -32,6 +33,7 @@ static struct board_request *post_request(const struct record_module *file) {
     if (index >= BOARD_REQUEST_LIMIT) return NULL;
     struct board_request *request = &board->requests[index];
     request->path = path;
+    request->path_hash = module_path_hash(file);
     memcpy(&request->identity, &file->identity, sizeof file->identity);
     PUBLISH(request->state, BOARD_REQUEST_ASKED);
     KERNEL(utimensat, AT_FDCWD, settings.board_path);

@@ -31,14 +31,19 @@ static bool same_file_and_place(const struct record_module *one,
            memcmp(one->path, other->path, strlen(other->path) + 1) == 0;
 }
 
+uint32_t module_path_hash(const struct record_module *description) {
+    uint64_t digest = 0;
+    for (const char *rest = description->path; *rest; rest++)
+        digest = hash_scramble(digest + *rest);
+    return hash_word(digest);
+}
+
 static uint32_t hash_of_description(const struct record_module *description) {
     const struct record_file_identity *file = &description->identity;
     uint64_t digest = hash_scramble(description->bias + file->size) + file->modified_ns;
     for (size_t i = 0; i < file->build_id_size; i++)
         digest = hash_scramble(digest + file->build_id[i]);
-    for (const char *rest = description->path; *rest; rest++)
-        digest = hash_scramble(digest + *rest);
-    return hash_word(digest);
+    return hash_word(digest + module_path_hash(description));
 }
 
 static uint32_t hash_of_module(const void *module) {

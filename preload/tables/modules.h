@@ -21,6 +21,8 @@ uint64_t modules_epoch(void);
 // memory ran out. Call it under the lock.
 struct module *module_at(uintptr_t address);
 
+uint32_t module_path_hash(const struct record_module *description);
+
 void modules_forget(void);
 
 #endif

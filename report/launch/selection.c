@@ -26,11 +26,12 @@ struct match {
 struct selection {
     struct symbolizer *symbolizer;
     bool only;
-    GArray *patterns;       // struct pattern
-    GHashTable *matches;    // by symbolizer module: an array of struct match, sorted by offset
-    GArray *new_matches;    // the one being filled
-    GPtrArray *names;       // of every function seen, for suggestions
-    uint32_t choice_count;  // on the current board
+    GArray *patterns;           // struct pattern
+    GHashTable *matches;        // by symbolizer module: an array of struct match, sorted by offset
+    GArray *new_matches;        // the one being filled
+    GPtrArray *names;           // of every function seen, for suggestions
+    uint32_t choice_count;      // on the current board
+    uint32_t first_unanswered;  // of its requests
 };
 
 static void add_patterns(GArray *patterns, char **funcs, enum purpose purpose) {
@@ -70,7 +71,7 @@ static struct pattern *pattern_at(const struct selection *selection, guint index
 void selection_post(struct selection *selection, struct board *board) {
     board->has_choices = true;
     board->only = selection->only;
-    selection->choice_count = 0;
+    selection->choice_count = selection->first_unanswered = 0;
     for (guint i = 0; i < selection->patterns->len; i++) {
         struct pattern *pattern = pattern_at(selection, i);
         pattern->label = board_add_text(board, pattern->func, strlen(pattern->func) + 1);
@@ -130,9 +131,12 @@ static void write_choices(struct selection *selection, struct board *board, cons
 
 void selection_answer(struct selection *selection, struct board *board) {
     uint32_t count = ACQUIRE(board->request_count);
-    for (uint32_t i = 0; i < MIN(count, BOARD_REQUEST_LIMIT); i++) {
+    for (uint32_t i = selection->first_unanswered; i < MIN(count, BOARD_REQUEST_LIMIT); i++) {
         struct board_request *request = &board->requests[i];
-        if (ACQUIRE(request->state) != BOARD_REQUEST_ASKED) continue;
+        uint32_t state = ACQUIRE(request->state);
+        if (state != BOARD_REQUEST_EMPTY && i == selection->first_unanswered)
+            selection->first_unanswered++;
+        if (state != BOARD_REQUEST_ASKED) continue;
         request->first_choice = selection->choice_count;
         write_choices(selection, board, matches_in(selection, board, request));
         request->choice_count = selection->choice_count - request->first_choice;
