@@ -17,6 +17,7 @@ static char *three_digits(uint64_t number, const char *const *units) {
 }
 
 char *figure_time(uint64_t time_ns) {
+    if (time_ns == UINT64_MAX) return g_strdup("-");
     return three_digits(time_ns, (const char *const[]){" ns", " us", " ms", " s", NULL});
 }
 
@@ -45,6 +46,7 @@ char *figure_choices(const GPtrArray *choices) {
 }
 
 char *figure_share(uint64_t part, uint64_t whole) {
+    if (part == UINT64_MAX) return g_strdup("-");
     unsigned tenths = scaled_share(part, whole, 1000);
     return g_strdup_printf("%u.%u", tenths / 10, tenths % 10);
 }

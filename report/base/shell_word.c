@@ -26,11 +26,19 @@ char *shell_path(const char *path) {
     return shell_word(operand);
 }
 
-char *shell_words(char *const *words) {
+static char *join(char *const *words, char *(*spell)(const char *text)) {
     GString *line = g_string_new("");
     for (; *words; words++) {
-        g_autofree char *word = shell_word(*words);
+        g_autofree char *word = spell(*words);
         g_string_append_printf(line, "%s%s", line->len ? " " : "", word);
     }
     return g_string_free(line, FALSE);
+}
+
+char *shell_words(char *const *words) {
+    return join(words, shell_word);
+}
+
+char *shell_paths(char *const *paths) {
+    return join(paths, shell_path);
 }

@@ -10,5 +10,6 @@ char *shell_path(const char *path);
 
 // The same for a whole command, whose words end with NULL.
 char *shell_words(char *const *words);
+char *shell_paths(char *const *paths);
 
 #endif

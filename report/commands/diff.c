@@ -4,6 +4,7 @@
 
 #include "report/base/error.h"
 #include "report/base/figures.h"
+#include "report/base/terminal_filter.h"
 #include "report/commands/commands.h"
 #include "report/commands/destination.h"
 #include "report/commands/environment.h"
@@ -139,7 +140,9 @@ static bool write_report(const struct arguments *given, const struct difference 
     if (!given->top_text && given->format->fits_screen) {
         report.top = destination_usual_rows(file);
     }
-    given->format->write_difference(file->stream, &report);
+    FILE *out = format_stream(given->format, file->stream);
+    given->format->write_difference(out, &report);
+    terminal_filter_close(out, file->stream);
     return output_file_commit(file, error);
 }
 

@@ -9,6 +9,7 @@
 #include "report/commands/message.h"
 #include "report/commands/options.h"
 #include "report/model/clocks.h"
+#include "report/model/untimed.h"
 #include "report/tuning/exclusions.h"
 
 enum { MOST_SHOWN_NAMES = 25, FEWEST_TRUSTED_SAMPLES = 1000 };
@@ -133,6 +134,7 @@ static char *tune(const char *const *paths, bool can_exclude, GError **error) {
     g_autoptr(Profile) profile =
         inputs_load_and_finish(paths, (struct input_options){0}, false, error);
     if (!profile) return NULL;
+    profile_zero_unmeasured_times(profile);
     warn_of_weak_evidence(profile);
     g_autoptr(GArray) costs = hook_costs_new(profile);
     if (can_exclude) return tune_for_gcc(costs);

@@ -1,6 +1,7 @@
 // The table of output formats.
 #include "report/commands/format_table.h"
 
+#include "report/base/terminal_filter.h"
 #include "report/exports/exports.h"
 #include "report/exports/graph.h"
 #include "report/exports/stacks.h"
@@ -19,6 +20,7 @@ static const struct format formats[] = {
     {.command = FOR_REPORT,
      .name = "text",
      .write = text_write,
+     .is_styled = true,
      .fits_screen = true,
      .shows_warnings = true,
      .one_section = true},
@@ -26,6 +28,7 @@ static const struct format formats[] = {
     {.command = FOR_REPORT,
      .name = "timers",
      .write = timers_write,
+     .is_styled = true,
      .refuses = NOT_IN_CALL_GRAPHS | OPTION_SECTION},
     {.command = FOR_REPORT,
      .name = "html",
@@ -37,12 +40,14 @@ static const struct format formats[] = {
     {.command = FOR_REPORT,
      .name = "pstats",
      .write = pstats_write,
+     .needs_times = true,
      .one_section = true,
      .binary = true,
      .refuses = NOT_IN_CALL_GRAPHS},
     {.command = FOR_REPORT,
      .name = "callgrind",
      .write = callgrind_write,
+     .needs_times = true,
      .one_section = true,
      .refuses = NOT_IN_CALL_GRAPHS},
     {.command = FOR_REPORT,
@@ -67,6 +72,7 @@ static const struct format formats[] = {
     {.command = FOR_REPORT,
      .name = "dot",
      .write = dot_write,
+     .needs_times = true,
      .one_section = true,
      .refuses = NOT_IN_EXPORTS | OPTION_EDGES | OPTION_BY,
      .default_top = USUAL_NODE_COUNT},
@@ -79,6 +85,7 @@ static const struct format formats[] = {
     {.command = FOR_DIFF,
      .name = "text",
      .write_difference = difference_write_text,
+     .is_styled = true,
      .fits_screen = true},
     {.command = FOR_DIFF, .name = "csv", .write_difference = difference_write_csv},
     {.command = FOR_DIFF,
@@ -86,7 +93,10 @@ static const struct format formats[] = {
      .alias = "md",
      .write_difference = difference_write_markdown},
 
-    {.command = FOR_BENCH, .name = "text", .write_bench = bench_report_write_text},
+    {.command = FOR_BENCH,
+     .name = "text",
+     .write_bench = bench_report_write_text,
+     .is_styled = true},
     {.command = FOR_BENCH,
      .name = "markdown",
      .alias = "md",
@@ -107,6 +117,10 @@ const struct format *format_find(enum format_command command, const char *name) 
         if (format->command == command && (!name || is_called(format, name))) return format;
     }
     return NULL;
+}
+
+FILE *format_stream(const struct format *format, FILE *out) {
+    return format->is_styled ? out : terminal_filter_open(out);
 }
 
 char *format_names(enum format_command command, enum format_list_style style) {

@@ -33,12 +33,14 @@ struct format {
     bench_report_writer *write_bench;
 
     bool fits_screen;  // without --top, a terminal gets only the first rows
+    bool is_styled;    // it cleans its own text, and gives a terminal colours and its width
 
     // For `callprof report` alone.
     bool needs_paths;  // otherwise call paths are not even loaded
     bool one_section;  // it shows the calls of no section but the view's, so no others are loaded
     bool holds_sections;   // beside the paths, so that --section only says where to start
     bool shows_warnings;   // otherwise the command prints them as messages
+    bool needs_times;      // it has no way to leave a time empty, so an unmeasured one is 0
     bool binary;           // never written to a terminal
     unsigned refuses;      // enum report_option
     uint32_t default_top;  // the view's `top` when --top is not given
@@ -46,6 +48,9 @@ struct format {
 
 // Takes the name in any letter case, or NULL for the command's default. NULL if there is none such.
 const struct format *format_find(enum format_command command, const char *name);
+
+// The stream that the format writes to in place of `out`. End it with terminal_filter_close.
+FILE *format_stream(const struct format *format, FILE *out);
 
 enum format_list_style {
     LIST_COMMAS,   // text, csv, markdown

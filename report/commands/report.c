@@ -5,6 +5,7 @@
 
 #include "report/base/error.h"
 #include "report/base/shell_word.h"
+#include "report/base/terminal_filter.h"
 #include "report/commands/commands.h"
 #include "report/commands/destination.h"
 #include "report/commands/environment.h"
@@ -15,6 +16,7 @@
 #include "report/commands/running.h"
 #include "report/folder/folder.h"
 #include "report/folder/job.h"
+#include "report/model/untimed.h"
 
 static const struct usage usage = {
     .name = "report",
@@ -201,7 +203,10 @@ static bool write_stream(const struct arguments *given, const struct format *for
     if (!given->top && format->fits_screen) {
         report->view.top = destination_usual_rows(file);
     }
-    return format->write(file->stream, report, error) && output_file_commit(file, error);
+    FILE *out = format_stream(format, file->stream);
+    bool written = format->write(out, report, error);
+    terminal_filter_close(out, file->stream);
+    return written && output_file_commit(file, error);
 }
 
 // A window cannot be had again, so a place that cannot take its report is refused beforehand.
@@ -219,17 +224,31 @@ static bool check_output(const char *path, const struct format *format, GError *
     return file != NULL;
 }
 
+// A window's FUNCs are known to exist. That one was not called is a result, and costs no other.
+static bool check_funcs(const struct view *view, const struct profile *profile,
+                        struct subject subject, GError **error) {
+    if (!subject.window_ns) return view_check_funcs(view, profile, error);
+    if (!view_check_funcs(view, profile, NULL)) {
+        message("a function that --callers or --callees names did not run in the window");
+    }
+    return true;
+}
+
 static bool make_report(const struct arguments *given, const struct format *format,
                         struct subject subject, struct view view, GError **error) {
     struct input_options options = {.with_paths = format->needs_paths,
                                     .one_section = format->one_section,
                                     .section = given->section};
-    if (subject.window_ns && !check_output(given->output, format, error)) return false;
+    if (subject.window_ns && !(check_output(given->output, format, error) &&
+                               running_check_funcs((int32_t)subject.pid, &view, error))) {
+        return false;
+    }
     g_autoptr(Profile) profile = subject.pid
                                      ? running_load((int32_t)subject.pid, subject.window_ns, error)
                                      : inputs_load_and_finish((const char *const *)given->paths,
                                                               options, given->decimal_comma, error);
-    if (!profile || !view_check_funcs(&view, profile, error)) return false;
+    if (!profile || !check_funcs(&view, profile, subject, error)) return false;
+    if (format->needs_times) profile_zero_unmeasured_times(profile);
     if (given->section && !view_select_section(&view, profile, given->section, error)) return false;
     if (!format->shows_warnings) message_warnings(profile);
     if (format->write_folder) {
@@ -238,7 +257,7 @@ static bool make_report(const struct arguments *given, const struct format *form
         job_forget(given->output);
         return true;
     }
-    g_autofree char *path_words = subject.pid ? NULL : shell_words(given->paths);
+    g_autofree char *path_words = subject.pid ? NULL : shell_paths(given->paths);
     struct report report = {.profile = profile,
                             .view = view,
                             .decimal_comma = given->decimal_comma,

@@ -7,6 +7,7 @@
 #include "report/base/figures.h"
 #include "report/commands/environment.h"
 #include "report/commands/message.h"
+#include "report/live/loaded_funcs.h"
 #include "report/live/observation.h"
 #include "report/record/record_file.h"
 
@@ -38,6 +39,26 @@ static bool watch(struct observation *observation, uint64_t window_ns, GError **
     }
     sigprocmask(SIG_SETMASK, &before, NULL);
     return opened;
+}
+
+static bool check_each(int32_t pid, const char *const *funcs, const struct profile *so_far,
+                       struct symbolizer *symbolizer, GError **error) {
+    for (; funcs && *funcs; funcs++) {
+        struct view view = {.callers_of = (const char *[]){*funcs, NULL}};
+        if (!view_check_funcs(&view, so_far, NULL) &&
+            !loaded_funcs_check(pid, *funcs, symbolizer, error)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+bool running_check_funcs(int32_t pid, const struct view *view, GError **error) {
+    if (!view_shows_edges(view)) return true;
+    g_autoptr(Profile) so_far = running_load(pid, 0, error);
+    g_autoptr(Symbolizer) symbolizer = symbolizer_from_environment();
+    return so_far && check_each(pid, view->callers_of, so_far, symbolizer, error) &&
+           check_each(pid, view->callees_of, so_far, symbolizer, error);
 }
 
 struct profile *running_load(int32_t pid, uint64_t window_ns, GError **error) {

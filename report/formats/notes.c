@@ -31,7 +31,7 @@ static const char *describe_counts(const struct profile *profile) {
 }
 
 static void add_overhead(GArray *notes, const struct table *whole, const char *folder_word) {
-    if (whole->overhead_ns == 0) return;
+    if (whole->overhead_ns == 0 || !is_measured(whole->overhead_ns)) return;
     const struct run *run = &whole->profile->run;
     unsigned percent = percent_of(whole->overhead_ns, whole->tottime_ns);
     g_autofree char *share =
@@ -40,7 +40,11 @@ static void add_overhead(GArray *notes, const struct table *whole, const char *f
     add(notes, NOTE_REMARK, "%s of the run was profiling overhead%s.%s", share,
         describe_counts(whole->profile),
         advise && !run->throttle ? " For truer times, add --throttle." : "");
-    if (advise && run->throttle) {
+    if (advise && run->throttle && !folder_word) {
+        add(notes, NOTE_REMARK,
+            "For truer times, rebuild with the flags that `callprof flags` gives for the finished "
+            "profile.");
+    } else if (advise && run->throttle) {
         add(notes, NOTE_REMARK, "For truer times, rebuild with the flags from:");
         add(notes, NOTE_COMMAND, "callprof flags %s", folder_word);
     }

@@ -16,7 +16,7 @@ struct note {
 };
 
 // A new array of struct note. `whole` is the table of the whole profile, and `folder_word` stands
-// for the profile in a suggested command.
+// for the profile in a suggested command; it is NULL for a running process.
 GArray *notes_new(const struct table *whole, const char *folder_word);
 
 #endif

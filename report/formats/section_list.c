@@ -21,7 +21,8 @@ static bool has_non_ascii_text(const struct profile *profile) {
 static struct row hottest_row(const struct table *table) {
     struct row hottest = {0};
     for (guint i = 0; i < table->rows->len; i++) {
-        if (table_row(table, i)->tottime_ns > hottest.tottime_ns) hottest = *table_row(table, i);
+        if (amount_or_zero(table_row(table, i)->tottime_ns) > hottest.tottime_ns)
+            hottest = *table_row(table, i);
     }
     return hottest;
 }
@@ -42,7 +43,11 @@ static void write_section(struct csv_writer *csv, const struct report *report, u
     csv_amount(csv, MEASURE_TOTTIME, table->tottime_ns);
     csv_amount(csv, MEASURE_OVERHEAD, table->overhead_ns);
     csv_text(csv, profile_function(profile, hottest.function)->func);
-    csv_ratio(csv, hottest.tottime_ns, table->tottime_ns);
+    if (is_measured(table->tottime_ns)) {
+        csv_ratio(csv, hottest.tottime_ns, table->tottime_ns);
+    } else {
+        csv_empty(csv);
+    }
     csv_integer(csv, hottest.function);
     csv_text(csv, group->name);
     for (size_t i = 0; i < added->count; i++) {

@@ -100,7 +100,7 @@ void summary_print_rows(const struct terminal *terminal, const struct table *tab
             mark = " *";
             any_overhead = true;
         }
-        grid_take(grid, figure_share(row->tottime_ns, table->tottime_ns));
+        grid_take(grid, figure_share(row->tottime_ns, table->timed_ns));
         grid_take(grid, figure_time(row->tottime_ns));
         grid_take(grid, figure_time(row->cumtime_ns));
         grid_take(grid, in_full ? summary_exact_calls(row->ncalls, row->ccalls)

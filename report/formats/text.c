@@ -32,7 +32,8 @@ static void print_scope(const struct terminal *terminal, const struct table *tab
     g_autofree char *calls = figure_counted(table->ncalls, "call", "calls");
     g_autofree char *time = figure_time(table->tottime_ns);
     fputc('\n', terminal->out);
-    terminal_print(terminal, "%s: %s in %s", scope, calls, time);
+    terminal_print(terminal, "%s: %s in %s", scope, calls,
+                   is_measured(table->tottime_ns) ? time : "an unknown time");
 }
 
 static void print_rows_left_out(const struct terminal *terminal, guint shown, guint count) {
@@ -136,7 +137,7 @@ bool text_write(FILE *out, const struct report *report, GError **error) {
     struct terminal terminal = terminal_for(out);
     g_autoptr(Table) whole = table_new(report->profile, (struct scope){.kind = SCOPE_ALL});
     summary_print_headline(&terminal, "", whole);
-    summary_print_notes(&terminal, whole, report->path_words ? report->path_words : "PROFILE");
+    summary_print_notes(&terminal, whole, report->path_words);
     if (view->scope.kind != SCOPE_SECTION) section_summary_print(&terminal, report->profile);
     if (ranks) {
         by_rank_print_heading(&terminal, ranks);

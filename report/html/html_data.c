@@ -117,9 +117,10 @@ static json_t *describe_threads(const struct profile *profile) {
     for (uint32_t i = 0; i < profile->threads->len; i++) {
         const struct thread *each = profile_thread(profile, i);
         struct edge sum = sum_edges(each->edges);
-        json_array_append_new(list, json_pack("{ss si sI sI sI}", "name", each->name, "tid",
-                                              each->tid, "process", number(each->process), "calls",
-                                              number(sum.ncalls), "time", number(sum.tottime_ns)));
+        json_array_append_new(
+            list, json_pack("{ss si sI sI sI}", "name", each->name, "tid", each->tid, "process",
+                            number(each->process), "calls", number(sum.ncalls), "time",
+                            number(amount_or_zero(sum.tottime_ns))));
     }
     return list;
 }
@@ -158,14 +159,23 @@ static bool write_description(FILE *out, const struct report *report, const stru
     return true;
 }
 
+static void write_amount(FILE *out, uint64_t amount) {
+    if (is_measured(amount)) {
+        fprintf(out, ",%" PRIu64, amount);
+    } else {
+        fputs(",null", out);
+    }
+}
+
 // [caller, calls, self, total], or just [caller] where the figures are those of the row, as they
 // are for most functions.
 static void write_caller(FILE *out, const struct row *row, const struct edge *edge) {
     fprintf(out, ",[%u", edge->caller);
     if (edge->ncalls != row->ncalls || edge->tottime_ns != row->tottime_ns ||
         edge->cumtime_ns != row->cumtime_ns) {
-        fprintf(out, ",%" PRIu64 ",%" PRIu64 ",%" PRIu64, edge->ncalls, edge->tottime_ns,
-                edge->cumtime_ns);
+        write_amount(out, edge->ncalls);
+        write_amount(out, edge->tottime_ns);
+        write_amount(out, edge->cumtime_ns);
     }
     fputs("]", out);
 }
@@ -174,11 +184,7 @@ static void write_caller(FILE *out, const struct row *row, const struct edge *ed
 static void write_row(FILE *out, const struct row *row) {
     fprintf(out, "[%u,%d", row->function, overhead_is_most_of(row->overhead_ns, row->tottime_ns));
     for (enum measure measure = 0; measure < MEASURES; measure++) {
-        if (is_measured(row_amount(row, measure))) {
-            fprintf(out, ",%" PRIu64, row_amount(row, measure));
-        } else {
-            fputs(",null", out);
-        }
+        write_amount(out, row_amount(row, measure));
     }
     for (uint32_t i = 0; i < row->caller_count; i++) write_caller(out, row, &row->callers[i]);
     fputs("]", out);
@@ -186,7 +192,7 @@ static void write_row(FILE *out, const struct row *row) {
 
 static void write_table(FILE *out, const char *kind, const struct table *table) {
     fprintf(out, OPEN_BLOCK("table-%s-%u") "{\"time\":%" PRIu64 ",\"rows\":[", kind,
-            table->scope.index, table->tottime_ns);
+            table->scope.index, table->timed_ns);
     for (guint i = 0; i < table->rows->len; i++) {
         if (i > 0) fputs(",", out);
         write_row(out, table_row(table, i));
@@ -219,7 +225,7 @@ static void write_thread_tables(FILE *out, const struct profile *profile) {
     g_autoptr(GArray) parts = g_array_new(FALSE, FALSE, sizeof(struct part));
     for (uint32_t i = 0; i < profile->threads->len; i++) {
         const GArray *edges = profile_thread(profile, i)->edges;
-        struct part part = {{SCOPE_THREAD, i}, sum_edges(edges).tottime_ns};
+        struct part part = {{SCOPE_THREAD, i}, amount_or_zero(sum_edges(edges).tottime_ns)};
         g_array_append_val(parts, part);
     }
     write_slowest_parts(out, profile, "thread", parts);

@@ -12,6 +12,10 @@ static inline bool is_measured(uint64_t amount) {
     return amount != NOT_MEASURED;
 }
 
+static inline uint64_t amount_or_zero(uint64_t amount) {
+    return is_measured(amount) ? amount : 0;
+}
+
 // A sum with an unmeasured part is unmeasured, so that a part never passes for the whole. A sum
 // that is too large stops short of NOT_MEASURED.
 static inline uint64_t amount_add(uint64_t one, uint64_t other) {

@@ -11,7 +11,7 @@ struct totals {
 static void add_edges(struct totals *totals, const GArray *edges) {
     for (guint i = 0; i < edges->len; i++) {
         totals->calls += g_array_index(edges, struct edge, i).ncalls;
-        totals->time_ns += g_array_index(edges, struct edge, i).tottime_ns;
+        totals->time_ns += amount_or_zero(g_array_index(edges, struct edge, i).tottime_ns);
     }
 }
 

@@ -5,10 +5,12 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+#include "report/model/amount.h"
+
 // Is a function's self time "mostly overhead"? The note states this as a fact, so the estimate
 // itself must show it.
 static inline bool overhead_is_most_of(uint64_t overhead_ns, uint64_t tottime_ns) {
-    return overhead_ns > tottime_ns / 2;
+    return is_measured(overhead_ns) && overhead_ns > tottime_ns / 2;
 }
 
 // Could overhead decide a comparison, of whose times or difference it is this share? Then there is

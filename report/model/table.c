@@ -98,6 +98,7 @@ static void add_row(struct table *table, struct edge *callers, uint32_t count) {
     row.callers = callers;
     row.caller_count = count;
     g_array_append_val(table->rows, row);
+    table->timed_ns += amount_or_zero(row.tottime_ns);
 #define COMBINE(id, member, ...) \
     table->member = measure_combine(MEASURE_##id, table->member, row.member);
     EACH_MEASURE(COMBINE)

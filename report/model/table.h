@@ -39,6 +39,7 @@ struct table {
     GArray *edges;  // struct edge, each caller and callee once
     GArray *rows;   // struct row; may be sorted and thinned, which leaves the totals as they are
     EACH_MEASURE(MEASURE_MEMBER)  // of all rows together, which means something IN_TOTALS
+    uint64_t timed_ns;  // the self time of the rows that have one, of which shares are taken
 };
 
 uint64_t table_total(const struct table *table, enum measure measure);

@@ -88,12 +88,12 @@ static const struct schema_column thread_columns[] = {
     {FIELD("callee", edge.callee, COLUMN_ID), .target = TABLE_FUNCTIONS},                       \
     {FIELD("ncalls", edge.ncalls, COLUMN_COUNT)},                                               \
     {FIELD("ccalls", edge.ccalls, COLUMN_COUNT), .comment = "while this edge was not open"},    \
-    {FIELD("tottime_ns", edge.tottime_ns, COLUMN_COUNT)},                                       \
-    {FIELD("cumtime_ns", edge.cumtime_ns, COLUMN_COUNT)},                                       \
-    {FIELD("overhead_ns", edge.overhead_ns, COLUMN_COUNT), .comment = "part of tottime_ns"},    \
+    {FIELD("tottime_ns", edge.tottime_ns, COLUMN_COUNT), .nullable = true},                                       \
+    {FIELD("cumtime_ns", edge.cumtime_ns, COLUMN_COUNT), .nullable = true},                                       \
+    {FIELD("overhead_ns", edge.overhead_ns, COLUMN_COUNT), .nullable = true, .comment = "part of tottime_ns"},    \
     {FIELD("primitive_calls", edge.primitive_calls, COLUMN_COUNT),                              \
      .comment = "its share of the callee's ccalls"},                                            \
-    {FIELD("primitive_ns", edge.primitive_ns, COLUMN_COUNT),                                    \
+    {FIELD("primitive_ns", edge.primitive_ns, COLUMN_COUNT), .nullable = true,                                    \
      .comment = "its share of the callee's cumtime"},                                           \
     EACH_ADDED_MEASURE(EDGE_MEASURE)
 static const struct schema_column edge_columns[] = {

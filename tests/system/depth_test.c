@@ -33,7 +33,8 @@ static void assert_every_format_shows(const char *func) {
     struct csv_table table = csv_table_read("csv");
     ck_assert_uint_eq(csv_count(table, csv_function_row(table, func), "ncalls"), DEPTH);
     assert_totals_agree("profile");
-    shell_ok("ulimit -s 1024 && callprof diff prof profile --fail-above 0%%");
+    assert_contains(shell_ok("ulimit -s 1024 && callprof diff prof profile --metric ncalls"),
+                    " 0 changed, 0 new, 0 vanished");
 }
 
 START_TEST(from_a_program_that_returns_or_dies_at_the_bottom) {

@@ -200,6 +200,17 @@ START_TEST(a_mistake_is_named) {
     assert_contains(outcome.err, mistakes[_i].message);
 }
 
+START_TEST(a_func_is_checked_before_the_window) {
+    struct outcome outcome =
+        session(BARE,
+                "callprof report --pid $pid --for 1h --callers servee 2>log || echo refused $?;"
+                "callprof report --pid $pid --for 1ms --callers serve >table; finish");
+    assert_contains(outcome.out, "refused 2");
+    assert_contains(read_file("log"), "did you mean serve");
+    // The server has this function, though nobody has asked it to call it.
+    assert_contains(outcome.err, "did not run in the window");
+}
+
 SUITE(live) {
     const int modes = G_N_ELEMENTS(launchers);
     tcase_add_checked_fixture(tests, build_server, NULL);
@@ -208,6 +219,7 @@ SUITE(live) {
     tcase_add_loop_test(tests, a_window_holds_only_what_happened_in_it, 0, modes);
     tcase_add_loop_test(tests, a_call_that_is_open_throughout_gets_the_windows_time, 0, modes);
     tcase_add_loop_test(tests, a_process_that_exits_ends_the_window, 0, 2);
+    tcase_add_test(tests, a_func_is_checked_before_the_window);
     tcase_add_test(tests, a_killed_process_is_timed_up_to_its_end);
     tcase_add_test(tests, a_descendant_that_starts_in_the_window_is_taken_in);
     tcase_add_test(tests, a_process_whose_first_thread_has_ended_is_read);

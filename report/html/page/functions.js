@@ -178,7 +178,8 @@ class FunctionsTab {
       `self ${timeText(row.self)}`,
       row.overhead && `overhead ${timeText(row.overhead)}`,
       counted(row.calls, "call") + (recursive ? ` (${exactText(recursive)} recursive)` : ""),
-      !recursive && row.calls > 1 && `${timeText(Math.round(row.total / row.calls))} each`,
+      !recursive && row.calls > 1 && row.total !== null &&
+        `${timeText(Math.round(row.total / row.calls))} each`,
     ];
     byId("detail-figures").replaceChildren(
       ...figures.filter(Boolean).map((figure) => element("span", "", figure)));

@@ -23,7 +23,9 @@ function threeDigits(value) {
   return value.toFixed(value < 9.995 ? 2 : value < 99.95 ? 1 : 0);
 }
 
+// A time that was not measured is null.
 function timeText(ns) {
+  if (ns === null) return "–";
   if (ns < 1000) return `${ns} ns`;
   if (ns < 999.5e3) return `${threeDigits(ns / 1e3)} µs`;
   if (ns < 999.5e6) return `${threeDigits(ns / 1e6)} ms`;
@@ -41,7 +43,8 @@ function counted(count, one, many = `${one}s`) {
   return `${exactText(count)} ${count === 1 ? one : many}`;
 }
 
-const shareText = (part, whole) => `${(whole ? (100 * part) / whole : 0).toFixed(1)}%`;
+const shareText = (part, whole) =>
+  part === null ? "–" : `${(whole ? (100 * part) / whole : 0).toFixed(1)}%`;
 
 const joinFacts = (...facts) => facts.filter(Boolean).join(" · ");
 

@@ -1,0 +1,14 @@
+// The times of a process that the sampler missed. Its edges' times are NOT_MEASURED. Its call paths
+// keep the samples that there are, since a graph of stacks shows nothing where it has none.
+#ifndef CALLPROF_UNTIMED_H
+#define CALLPROF_UNTIMED_H
+
+#include "report/model/profile.h"
+
+// In the threads and sections of the last process.
+void profile_blank_times(struct profile *profile);
+
+// Everywhere, for a reader that must have a number. The profile's warning still tells why.
+void profile_zero_unmeasured_times(struct profile *profile);
+
+#endif
