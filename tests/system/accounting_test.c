@@ -1,4 +1,7 @@
 // Compares the hooks' numbers with cProfile's, exactly, under a fake clock.
+#include <stdio.h>
+
+#include "preload/shared/record_layout.h"
 #include "tests/support/csv_table.h"
 #include "tests/support/profile_checks.h"
 #include "tests/support/suite.h"
@@ -103,6 +106,42 @@ START_TEST(time_between_a_jump_and_the_next_hook_goes_to_the_skipped_call) {
     run_script("a1 b10 ^1 100 c1000)) )");
     assert_function("a", (struct numbers){1, 1, 1, 1111});
     assert_function("b", (struct numbers){1, 1, 110, 110});
+}
+
+// The fake clock cannot stand in for the processor's counter, whose rate has to be measured.
+START_TEST(the_counters_time_lies_between_the_programs_own_two_measurements) {
+    variant_build(GCC_O2, "modes/measured.c", "", "app");
+    char *rest = NULL;
+    uint64_t inside_ns = g_ascii_strtoull(variant_run(GCC_O2, "./app").out, &rest, 10);
+    uint64_t outside_ns = g_ascii_strtoull(rest, NULL, 10);
+    struct csv_table table = csv_table_read("prof/profile.csv");
+    uint64_t found_ns = csv_nanoseconds(table, csv_function_row(table, "nap"), "tottime");
+    ck_assert_uint_ge(found_ns, inside_ns - inside_ns / 1000);
+    ck_assert_uint_le(found_ns, outside_ns + outside_ns / 1000);
+}
+
+// In the record that a killed program left. Under the fake clock, the hooks measured 0.
+static void set_cost_of_hooks(double within_call, double in_caller) {
+    FILE *file = fopen(shell_ok("printf %%s callprof-app-*/*" RECORD_SUFFIX), "r+");
+    struct record_header header;
+    ck_assert(file && fread(&header, sizeof header, 1, file) == 1);
+    header.inner_overhead_ticks = within_call;
+    header.outer_overhead_ticks = in_caller;
+    ck_assert(fseek(file, 0, SEEK_SET) == 0 && fwrite(&header, sizeof header, 1, file) == 1);
+    ck_assert_int_eq(fclose(file), 0);
+}
+
+START_TEST(overhead_is_a_functions_own_hooks_and_those_of_its_calls) {
+    build_scripted(GCC_O2);
+    write_file("script", "a100 c1) c1) c1)) b50 a300 c1))) K");
+    shell("CALLPROF_CLOCK=monotonic LD_PRELOAD=\"$LIBCALLPROF\" ./app < script");
+    set_cost_of_hooks(2, 7);
+    shell_ok("callprof report callprof-app-* --format profile -o prof");
+    // The four calls that `a` made are shared out by self time. No row has more than its self time.
+    ck_assert_str_eq(query_text("prof",
+                                "SELECT func, overhead_ns FROM edges JOIN functions f"
+                                " ON f.id = callee ORDER BY func, tottime_ns"),
+                     "a|9\na|23\nb|9\nc|4\nmain|0");
 }
 
 // The model: cProfile's accounting, with a count of open calls for each function and each edge.
@@ -301,6 +340,8 @@ SUITE(accounting) {
     tcase_add_test(tests, calls_open_at_exit_are_timed_up_to_it);
     tcase_add_test(tests, an_unobserved_death_times_open_calls_up_to_the_last_hook);
     tcase_add_test(tests, time_between_a_jump_and_the_next_hook_goes_to_the_skipped_call);
+    tcase_add_test(tests, the_counters_time_lies_between_the_programs_own_two_measurements);
+    tcase_add_test(tests, overhead_is_a_functions_own_hooks_and_those_of_its_calls);
     tcase_add_loop_test(tests, random_calls_and_jumps_agree_with_a_model_of_cprofile, 0,
                         PLAIN_VARIANTS * SEEDS_PER_VARIANT);
     tcase_add_loop_test(tests, calls_past_the_budgets_agree_with_the_model_too, 0,

@@ -55,9 +55,15 @@ START_TEST(the_profile_so_far_has_open_calls_and_leaves_the_run_whole) {
 }
 
 START_TEST(a_window_holds_only_what_happened_in_it) {
-    session(launchers[_i], "ask s v A ] B; watch; ask s s ] v C ] D; stop; finish");
+    session(launchers[_i], "ask l s j j v A ] B; watch; ask s s j ] v C ] D; stop; finish");
     assert_contains(read_file("log"), "interrupted");
-    assert_profile("prof", "obey>serve=2 serve>leaf=10 visit>leaf=1 threads=2 warnings=0");
+    assert_profile("prof",
+                   "obey>serve=2 serve>leaf=10 visit>leaf=1 threads=2 repairs=1 warnings=0");
+    ck_assert_str_eq(
+        query_text("prof",
+                   "SELECT func, sum(ncalls) FROM paths JOIN functions f ON f.id = function"
+                   " WHERE func IN ('leaf', 'serve') GROUP BY paths.id ORDER BY func, 2"),
+        "leaf|1\nleaf|10\nserve|2");
     assert_totals_are_evened_out("prof");
     // It took most of the time before, so the least error in the tick rate would bring it back.
     assert_lacks(read_file("prof/profile.csv"), "warm_up");

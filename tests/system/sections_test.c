@@ -105,6 +105,13 @@ START_TEST(a_disabled_stretch_has_no_calls_and_no_time) {
                       wall_ns);
 }
 
+START_TEST(a_call_that_is_left_open_has_no_time_from_a_disabled_stretch) {
+    const char *scenario = "killed_after_a_disabled_stretch";
+    ck_assert_int_eq(run_episodes(GCC_O2, "", scenario).status, 128 + SIGKILL);
+    ck_assert_uint_le(cumtime_of(csv_table_read("prof/profile.csv"), scenario) + 50000000,
+                      query_number("prof", "SELECT wall_ns FROM run"));
+}
+
 START_TEST(each_outermost_call_of_a_function_is_a_section) {
     variant_build(_i, "modes/named.cpp", "", "app");
     shell_ok("callprof run -o prof --section episode --section fails -- ./app");
@@ -151,6 +158,7 @@ SUITE(sections) {
                         PLAIN_VARIANTS);
     tcase_add_test(tests, misuse_is_counted_and_names_stay_in_the_folder);
     tcase_add_loop_test(tests, a_disabled_stretch_has_no_calls_and_no_time, 0, mode_count);
+    tcase_add_test(tests, a_call_that_is_left_open_has_no_time_from_a_disabled_stretch);
     tcase_add_loop_test(tests, each_outermost_call_of_a_function_is_a_section, 0, PLAIN_VARIANTS);
     tcase_add_loop_test(tests, a_function_becomes_a_phase, 0, PLAIN_VARIANTS);
 }

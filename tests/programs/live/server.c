@@ -1,6 +1,7 @@
 // Obeys one-letter requests from standard input, and answers each with an empty line.
 #include <pthread.h>
 #include <semaphore.h>
+#include <setjmp.h>
 #include <stdio.h>
 #include <time.h>
 #include <unistd.h>
@@ -63,6 +64,15 @@ OWN_FRAME static void *multiply(void *unused) {
     return unused;
 }
 
+OWN_FRAME static void jump(jmp_buf landing) {
+    longjmp(landing, 1);
+}
+
+OWN_FRAME static void recover(void) {
+    jmp_buf landing;
+    if (!setjmp(landing)) jump(landing);
+}
+
 OWN_FRAME static int await_request(void) {
     puts("");
     fflush(stdout);
@@ -77,6 +87,12 @@ static void obey(int request) {
         break;
     case 'v':
         if (pthread_create(&thread, NULL, visit, NULL) == 0) pthread_join(thread, NULL);
+        break;
+    case 'l':
+        leaf();
+        break;
+    case 'j':
+        recover();
         break;
     case 'b':
         if (pthread_create(&thread, NULL, spin, NULL) == 0) sem_wait(&spinning);

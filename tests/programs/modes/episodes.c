@@ -131,6 +131,13 @@ OWN_FRAME static void switch_on_inside(void) {
     step(2);
 }
 
+SCENARIO(killed_after_a_disabled_stretch) {
+    callprof_disable();
+    nap();
+    callprof_enable();
+    raise(SIGKILL);
+}
+
 SCENARIO(disabled) {
     step(1);
     callprof_disable();

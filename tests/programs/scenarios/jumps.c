@@ -131,6 +131,29 @@ NATIVE_SCENARIO(a_callback_after_longjmp_has_the_right_caller) {
     expect("@>dive=10 dive>dive=20 " CALLER ">compare=10");
 }
 
+OWN_FRAME static void dive_from_lower_down(void) {
+    char room[256];
+    use(room);
+    dive(1);
+    use(room);
+}
+
+// It leaves alone the part of its frame that holds the return address of `dive`.
+NO_HOOKS OWN_FRAME static void call_back(void (*volatile callback)(void)) {
+    char untouched[1024];
+    callback();
+    use(untouched);
+}
+
+// For the same reason as the last.
+NATIVE_SCENARIO(a_callback_after_longjmp_is_right_though_the_top_call_looks_open) {
+    EACH_ROUND {
+        if (!setjmp(landing)) dive_from_lower_down();
+        call_back(leaf);
+    }
+    expect("dive_from_lower_down>dive=10 " CALLER ">leaf=10");
+}
+
 static int compare_and_jump(const void *left, const void *right) {
     longjmp(landing, left != right);
 }
