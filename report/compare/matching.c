@@ -9,11 +9,12 @@ struct span {
     struct member *first, *end;
 };
 
-// Two definitions of a signature that may be the same one.
-struct candidate {
-    struct span old, new;
-    bool same_module;
-    int shared_parts, depth_change;
+// A signature's rows in one module and file of one side, while it seeks its partner.
+struct definition {
+    struct span span;
+    int depth;  // of its file's path
+    // What a partner must share in the current round. `tail` is NULL if the path is too short.
+    const char *module, *tail;
 };
 
 static char *code_key(const struct function *function) {
@@ -108,13 +109,14 @@ static bool lacks_files(struct span span) {
     return present[OLD] && present[NEW] && !(has_file[OLD] && has_file[NEW]);
 }
 
-// Checkouts differ in how their paths begin, so paths are compared from the end.
-static int count_shared_parts(const char *one, const char *other) {
-    size_t i = strlen(one), j = strlen(other);
-    int parts = 0;
-    for (; i > 0 && j > 0 && one[i - 1] == other[j - 1]; i--, j--) parts += one[i - 1] == '/';
-    bool both_at_start = (i == 0 || one[i - 1] == '/') && (j == 0 || other[j - 1] == '/');
-    return parts + (both_at_start && one[i] != '\0');
+// Checkouts differ in how their paths begin, so paths are compared by their last `parts` parts.
+static const char *path_tail(const char *path, int parts) {
+    const char *at = path + strlen(path);
+    if (parts == 0) return at;
+    for (; at > path; at--) {
+        if (at[-1] == '/' && --parts == 0) return at;
+    }
+    return parts == 1 && *path ? path : NULL;
 }
 
 static int path_depth(const char *path) {
@@ -123,41 +125,84 @@ static int path_depth(const char *path) {
     return depth;
 }
 
-static int compare_candidates(const void *left, const void *right) {
-    const struct candidate *one = left, *other = right;
-    if (one->same_module != other->same_module) return other->same_module - one->same_module;
-    if (one->shared_parts != other->shared_parts) return other->shared_parts - one->shared_parts;
-    return one->depth_change - other->depth_change;
+static int compare_shared(const struct definition *one, const struct definition *other) {
+    int order = strcmp(one->module, other->module);
+    return order ? order : g_strcmp0(one->tail, other->tail);
+}
+
+static int compare_for_pairing(const void *left, const void *right) {
+    const struct definition *one = left, *other = right;
+    int order = compare_shared(one, other);
+    if (!order) order = COMPARE(one->span.first->side, other->span.first->side);
+    if (!order) order = COMPARE(one->depth, other->depth);
+    return order ? order : COMPARE(one->span.first, other->span.first);
+}
+
+// Pairs those of the old, from `first`, and the new, from `middle`, whose depths differ by at most
+// `change`. Returns how many pairs that made.
+static ptrdiff_t pair_by_depth(struct definition *first, struct definition *middle,
+                               struct definition *end, int change, guint *last_group) {
+    ptrdiff_t pairs = 0;
+    for (struct definition *old = first, *new = middle; old < middle &&new < end;) {
+        if (old->span.first->group || old->depth < new->depth - change) {
+            old++;
+        } else if (new->span.first->group || new->depth < old->depth - change) {
+            new ++;
+        } else {
+            set_group(old->span, ++*last_group);
+            set_group(new->span, *last_group);
+            pairs++;
+        }
+    }
+    return pairs;
+}
+
+// Any old one of these may pair with any new one. The least change of depth decides.
+static void pair_equals(struct definition *first, struct definition *end, guint *last_group) {
+    struct definition *middle = first;
+    while (middle < end && middle->span.first->side == OLD) middle++;
+    ptrdiff_t wanted = MIN(middle - first, end - middle);
+    for (int change = 0; wanted > 0; change++) {
+        wanted -= pair_by_depth(first, middle, end, change, last_group);
+    }
+}
+
+// Pairs the definitions whose paths end in the same `parts` parts, and removes them from `open`.
+// Sorting finds them without trying each old one against each new one.
+static void pair_round(GArray *open, bool same_module, int parts, guint *last_group) {
+    struct definition *all = (struct definition *)open->data;
+    for (guint i = 0; i < open->len; i++) {
+        all[i].module = same_module ? all[i].span.first->module : "";
+        all[i].tail = path_tail(all[i].span.first->file, parts);
+    }
+    g_array_sort(open, compare_for_pairing);
+    for (guint first = 0, end = 0; first < open->len; first = end) {
+        while (end < open->len && compare_shared(&all[first], &all[end]) == 0) end++;
+        if (all[first].tail) pair_equals(all + first, all + end, last_group);
+    }
+    guint kept = 0;
+    for (guint i = 0; i < open->len; i++) {
+        if (!all[i].span.first->group) all[kept++] = all[i];
+    }
+    g_array_set_size(open, kept);
 }
 
 // A function may change its folder, and one of its module or, if it has no namesake, its file.
-static void consider(GArray *candidates, struct span old, struct span new, bool has_namesakes) {
-    struct candidate candidate = {
-        .old = old,
-        .new = new,
-        .same_module = g_str_equal(old.first->module, new.first->module),
-        .shared_parts = count_shared_parts(old.first->file, new.first->file),
-    };
-    if (candidate.shared_parts == 0 && (!candidate.same_module || has_namesakes)) return;
-    candidate.depth_change = abs(path_depth(old.first->file) - path_depth(new.first->file));
-    g_array_append_val(candidates, candidate);
-}
-
-static GArray *list_candidates(struct span namesakes) {
-    g_autoptr(GArray) old = g_array_new(FALSE, FALSE, sizeof(struct span));
-    g_autoptr(GArray) new = g_array_new(FALSE, FALSE, sizeof(struct span));
-    FOR_EACH_SPAN(definition, namesakes, compare_definitions) {
-        g_array_append_val(definition.first->side == OLD ? old : new, definition);
+static void pair_definitions(struct span namesakes, guint *last_group) {
+    g_autoptr(GArray) open = g_array_new(FALSE, FALSE, sizeof(struct definition));
+    int most_parts = 0, counts[SIDES] = {0};
+    FOR_EACH_SPAN(span, namesakes, compare_definitions) {
+        counts[span.first->side]++;
+        struct definition definition = {.span = span, .depth = path_depth(span.first->file)};
+        most_parts = MAX(most_parts, definition.depth + 1);
+        if (!span.first->group) g_array_append_val(open, definition);
     }
-    GArray *candidates = g_array_new(FALSE, FALSE, sizeof(struct candidate));
-    for (guint i = 0; i < old->len; i++) {
-        for (guint j = 0; j < new->len; j++) {
-            consider(candidates, g_array_index(old, struct span, i),
-                     g_array_index(new, struct span, j), old->len > 1 || new->len > 1);
+    if (counts[OLD] == 1 && counts[NEW] == 1) pair_round(open, true, 0, last_group);
+    for (int same_module = 1; same_module >= 0; same_module--) {
+        for (int parts = most_parts; parts > 0 && open->len > 1; parts--) {
+            pair_round(open, same_module, parts, last_group);
         }
     }
-    g_array_sort(candidates, compare_candidates);
-    return candidates;
 }
 
 // Group 0 stands for none so far.
@@ -165,13 +210,7 @@ static void group_namesakes(struct span namesakes, guint *last_group) {
     FOR_EACH_SPAN(in_module, namesakes, compare_modules) {
         if (lacks_files(in_module)) set_group(in_module, ++*last_group);
     }
-    g_autoptr(GArray) candidates = list_candidates(namesakes);
-    for (guint i = 0; i < candidates->len; i++) {
-        const struct candidate *candidate = &g_array_index(candidates, struct candidate, i);
-        if (candidate->old.first->group || candidate->new.first->group) continue;
-        set_group(candidate->old, ++*last_group);
-        set_group(candidate->new, *last_group);
-    }
+    pair_definitions(namesakes, last_group);
     FOR_EACH_SPAN(definition, namesakes, compare_definitions) {
         if (!definition.first->group) set_group(definition, ++*last_group);
     }

@@ -3,6 +3,10 @@
 
 #include <string.h>
 
+// A module is compared with this many others at a time, so that the work grows with their number
+// and not with its square.
+enum { MOST_CANDIDATES = 16 };
+
 struct candidate {
     const char *old, *new;
     bool same_stem;
@@ -65,52 +69,140 @@ static int compare_candidates(const void *left, const void *right) {
     return order ? order : strcmp(one->new, other->new);
 }
 
-static GPtrArray *names_missing_from(GHashTable *modules, GHashTable *others) {
+static int compare_names(const void *left, const void *right) {
+    return strcmp(*(char *const *)left, *(char *const *)right);
+}
+
+// The names, sorted, of the modules that are neither in `others` nor in `paired`.
+static GPtrArray *names_left(GHashTable *modules, GHashTable *others, GHashTable *paired) {
     GPtrArray *names = g_ptr_array_new();
     GHashTableIter all;
     g_hash_table_iter_init(&all, modules);
     for (void *name = NULL; g_hash_table_iter_next(&all, &name, NULL);) {
-        if (!g_hash_table_contains(others, name)) g_ptr_array_add(names, name);
+        if (!g_hash_table_contains(others, name) && !g_hash_table_contains(paired, name)) {
+            g_ptr_array_add(names, name);
+        }
     }
+    g_ptr_array_sort(names, compare_names);
     return names;
 }
 
+// What may tie a module to another (char *): its stem, marked with a slash, and its signatures.
+static GPtrArray *list_traits(GHashTable *modules, const char *name) {
+    GPtrArray *traits = g_ptr_array_new_with_free_func(g_free);
+    g_ptr_array_add(traits, g_strdup_printf("/%.*s", (int)stem_length(name), name));
+    GHashTableIter all;
+    g_hash_table_iter_init(&all, g_hash_table_lookup(modules, name));
+    for (void *signature = NULL; g_hash_table_iter_next(&all, &signature, NULL);) {
+        g_ptr_array_add(traits, g_strdup(signature));
+    }
+    return traits;
+}
+
+// Maps each trait to the names of the modules that have it.
+static GHashTable *index_traits(GHashTable *modules, const GPtrArray *names) {
+    GHashTable *index =
+        g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)g_ptr_array_unref);
+    for (guint i = 0; i < names->len; i++) {
+        g_autoptr(GPtrArray) traits = list_traits(modules, names->pdata[i]);
+        for (guint j = 0; j < traits->len; j++) {
+            GPtrArray *holders = g_hash_table_lookup(index, traits->pdata[j]);
+            if (!holders) {
+                holders = g_ptr_array_new();
+                g_hash_table_insert(index, g_strdup(traits->pdata[j]), holders);
+            }
+            g_ptr_array_add(holders, names->pdata[i]);
+        }
+    }
+    return index;
+}
+
+static int compare_lengths(const void *left, const void *right) {
+    return COMPARE((*(GPtrArray *const *)left)->len, (*(GPtrArray *const *)right)->len);
+}
+
+// The modules that share its rarest traits. Of the many that have a common one, those are taken
+// whose place in the order of names is like its own, `place`, which is from 0 to 1.
+static GPtrArray *choose_partners(const GPtrArray *traits, GHashTable *index, double place) {
+    g_autoptr(GPtrArray) lists = g_ptr_array_new();
+    for (guint i = 0; i < traits->len; i++) {
+        GPtrArray *holders = g_hash_table_lookup(index, traits->pdata[i]);
+        if (holders) g_ptr_array_add(lists, holders);
+    }
+    g_ptr_array_sort(lists, compare_lengths);
+    GPtrArray *partners = g_ptr_array_new();
+    for (guint i = 0; i < lists->len; i++) {
+        const GPtrArray *holders = lists->pdata[i];
+        guint first = (guint)(place * holders->len + 0.5);
+        for (guint j = 0; j < holders->len && partners->len < MOST_CANDIDATES; j++) {
+            char *name = holders->pdata[(first + j) % holders->len];
+            if (!g_ptr_array_find(partners, name, NULL)) g_ptr_array_add(partners, name);
+        }
+    }
+    return partners;
+}
+
+struct pairing {
+    GHashTable *old, *new;  // from list_modules
+    GHashTable *pairs;      // old name to new name
+    GHashTable *taken;      // the set of the latter
+};
+
+static void consider(GArray *candidates, const struct pairing *pairing, const char *old,
+                     const char *new) {
+    GHashTable *before = g_hash_table_lookup(pairing->old, old);
+    GHashTable *after = g_hash_table_lookup(pairing->new, new);
+    struct candidate candidate = {old, new, have_same_stem(old, new), count_shared(before, after)};
+    if (is_plausible(&candidate, before, after)) g_array_append_val(candidates, candidate);
+}
+
 // The best come first.
-static GArray *list_candidates(GHashTable *old, GHashTable *new) {
-    g_autoptr(GPtrArray) vanished = names_missing_from(old, new);
-    g_autoptr(GPtrArray) appeared = names_missing_from(new, old);
+static GArray *list_candidates(const struct pairing *pairing) {
+    g_autoptr(GPtrArray) vanished = names_left(pairing->old, pairing->new, pairing->pairs);
+    g_autoptr(GPtrArray) appeared = names_left(pairing->new, pairing->old, pairing->taken);
+    g_autoptr(GHashTable) index = index_traits(pairing->new, appeared);
     GArray *candidates = g_array_new(FALSE, FALSE, sizeof(struct candidate));
     for (guint i = 0; i < vanished->len; i++) {
-        for (guint j = 0; j < appeared->len; j++) {
-            struct candidate candidate = {.old = vanished->pdata[i], .new = appeared->pdata[j]};
-            GHashTable *before = g_hash_table_lookup(old, candidate.old);
-            GHashTable *after = g_hash_table_lookup(new, candidate.new);
-            candidate.same_stem = have_same_stem(candidate.old, candidate.new);
-            candidate.shared = count_shared(before, after);
-            // With no name in either, being the only module left on each side is all the evidence.
-            bool both_stripped = g_hash_table_size(before) + g_hash_table_size(after) == 0;
-            if (is_plausible(&candidate, before, after) ||
-                (both_stripped && vanished->len == 1 && appeared->len == 1)) {
-                g_array_append_val(candidates, candidate);
-            }
+        g_autoptr(GPtrArray) traits = list_traits(pairing->old, vanished->pdata[i]);
+        g_autoptr(GPtrArray) partners = choose_partners(traits, index, (double)i / vanished->len);
+        for (guint j = 0; j < partners->len; j++) {
+            consider(candidates, pairing, vanished->pdata[i], partners->pdata[j]);
         }
     }
     g_array_sort(candidates, compare_candidates);
     return candidates;
 }
 
+// Returns whether it found any pair.
+static bool pair_best(struct pairing *pairing) {
+    g_autoptr(GArray) candidates = list_candidates(pairing);
+    for (guint i = 0; i < candidates->len; i++) {
+        const struct candidate *candidate = &g_array_index(candidates, struct candidate, i);
+        if (!g_hash_table_contains(pairing->pairs, candidate->old) &&
+            g_hash_table_add(pairing->taken, (char *)candidate->new)) {
+            g_hash_table_insert(pairing->pairs, (char *)candidate->old, (char *)candidate->new);
+        }
+    }
+    return candidates->len > 0;
+}
+
+// With no name in either, being the only module left on each side is all the evidence.
+static bool pair_stripped(struct pairing *pairing) {
+    g_autoptr(GPtrArray) vanished = names_left(pairing->old, pairing->new, pairing->pairs);
+    g_autoptr(GPtrArray) appeared = names_left(pairing->new, pairing->old, pairing->taken);
+    if (vanished->len != 1 || appeared->len != 1) return false;
+    if (g_hash_table_size(g_hash_table_lookup(pairing->old, vanished->pdata[0])) > 0) return false;
+    if (g_hash_table_size(g_hash_table_lookup(pairing->new, appeared->pdata[0])) > 0) return false;
+    return g_hash_table_insert(pairing->pairs, vanished->pdata[0], appeared->pdata[0]);
+}
+
 GHashTable *module_pairs_find(const struct table *old, const struct table *new) {
     g_autoptr(GHashTable) old_modules = list_modules(old);
     g_autoptr(GHashTable) new_modules = list_modules(new);
-    g_autoptr(GArray) candidates = list_candidates(old_modules, new_modules);
     g_autoptr(GHashTable) taken = g_hash_table_new(g_str_hash, g_str_equal);
-    GHashTable *pairs = g_hash_table_new(g_str_hash, g_str_equal);
-    for (guint i = 0; i < candidates->len; i++) {
-        const struct candidate *candidate = &g_array_index(candidates, struct candidate, i);
-        if (!g_hash_table_contains(pairs, candidate->old) &&
-            g_hash_table_add(taken, (char *)candidate->new)) {
-            g_hash_table_insert(pairs, (char *)candidate->old, (char *)candidate->new);
-        }
-    }
-    return pairs;
+    struct pairing pairing = {old_modules, new_modules, g_hash_table_new(g_str_hash, g_str_equal),
+                              taken};
+    if (pair_stripped(&pairing)) return pairing.pairs;
+    while (pair_best(&pairing)) continue;
+    return pairing.pairs;
 }
