@@ -118,6 +118,31 @@ char *gcc_file_pattern(const struct function *function) {
     return longest_fragment(slash ? slash + 1 : function->file);
 }
 
+static bool holds_cpp_library(const char *folder) {
+    g_autofree char *gnu = g_build_filename(folder, "bits", "stl_algobase.h", NULL);
+    g_autofree char *llvm = g_build_filename(folder, "__config", NULL);
+    return g_file_test(gnu, G_FILE_TEST_EXISTS) || g_file_test(llvm, G_FILE_TEST_EXISTS);
+}
+
+// gcc spells its own folders with `..`, so only the end of one is sure to be in what it matches.
+static char *folder_pattern(const char *folder) {
+    const char *tail = strrchr(folder, '/');
+    const char *longer = memrchr(folder, '/', (size_t)(tail - folder));
+    if (longer && !strstr(tail, "++")) tail = longer;
+    return safe_length(tail) == strlen(tail) ? g_strconcat(tail, "/", NULL) : NULL;
+}
+
+// For a compiler that was configured to keep its headers anywhere. They must be on this machine.
+static char *find_cpp_library(const char *file) {
+    if (!g_path_is_absolute(file)) return NULL;
+    g_autofree char *folder = g_strdup(file);
+    for (char *slash; (slash = strrchr(folder, '/')) != folder;) {
+        *slash = '\0';
+        if (holds_cpp_library(folder)) return folder_pattern(folder);
+    }
+    return NULL;
+}
+
 char *gcc_standard_folder(const struct function *function) {
     if (!*function->file) {
         // Inlined from a header, but the address is that of the copy in the stripped library.
@@ -125,14 +150,17 @@ char *gcc_standard_folder(const struct function *function) {
                            g_str_has_prefix(function->func, "__gnu_cxx::");
         return is_standard ? g_strdup("/include/c++/") : NULL;
     }
-    // The C++ library, its part for one target, and the C library's inline functions.
+    // The C++ library, its part for one target, the same inside gcc's own folder (conda, Gentoo),
+    // and the C library's inline functions, also in a system root.
     static GRegex *folders;
     if (!folders) {
         folders = g_regex_new(
             "/include/([a-z0-9_-]+/)?c\\+\\+/(v1|[0-9][0-9.]*)/|"
-            "^/usr/include/([a-z0-9_]+-linux-[a-z0-9_]+/)?bits/",
+            "/gcc/[^/]+/[0-9][0-9.]*\\K/include/(c\\+\\+|g\\+\\+-v[0-9.]+)/|"
+            "/usr/include/([a-z0-9_]+-linux-[a-z0-9_]+/)?bits/",
             G_REGEX_OPTIMIZE, 0, NULL);
     }
     g_autoptr(GMatchInfo) match = NULL;
-    return g_regex_match(folders, function->file, 0, &match) ? g_match_info_fetch(match, 0) : NULL;
+    if (g_regex_match(folders, function->file, 0, &match)) return g_match_info_fetch(match, 0);
+    return is_cpp(function) ? find_cpp_library(function->file) : NULL;
 }

@@ -121,6 +121,24 @@ START_TEST(the_standard_library_goes_and_other_headers_stay) {
     ck_assert_str_eq(finish(), FILES "/include/c++/12/");
 }
 
+static const char *const standard_headers[][2] = {
+    {"/env/lib/gcc/x86_64-conda-linux-gnu/14.3.0/include/c++/bits/algo.h", "/include/c++/"},
+    {"/env/x86_64-conda-linux-gnu/include/c++/11.4.0/tuple", "/include/c++/11.4.0/"},
+    {"/usr/lib/gcc/x86_64-pc-linux-gnu/13/include/g++-v13/new", "/include/g++-v13/"},
+    {"/env/x86_64-conda-linux-gnu/sysroot/usr/include/bits/stdio2.h", "/usr/include/bits/"},
+    {"tools/headers/ext/atomicity.h", "/tools/headers/"},
+};
+
+START_TEST(the_standard_library_is_known_wherever_it_is) {
+    shell_ok("mkdir -p tools/headers/bits && touch tools/headers/bits/stl_algobase.h");
+    const char *file = keep(g_canonicalize_filename(standard_headers[_i][0], NULL));
+    begin();
+    call(MAIN, (struct function){"std::min", "std::min(int, int)", .file = file}, 1, 5);
+    call(MAIN, (struct function){"std::hash::of", "std::hash::of()", .file = "/my/include/c++/a.h"},
+         1, 5);
+    ck_assert_str_eq(finish(), keep(g_strconcat(FILES, standard_headers[_i][1], NULL)));
+}
+
 START_TEST(a_function_with_no_safe_name_is_reached_by_its_file) {
     begin();
     call(
@@ -198,6 +216,8 @@ SUITE(tuning) {
     tcase_add_loop_test(tests, a_costly_lookalike_goes_only_for_a_large_saving, 0, 2);
     tcase_add_test(tests, no_saving_is_worth_main_or_many_costly_functions);
     tcase_add_test(tests, the_standard_library_goes_and_other_headers_stay);
+    tcase_add_loop_test(tests, the_standard_library_is_known_wherever_it_is, 0,
+                        G_N_ELEMENTS(standard_headers));
     tcase_add_test(tests, a_function_with_no_safe_name_is_reached_by_its_file);
     tcase_add_test(tests, very_many_names_still_fit_in_one_argument);
     tcase_add_loop_test(tests, a_pattern_is_the_longest_safe_part_of_gccs_name, 0,
