@@ -11,6 +11,19 @@ static bool is_what_ran(const struct elf_file *file, const struct module_identit
            modified->tv_sec * INT64_C(1000000000) + modified->tv_nsec == identity->modified_ns;
 }
 
+static struct elf_file *open_if_it_ran(const struct module_identity *identity, const char *path) {
+    struct elf_file *file = elf_file_open(path, NULL);
+    if (file && !is_what_ran(file, identity)) g_clear_pointer(&file, elf_file_close);
+    return file;
+}
+
+bool binary_is_at(const struct module_identity *identity, const char *path) {
+    struct elf_file *file = open_if_it_ran(identity, path);
+    bool is_there = file != NULL;
+    elf_file_close(file);
+    return is_there;
+}
+
 static void open_code(struct binary *binary, const struct module_identity *identity) {
     g_autoptr(GError) error = NULL;
     binary->code = elf_file_open(identity->path, &error);
@@ -28,11 +41,14 @@ static bool describes_itself(const struct elf_file *file) {
     return elf_file_debug_info(file) && elf_file_section_of_type(file, SHT_SYMTAB);
 }
 
-struct binary *binary_open(const struct module_identity *identity,
+struct binary *binary_open(const struct module_identity *identity, const char *spare_path,
                            const struct debug_search *search) {
     struct binary *binary = g_new0(struct binary, 1);
     binary->search = search;
+    binary->has_build_id = identity->build_id_size > 0;
     open_code(binary, identity);
+    if (!binary->code && spare_path) binary->code = open_if_it_ran(identity, spare_path);
+    if (!binary->code) binary->code = debug_files_find_copy(search, identity);
     if (!describes_itself(binary->code)) {
         binary->debug = debug_files_find(search, identity, binary->code);
     }
@@ -43,6 +59,7 @@ struct binary *binary_open(const struct module_identity *identity,
 void binary_free(struct binary *binary) {
     source_index_free(binary->sources);
     symbol_table_free(binary->symbols);
+    g_clear_pointer(&binary->described, symbol_table_free);
     elf_file_close(binary->debug);
     elf_file_close(binary->code);
     g_free(binary->why_no_code);
@@ -66,6 +83,11 @@ struct source_index *binary_sources(struct binary *binary) {
     return binary->sources;
 }
 
+const struct symbol_table *binary_described(struct binary *binary) {
+    if (!binary->described) binary->described = symbol_table_from_dwarf(binary_sources(binary));
+    return binary->described;
+}
+
 // Whether libdw reads zstd depends on how it was built, so only trying can tell.
 static bool has_unreadable_compression(struct binary *binary, Elf_Scn *debug_info) {
     GElf_Chdr header;
@@ -74,11 +96,15 @@ static bool has_unreadable_compression(struct binary *binary, Elf_Scn *debug_inf
 }
 
 static const char *missing_information(struct binary *binary) {
-    if (!binary->symbols->has_local_symbols) {
+    Elf_Scn *debug_info = elf_file_debug_info(dwarf_holder(binary));
+    if (!debug_info && !binary->symbols->has_local_symbols) {
         return "is stripped, so only exported functions have names; use an unstripped build or "
                "install its debug file";
     }
-    Elf_Scn *debug_info = elf_file_debug_info(dwarf_holder(binary));
+    if (!debug_info && !binary->symbols->has_start_up_symbols) {
+        return "has no debug information, so files and lines are missing, and so are the names of "
+               "static functions if it was linked with -x; build with -g";
+    }
     if (!debug_info)
         return "has no debug information, so files and lines are missing; build with -g";
     if (has_unreadable_compression(binary, debug_info)) {
@@ -102,6 +128,11 @@ char *binary_problem(struct binary *binary, const char *path) {
         return g_strdup_printf("%s %s; its names come from the matching debug file %s", path,
                                binary->why_no_code, binary->debug->path);
     }
-    return g_strdup_printf("%s %s, so its functions have no names; restore it or profile again",
-                           path, binary->why_no_code);
+    // Names are stored with the profile, so putting the file back afterwards would not help.
+    const char *remedy = binary->has_build_id
+                             ? ", or with a copy of it in a folder that CALLPROF_DEBUG_PATH names"
+                             : "";
+    return g_strdup_printf(
+        "%s %s, so its functions have no names; profile again with the file left in place%s", path,
+        binary->why_no_code, remedy);
 }

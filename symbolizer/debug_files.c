@@ -100,6 +100,29 @@ struct elf_file *debug_files_find(const struct debug_search *search,
     return file ? file : download(search, &wanted);
 }
 
+static struct elf_file *find_copy_in(const char *folder, const struct module_identity *identity) {
+    g_autoptr(GDir) entries = g_dir_open(folder, 0, NULL);
+    for (const char *name; entries && (name = g_dir_read_name(entries));) {
+        g_autofree char *path = g_build_filename(folder, name, NULL);
+        struct elf_file *file = elf_file_open(path, NULL);
+        if (elf_file_section_named(file, ".text") &&
+            elf_file_has_build_id(file, identity->build_id, identity->build_id_size)) {
+            return file;
+        }
+        elf_file_close(file);
+    }
+    return NULL;
+}
+
+struct elf_file *debug_files_find_copy(const struct debug_search *search,
+                                       const struct module_identity *identity) {
+    struct elf_file *file = NULL;
+    for (guint i = 0; !file && identity->build_id_size > 0 && i < search->roots->len; i++) {
+        file = find_copy_in(search->roots->pdata[i], identity);
+    }
+    return file;
+}
+
 struct elf_file *debug_files_find_shared(const struct debug_search *search,
                                          const struct elf_file *holder, Dwarf *dwarf) {
     const char *name = NULL;

@@ -16,6 +16,10 @@ struct elf_file *debug_files_find(const struct debug_search *search,
                                   const struct module_identity *identity,
                                   const struct elf_file *code);
 
+// A copy of the module itself, under any name, directly in one of the roots; or NULL.
+struct elf_file *debug_files_find_copy(const struct debug_search *search,
+                                       const struct module_identity *identity);
+
 // The file into which dwz moved part of `dwarf`, which was read from `holder`; or NULL.
 struct elf_file *debug_files_find_shared(const struct debug_search *search,
                                          const struct elf_file *holder, Dwarf *dwarf);

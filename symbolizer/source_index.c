@@ -6,10 +6,9 @@
 
 #include <dwarf.h>
 
+#include "symbolizer/scopes.h"
+#include "symbolizer/short_name.h"
 #include "symbolizer/sorted_offsets.h"
-
-// Bounds recursion and chains of references, which a damaged file could make endless.
-enum { MAX_NESTING = 128 };
 
 struct unit_range {
     uint64_t start, end;
@@ -25,8 +24,8 @@ struct source_index {
     GArray *ranges;             // of struct unit_range, sorted by start
     GHashTable *indexed_units;  // a set of Dwarf_CU *
     GHashTable *functions;      // first address to Dwarf_Die *
-    GHashTable *hosts;          // in Fortran, a DIE's addr to the Dwarf_Die * that contains it
     GHashTable *paths;          // libdw's file name, by pointer, to the full path
+    struct scopes *scopes;
 };
 
 static int compare_ranges(const void *left, const void *right) {
@@ -69,7 +68,7 @@ struct source_index *source_index_new(const struct elf_file *file,
     index->ranges = read_unit_ranges(dwarf);
     index->indexed_units = g_hash_table_new(NULL, NULL);
     index->functions = g_hash_table_new_full(NULL, NULL, NULL, g_free);
-    index->hosts = g_hash_table_new_full(NULL, NULL, NULL, g_free);
+    index->scopes = scopes_new();
     index->paths = g_hash_table_new_full(NULL, NULL, NULL, g_free);
     // Left to itself, libdw would open the shared file without checking its build-id.
     bool lacks_shared = !index->shared_dwarf && elf_file_section_named(file, ".gnu_debugaltlink");
@@ -81,7 +80,7 @@ struct source_index *source_index_new(const struct elf_file *file,
 void source_index_free(struct source_index *index) {
     if (!index) return;
     g_hash_table_unref(index->paths);
-    g_hash_table_unref(index->hosts);
+    scopes_free(index->scopes);
     g_hash_table_unref(index->functions);
     g_hash_table_unref(index->indexed_units);
     g_array_unref(index->ranges);
@@ -97,38 +96,32 @@ static const char *text_attribute(Dwarf_Die *die, unsigned name) {
     return dwarf_formstring(dwarf_attr_integrate(die, name, &attribute));
 }
 
-static bool is_fortran(Dwarf_Die *unit) {
-    int language = dwarf_srclang(unit);
-    return language == DW_LANG_Fortran77 || language == DW_LANG_Fortran90 ||
-           language == DW_LANG_Fortran95 || language == DW_LANG_Fortran03 ||
-           language == DW_LANG_Fortran08;
-}
-
-static void index_function(struct source_index *index, Dwarf_Die *function) {
-    Dwarf_Addr base = 0;
-    Dwarf_Addr start = 0;
-    Dwarf_Addr end = 0;
-    for (ptrdiff_t next = 0; (next = dwarf_ranges(function, next, &base, &start, &end)) > 0;) {
-        if (g_hash_table_contains(index->functions, GSIZE_TO_POINTER(start))) continue;
-        g_hash_table_insert(index->functions, GSIZE_TO_POINTER(start),
-                            g_memdup2(function, sizeof *function));
-    }
-}
+// Is given each piece of a function's code.
+typedef void code_visitor(Dwarf_Die *function, uint64_t start, uint64_t end, void *context);
 
 // NOLINTNEXTLINE(misc-no-recursion): bounded by MAX_NESTING
-static void index_children(struct source_index *index, Dwarf_Die *parent, bool note_hosts,
-                           int depth) {
+static void visit_code(Dwarf_Die *parent, code_visitor *visit, void *context, int depth) {
     Dwarf_Die child;
     if (depth > MAX_NESTING || dwarf_child(parent, &child) != 0) return;
     do {
         int tag = dwarf_tag(&child);
-        if (tag == DW_TAG_subprogram) index_function(index, &child);
-        if (tag == DW_TAG_subprogram && note_hosts && depth > 0) {
-            g_hash_table_insert(index->hosts, child.addr, g_memdup2(parent, sizeof *parent));
+        Dwarf_Addr base = 0, start = 0, end = 0;
+        ptrdiff_t next = 0;
+        while (tag == DW_TAG_subprogram &&
+               (next = dwarf_ranges(&child, next, &base, &start, &end)) > 0) {
+            visit(&child, start, end, context);
         }
         // Inlined calls make up most of an optimised unit, and define nothing.
-        if (tag != DW_TAG_inlined_subroutine) index_children(index, &child, note_hosts, depth + 1);
+        if (tag != DW_TAG_inlined_subroutine) visit_code(&child, visit, context, depth + 1);
     } while (dwarf_siblingof(&child, &child) == 0);
+}
+
+static void index_function(Dwarf_Die *function, uint64_t start, uint64_t end G_GNUC_UNUSED,
+                           void *context) {
+    struct source_index *index = context;
+    if (g_hash_table_contains(index->functions, GSIZE_TO_POINTER(start))) return;
+    g_hash_table_insert(index->functions, GSIZE_TO_POINTER(start),
+                        g_memdup2(function, sizeof *function));
 }
 
 static bool is_special_file(const char *folder, const char *name) {
@@ -153,11 +146,7 @@ static bool find_split_unit(struct source_index *index, Dwarf_Die *skeleton, Dwa
 static void index_unit(struct source_index *index, Dwarf_Die *unit) {
     if (!g_hash_table_add(index->indexed_units, unit->cu)) return;
     Dwarf_Die split;
-    if (find_split_unit(index, unit, &split)) {
-        unit = &split;
-        g_hash_table_add(index->indexed_units, unit->cu);
-    }
-    index_children(index, unit, is_fortran(unit), 0);
+    visit_code(find_split_unit(index, unit, &split) ? &split : unit, index_function, index, 0);
 }
 
 // Returns the function, if any, and sets `unit` to one that covers `offset`, if any.
@@ -218,30 +207,67 @@ struct source_position source_index_position(struct source_index *index, uint64_
     return (struct source_position){full_path(index, unit, dwarf_linesrc(row, NULL, NULL)), line};
 }
 
-// Optimised code refers to a description of the procedure, which has the name and the nesting.
-static Dwarf_Die origin_of(Dwarf_Die die) {
-    Dwarf_Attribute attribute;
-    Dwarf_Die origin;
-    for (int i = 0; i < MAX_NESTING; i++) {
-        if (!dwarf_formref_die(dwarf_attr(&die, DW_AT_abstract_origin, &attribute), &origin)) break;
-        die = origin;
-    }
-    return die;
+char *source_index_unit(struct source_index *index, uint64_t offset) {
+    Dwarf_Die *unit = NULL;
+    Dwarf_Die *function = find_function(index, offset, &unit);
+    Dwarf_Die own_unit;
+    if (function) unit = dwarf_diecu(function, &own_unit, NULL, NULL);
+    const char *name = unit ? dwarf_diename(unit) : NULL;
+    // gcc's link-time optimisation makes units of its own.
+    if (g_strcmp0(name, "<artificial>") == 0) name = source_index_position(index, offset).file;
+    return g_strdup(name);
+}
+
+static Dwarf_Die *function_at(struct source_index *index, uint64_t offset) {
+    Dwarf_Die *unit = NULL;
+    return find_function(index, offset, &unit);
+}
+
+static char *short_qualified_name(struct source_index *index, Dwarf_Die *function) {
+    g_autofree char *name = scopes_qualified_name(index->scopes, function);
+    char *shortened = name ? short_name(name) : NULL;
+    if (shortened && !*shortened) g_clear_pointer(&shortened, g_free);
+    return shortened;
+}
+
+char *source_index_name(struct source_index *index, uint64_t offset) {
+    Dwarf_Die *function = function_at(index, offset);
+    return function ? short_qualified_name(index, function) : NULL;
 }
 
 char *source_index_fortran_name(struct source_index *index, uint64_t offset) {
-    Dwarf_Die *covering_unit = NULL;
-    Dwarf_Die *function = find_function(index, offset, &covering_unit);
-    if (!function) return NULL;
-    Dwarf_Die origin = origin_of(*function);
-    Dwarf_Die unit;
-    const char *own_name = dwarf_diename(&origin);
-    if (!own_name || !dwarf_diecu(&origin, &unit, NULL, NULL) || !is_fortran(&unit)) return NULL;
-    index_unit(index, &unit);
-    GString *name = g_string_new(own_name);
-    for (Dwarf_Die *host = &origin; (host = g_hash_table_lookup(index->hosts, host->addr));) {
-        const char *host_name = dwarf_diename(host);
-        if (host_name) g_string_prepend(g_string_prepend(name, "::"), host_name);
+    Dwarf_Die *function = function_at(index, offset);
+    if (!function || !scopes_is_fortran(function)) return NULL;
+    return scopes_qualified_name(index->scopes, function);
+}
+
+static char *symbol_of(struct source_index *index, Dwarf_Die *function) {
+    const char *linkage = scopes_linkage_name(function);
+    return linkage && *linkage ? g_strdup(linkage) : short_qualified_name(index, function);
+}
+
+char *source_index_symbol(struct source_index *index, uint64_t offset) {
+    Dwarf_Die *function = function_at(index, offset);
+    return function ? symbol_of(index, function) : NULL;
+}
+
+struct tour {
+    struct source_index *index;
+    described_visitor *visit;
+    void *context;
+};
+
+static void describe(Dwarf_Die *function, uint64_t start, uint64_t end, void *context) {
+    const struct tour *tour = context;
+    g_autofree char *name = symbol_of(tour->index, function);
+    if (name) tour->visit(&(struct described_function){start, end - start, name}, tour->context);
+}
+
+void source_index_each_function(struct source_index *index, described_visitor *visit,
+                                void *context) {
+    struct tour tour = {index, visit, context};
+    Dwarf_Die unit, split;
+    for (Dwarf_CU *at = NULL; !dwarf_get_units(index->dwarf, at, &at, NULL, NULL, &unit, NULL);) {
+        visit_code(find_split_unit(index, &unit, &split) ? &split : &unit, describe, &tour, 0);
     }
-    return g_string_free(name, FALSE);
 }

@@ -19,8 +19,27 @@ void source_index_free(struct source_index *index);  // accepts NULL
 // Where the function that starts at `offset` is defined.
 struct source_position source_index_position(struct source_index *index, uint64_t offset);
 
-// The qualified name of the procedure that starts at `offset`, for the caller to free. NULL unless
-// it was written in Fortran.
+// These four describe the function that starts at `offset`, with a text for the caller to free, or
+// NULL when that is unknown.
+
+// The source file that was given to the compiler.
+char *source_index_unit(struct source_index *index, uint64_t offset);
+// Its qualified name, without template arguments.
+char *source_index_name(struct source_index *index, uint64_t offset);
+// The same, but NULL unless it was written in Fortran.
 char *source_index_fortran_name(struct source_index *index, uint64_t offset);
+// What can stand for its symbol: the linkage name, or else the qualified name.
+char *source_index_symbol(struct source_index *index, uint64_t offset);
+
+// A piece of a function's code. If the linker discarded it, `offset` is a mark such as 0.
+struct described_function {
+    uint64_t offset, size;
+    const char *name;  // as source_index_symbol gives it; lasts only for the visit
+};
+
+// Reads every unit, which takes long in a large module.
+typedef void described_visitor(const struct described_function *function, void *context);
+void source_index_each_function(struct source_index *index, described_visitor *visit,
+                                void *context);
 
 #endif

@@ -5,6 +5,7 @@
 
 #include "symbolizer/fortran_names.h"
 #include "symbolizer/sorted_offsets.h"
+#include "symbolizer/stubs.h"
 
 enum { HIDDEN_VERSION = 0x8000 };
 
@@ -34,10 +35,15 @@ static void add_symbol(struct symbol_table *table, const GElf_Sym *symbol, const
     int type = GELF_ST_TYPE(symbol->st_info);
     if (fortran_is_evident(name, type == STT_FILE)) table->has_fortran = true;
     if ((type != STT_FUNC && type != STT_GNU_IFUNC) || symbol->st_value == 0) return;
+    if (strcmp(name, "frame_dummy") == 0) table->has_start_up_symbols = true;
     // An undefined function has a value only when its PLT stub serves as its address.
     bool is_plt_stub = symbol->st_shndx == SHN_UNDEF;
-    struct function_symbol function = {symbol->st_value, is_plt_stub ? 0 : symbol->st_size, name,
-                                       rank_of(symbol, name, is_exported), is_plt_stub};
+    struct function_symbol function = {symbol->st_value,
+                                       is_plt_stub ? 0 : symbol->st_size,
+                                       name,
+                                       rank_of(symbol, name, is_exported),
+                                       is_plt_stub,
+                                       0};
     g_array_append_val(table->functions, function);
     if (is_exported && !is_plt_stub && type == STT_FUNC) {
         g_hash_table_insert(table->exports, (char *)name, GSIZE_TO_POINTER(function.offset));
@@ -94,32 +100,103 @@ static int compare_functions(const void *left, const void *right) {
     return strcmp(a->name, b->name);
 }
 
-static void keep_best_aliases(GArray *functions) {
+static void keep_best_aliases(struct symbol_table *table) {
+    GArray *functions = table->functions;
     g_array_sort(functions, compare_functions);
     struct function_symbol *all = (struct function_symbol *)functions->data;
     guint kept = 0;
-    for (guint i = 0; i < functions->len; i++) {
-        if (kept == 0 || all[kept - 1].offset != all[i].offset) all[kept++] = all[i];
-        all[kept - 1].size = MAX(all[kept - 1].size, all[i].size);
+    for (guint first = 0, end = 0; first < functions->len; first = end) {
+        struct function_symbol best = all[first];
+        for (; end < functions->len && all[end].offset == best.offset; end++) {
+            best.size = MAX(best.size, all[end].size);
+        }
+        if (end - first > 1) g_array_append_vals(table->aliases, all + first, end - first);
+        all[kept++] = best;
     }
     g_array_set_size(functions, kept);
 }
 
-struct symbol_table *symbol_table_new(const struct elf_file *code, const struct elf_file *debug) {
+// gcc's target_clones makes `sum.avx2`, `sum.default` and `sum.resolver`. Maps the offset of each
+// such resolver to `sum`, and `sum` to the offset of its default.
+static void list_clones(struct symbol_table *table, GHashTable *resolvers, GHashTable *defaults) {
+    for (guint i = 0; i < table->functions->len; i++) {
+        const struct function_symbol *function =
+            &g_array_index(table->functions, struct function_symbol, i);
+        const char *dot = strchr(function->name, '.');
+        bool is_resolver = dot && g_str_has_prefix(dot, ".resolver");
+        if (!is_resolver && !(dot && g_str_has_prefix(dot, ".default"))) continue;
+        char *stem =
+            g_string_chunk_insert_len(table->copied_names, function->name, dot - function->name);
+        gpointer offset = GSIZE_TO_POINTER(function->offset);
+        if (is_resolver) {
+            g_hash_table_insert(resolvers, offset, stem);
+        } else {
+            g_hash_table_insert(defaults, stem, offset);
+        }
+    }
+}
+
+// Each clone gives the hooks the address of the stub that it is called through, which most linkers
+// leave without a symbol.
+static void add_clone_stubs(struct symbol_table *table, const struct elf_file *code) {
+    g_autoptr(GHashTable) resolvers = g_hash_table_new(NULL, NULL);
+    g_autoptr(GHashTable) defaults = g_hash_table_new(g_str_hash, g_str_equal);
+    list_clones(table, resolvers, defaults);
+    if (g_hash_table_size(resolvers) == 0) return;
+    g_autoptr(GArray) slots = stubs_read_slots(code);
+    g_autoptr(GArray) stubs = stubs_find(code, slots);
+    for (guint i = 0; i < stubs->len; i++) {
+        const struct stub *stub = &g_array_index(stubs, struct stub, i);
+        const char *name = g_hash_table_lookup(resolvers, GSIZE_TO_POINTER(stub->slot.resolver));
+        if (!name) continue;
+        uint64_t body = GPOINTER_TO_SIZE(g_hash_table_lookup(defaults, name));
+        struct function_symbol function = {.offset = stub->offset, .name = name, .body = body};
+        g_array_append_val(table->functions, function);
+    }
+}
+
+static struct symbol_table *empty_table(void) {
     struct symbol_table *table = g_new0(struct symbol_table, 1);
     table->functions = g_array_new(FALSE, FALSE, sizeof(struct function_symbol));
+    table->aliases = g_array_new(FALSE, FALSE, sizeof(struct function_symbol));
     table->exports = g_hash_table_new(g_str_hash, g_str_equal);
     table->copied_names = g_string_chunk_new(4096);
+    return table;
+}
+
+static void add_described(const struct described_function *described, void *context) {
+    struct symbol_table *table = context;
+    // Linkers mark discarded code with an address at either end of the range.
+    if (described->offset <= 1 || described->offset >= UINT64_MAX - 1) return;
+    struct function_symbol function = {
+        .offset = described->offset,
+        .size = described->size,
+        .name = g_string_chunk_insert(table->copied_names, described->name),
+    };
+    g_array_append_val(table->functions, function);
+}
+
+struct symbol_table *symbol_table_from_dwarf(struct source_index *sources) {
+    struct symbol_table *table = empty_table();
+    if (sources) source_index_each_function(sources, add_described, table);
+    keep_best_aliases(table);
+    return table;
+}
+
+struct symbol_table *symbol_table_new(const struct elf_file *code, const struct elf_file *debug) {
+    struct symbol_table *table = empty_table();
     add_section(table, code, SHT_DYNSYM);
     table->has_local_symbols = add_section(table, debug, SHT_SYMTAB) ||
                                add_section(table, code, SHT_SYMTAB) ||
                                add_mini_debug_info(table, code);
-    keep_best_aliases(table->functions);
+    add_clone_stubs(table, code);
+    keep_best_aliases(table);
     return table;
 }
 
 void symbol_table_free(struct symbol_table *table) {
     g_array_unref(table->functions);
+    g_array_unref(table->aliases);
     g_hash_table_unref(table->exports);
     g_string_chunk_free(table->copied_names);
     g_free(table);
@@ -131,6 +208,13 @@ const struct function_symbol *symbol_table_find(const struct symbol_table *table
     if (count == 0) return NULL;
     const struct function_symbol *nearest = &all[count - 1];
     return offset - nearest->offset < MAX(nearest->size, 1) ? nearest : NULL;
+}
+
+const struct function_symbol *symbol_table_aliases(const struct symbol_table *table,
+                                                   uint64_t offset, guint *count) {
+    guint first = offset ? count_starting_by(table->aliases, offset - 1) : 0;
+    *count = count_starting_by(table->aliases, offset) - first;
+    return *count ? &g_array_index(table->aliases, struct function_symbol, first) : NULL;
 }
 
 bool symbol_table_find_export(const struct symbol_table *table, const char *name,

@@ -1,12 +1,20 @@
 // Keeps the modules, and resolves each of their offsets once.
 #include "symbolizer/symbolizer.h"
 
+#include <fcntl.h>
 #include <inttypes.h>
+#include <unistd.h>
 
 #include "symbolizer/binary.h"
+#include "symbolizer/folding.h"
 #include "symbolizer/module.h"
 #include "symbolizer/names.h"
 #include "symbolizer/valid_text.h"
+
+enum {
+    MOST_HELD_FILES = 256,  // a quarter of the usual limit on descriptors
+    MOST_FOLDED_NAMES = 4,
+};
 
 struct symbolizer {
     struct debug_search search;
@@ -14,14 +22,17 @@ struct symbolizer {
     GPtrArray *binaries;      // owns them
     GHashTable *by_build_id;  // the complete binaries, which copies at other paths share
     GStringChunk *strings;
+    unsigned held_files;
 };
 
 struct symbolizer_module {
     struct symbolizer *symbolizer;
     struct module_identity identity;
     const char *name;
-    struct binary *binary;  // NULL until something is asked
-    GHashTable *symbols;    // offset to struct resolved_symbol
+    struct binary *binary;    // NULL until something is asked
+    GHashTable *symbols;      // offset to struct resolved_symbol
+    struct folding *folding;  // NULL until that is asked
+    int held;                 // a descriptor of its file, or -1
 };
 
 struct resolved_symbol {
@@ -40,6 +51,8 @@ static const char *keep_text(struct symbolizer *symbolizer, char *text) {
 static void free_module(void *pointer) {
     struct symbolizer_module *module = pointer;
     g_hash_table_unref(module->symbols);
+    folding_free(module->folding);
+    if (module->held >= 0) close(module->held);
     g_free((void *)module->identity.build_id);
     g_free(module);
 }
@@ -98,11 +111,32 @@ struct symbolizer_module *symbolizer_open(struct symbolizer *symbolizer,
         .name = *identity->path ? keep_text(symbolizer, g_path_get_basename(identity->path))
                                 : "[anonymous]",
         .symbols = g_hash_table_new_full(NULL, NULL, NULL, g_free),
+        .held = -1,
     };
     module->identity.path = g_string_chunk_insert(symbolizer->strings, identity->path);
     module->identity.build_id = g_memdup2(identity->build_id, identity->build_id_size);
     g_hash_table_insert(symbolizer->modules, g_steal_pointer(&key), module);
     return module;
+}
+
+static char *descriptor_path(int descriptor) {
+    return descriptor < 0 ? NULL : g_strdup_printf("/proc/self/fd/%d", descriptor);
+}
+
+// A mapping would need no descriptor, but raises SIGBUS once someone has written over the file.
+bool symbolizer_hold(struct symbolizer_module *module, const char *path) {
+    if (module->held >= 0) return true;
+    if (module->symbolizer->held_files == MOST_HELD_FILES) return false;
+    int descriptor = open(path, O_PATH | O_CLOEXEC);
+    if (descriptor < 0) return false;
+    g_autofree char *own_path = descriptor_path(descriptor);
+    if (!binary_is_at(&module->identity, own_path)) {
+        close(descriptor);
+        return false;
+    }
+    module->held = descriptor;
+    module->symbolizer->held_files++;
+    return true;
 }
 
 static struct binary *binary_of(struct symbolizer_module *module) {
@@ -111,7 +145,8 @@ static struct binary *binary_of(struct symbolizer_module *module) {
     g_autofree char *id = build_id_text(module->identity.build_id, module->identity.build_id_size);
     module->binary = g_hash_table_lookup(symbolizer->by_build_id, id);
     if (module->binary) return module->binary;
-    module->binary = binary_open(&module->identity, &symbolizer->search);
+    g_autofree char *spare_path = descriptor_path(module->held);
+    module->binary = binary_open(&module->identity, spare_path, &symbolizer->search);
     g_ptr_array_add(symbolizer->binaries, module->binary);
     if (*id && binary_is_complete(module->binary)) {
         g_hash_table_insert(symbolizer->by_build_id, g_steal_pointer(&id), module->binary);
@@ -135,6 +170,11 @@ const char *symbolizer_module_problem(struct symbolizer_module *module) {
     return problem ? keep_text(module->symbolizer, problem) : NULL;
 }
 
+// The offset at which DWARF describes it.
+static uint64_t code_of(const struct function_symbol *function) {
+    return function->body ? function->body : function->offset;
+}
+
 // Only DWARF names a main program (`MAIN__`), gives the host of a contained procedure (`step.0`),
 // and tells an external procedure (`solve_`) from a C function.
 static char *fortran_name(struct binary *binary, const struct function_symbol *function) {
@@ -145,17 +185,37 @@ static char *fortran_name(struct binary *binary, const struct function_symbol *f
     return sources ? source_index_fortran_name(sources, function->offset) : NULL;
 }
 
+// Compilers extend the mangling faster than demanglers follow. The symbol stays as the signature,
+// since it alone tells overloads apart.
+static void name_from_dwarf(struct binary *binary, const struct function_symbol *function,
+                            struct names *names) {
+    if (!g_str_has_prefix(names->func, "_Z") || function->is_plt_stub) return;
+    struct source_index *sources = binary_sources(binary);
+    g_autofree char *name = sources ? source_index_name(sources, code_of(function)) : NULL;
+    if (!name) return;
+    g_autofree char *mangled = names->func;
+    names->func = g_strconcat(name, strchr(mangled, '.'), NULL);
+}
+
 static void name_function(struct symbolizer_module *module, struct resolved_symbol *resolved) {
     const struct function_symbol *function = resolved->function;
     struct symbol *symbol = &resolved->symbol;
     char *procedure = fortran_name(module->binary, function);
     struct names names = procedure ? (struct names){procedure, g_strdup(procedure)}
                                    : names_from_symbol(function->name);
+    name_from_dwarf(module->binary, function, &names);
     symbol->func = keep_text(module->symbolizer, names.func);
     symbol->signature = keep_text(module->symbolizer, names.signature);
     symbol->linkage =
         keep_text(module->symbolizer, g_strndup(function->name, strcspn(function->name, "@")));
     symbol->is_plt_stub = function->is_plt_stub;
+    symbol->start = function->offset;
+    symbol->size = function->size;
+}
+
+static const struct function_symbol *find_function(struct binary *binary, uint64_t offset) {
+    const struct function_symbol *function = symbol_table_find(binary->symbols, offset);
+    return function ? function : symbol_table_find(binary_described(binary), offset);
 }
 
 static struct resolved_symbol *resolve_name(struct symbolizer_module *module, uint64_t offset) {
@@ -165,7 +225,7 @@ static struct resolved_symbol *resolve_name(struct symbolizer_module *module, ui
     resolved = g_new(struct resolved_symbol, 1);
     *resolved = (struct resolved_symbol){
         .symbol = {.linkage = "", .file = ""},
-        .function = symbol_table_find(binary_of(module)->symbols, offset),
+        .function = find_function(binary_of(module), offset),
     };
     if (resolved->function) {
         name_function(module, resolved);
@@ -189,10 +249,41 @@ const struct symbol *symbolizer_lookup(struct symbolizer_module *module, uint64_
     struct source_index *sources = binary_sources(module->binary);
     if (!sources) return symbol;
     struct source_position position =
-        source_index_position(sources, resolved->function ? resolved->function->offset : offset);
+        source_index_position(sources, resolved->function ? code_of(resolved->function) : offset);
     if (position.file) symbol->file = keep_text(module->symbolizer, g_strdup(position.file));
     symbol->line = position.line;
     return symbol;
+}
+
+const char *symbolizer_source_name(struct symbolizer_module *module, uint64_t offset) {
+    struct source_index *sources = binary_sources(binary_of(module));
+    char *name = sources ? source_index_name(sources, offset) : NULL;
+    return name ? keep_text(module->symbolizer, name)
+                : symbolizer_lookup_name(module, offset)->func;
+}
+
+const char *symbolizer_unit(struct symbolizer_module *module, uint64_t offset) {
+    struct source_index *sources = binary_sources(binary_of(module));
+    char *unit = sources ? source_index_unit(sources, offset) : NULL;
+    return unit ? keep_text(module->symbolizer, unit) : NULL;
+}
+
+const char *symbolizer_folded(struct symbolizer_module *module, uint64_t offset) {
+    if (!module->folding) module->folding = folding_new(binary_of(module));
+    g_autoptr(GPtrArray) names = folding_find(module->folding, offset);
+    if (!names) return NULL;
+    // The name that its row has comes first.
+    const char *own = symbolizer_lookup_name(module, offset)->func;
+    guint place = 0;
+    if (g_ptr_array_find_with_equal_func(names, own, g_str_equal, &place)) {
+        g_ptr_array_remove_index(names, place);
+    }
+    GString *text = g_string_new(own);
+    guint shown = MIN(names->len, MOST_FOLDED_NAMES - 1);
+    for (guint i = 0; i < shown; i++)
+        g_string_append_printf(text, " = %s", (char *)names->pdata[i]);
+    if (names->len > shown) g_string_append_printf(text, " = %u more", names->len - shown);
+    return keep_text(module->symbolizer, g_string_free(text, FALSE));
 }
 
 bool symbolizer_find_export(struct symbolizer_module *module, const char *linkage,
@@ -200,14 +291,24 @@ bool symbolizer_find_export(struct symbolizer_module *module, const char *linkag
     return symbol_table_find_export(binary_of(module)->symbols, linkage, offset);
 }
 
-void symbolizer_each_function(struct symbolizer_module *module, symbolizer_visitor *visit,
-                              void *context) {
-    GArray *functions = binary_of(module)->symbols->functions;
-    for (guint i = 0; i < functions->len; i++) {
+// Visits the functions of `table`, but for those that `visited` has.
+static void visit_table(struct symbolizer_module *module, const struct symbol_table *table,
+                        const struct symbol_table *visited, symbolizer_visitor *visit,
+                        void *context) {
+    for (guint i = 0; i < table->functions->len; i++) {
         const struct function_symbol *function =
-            &g_array_index(functions, struct function_symbol, i);
+            &g_array_index(table->functions, struct function_symbol, i);
         if (names_is_fragment(function->name)) continue;
+        if (visited && symbol_table_find(visited, function->offset)) continue;
         const struct symbol *symbol = symbolizer_lookup_name(module, function->offset);
         visit(function->offset, symbol->func, symbol->signature, context);
     }
+}
+
+void symbolizer_each_function(struct symbolizer_module *module, symbolizer_visitor *visit,
+                              void *context) {
+    struct binary *binary = binary_of(module);
+    visit_table(module, binary->symbols, NULL, visit, context);
+    if (binary->symbols->has_start_up_symbols) return;
+    visit_table(module, binary_described(binary), binary->symbols, visit, context);
 }

@@ -6,6 +6,7 @@
 #ifndef CALLPROF_SYMBOLIZER_H
 #define CALLPROF_SYMBOLIZER_H
 
+#include <glib.h>
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
@@ -30,16 +31,24 @@ struct symbol {
     const char *file;       // empty when unknown
     unsigned line;          // 0 when unknown
     bool is_plt_stub;       // the offset is a stub for `linkage`, which another module defines
+    uint64_t start, size;   // of the function's code; 0 when unknown
 };
 
 // Nothing is fetched from a debuginfod server unless `use_debuginfod` is set.
 struct symbolizer *symbolizer_new(bool use_debuginfod);
 void symbolizer_free(struct symbolizer *symbolizer);
 
+typedef struct symbolizer Symbolizer;
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Symbolizer, symbolizer_free)
+
 // Never fails: a missing or rebuilt file gives a module that has a problem and no names. Equal
 // identities give the same module, and the file is only read once something is asked of it.
 struct symbolizer_module *symbolizer_open(struct symbolizer *symbolizer,
                                           const struct module_identity *identity);
+
+// Keeps the module's file open by way of `path`, so that it can be read after it has been deleted
+// or replaced. False if another file or none is there, or if too many are held.
+bool symbolizer_hold(struct symbolizer_module *module, const char *path);
 
 // The file's name without its folder, as valid UTF-8.
 const char *symbolizer_module_name(const struct symbolizer_module *module);
@@ -53,6 +62,16 @@ const struct symbol *symbolizer_lookup(struct symbolizer_module *module, uint64_
 
 // The same, but much cheaper in a large module: `file` and `line` may be left unknown.
 const struct symbol *symbolizer_lookup_name(struct symbolizer_module *module, uint64_t offset);
+
+// The name under which the function at `offset` was defined, whichever alias its row has.
+const char *symbolizer_source_name(struct symbolizer_module *module, uint64_t offset);
+
+// The source file that was compiled into the function at `offset`; NULL when unknown.
+const char *symbolizer_unit(struct symbolizer_module *module, uint64_t offset);
+
+// If the linker folded several functions into the one at `offset`, a list of them for people, such
+// as `get_x = get_y`. Otherwise NULL.
+const char *symbolizer_folded(struct symbolizer_module *module, uint64_t offset);
 
 // Finds where `module` defines the exported function `linkage`; false when it does not.
 bool symbolizer_find_export(struct symbolizer_module *module, const char *linkage,

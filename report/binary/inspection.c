@@ -6,10 +6,9 @@
 #include <unistd.h>
 
 #include "report/base/error.h"
+#include "report/binary/hook_names.h"
 #include "report/binary/other_files.h"
 #include "symbolizer/elf_file.h"
-
-static const char entry_hook[] = "__cyg_profile_func_enter";
 
 struct bytes {
     const char *start;
@@ -98,7 +97,7 @@ static bool read_dynamic(const struct elf_file *file, struct inspection *inspect
     }
     if (!elf_file_section_of_type(file, SHT_DYNSYM)) {
         inspection->calls_hooks =
-            memmem(strings.start, strings.size, entry_hook, sizeof entry_hook);
+            memmem(strings.start, strings.size, ENTRY_HOOK_NAME, sizeof ENTRY_HOOK_NAME);
     }
     GElf_Dyn entry;
     for (int i = 0; gelf_getdyn(entries, i, &entry) && entry.d_tag != DT_NULL; i++) {
@@ -120,7 +119,9 @@ static void read_symbols(const struct elf_file *file, GElf_Word type,
     for (int i = 0; gelf_getsym(data, i, &symbol); i++) {
         const char *name = elf_strptr(file->elf, header.sh_link, symbol.st_name);
         inspection->is_bytecode |= g_strcmp0(name, "__gnu_lto_slim") == 0;
-        if (g_strcmp0(name, entry_hook) != 0) continue;
+        enum hook_role role = hook_role_of(name);
+        inspection->calls_exit_hook |= role == HOOK_EXIT && symbol.st_shndx == SHN_UNDEF;
+        if (role != HOOK_ENTRY) continue;
         inspection->calls_hooks |= symbol.st_shndx == SHN_UNDEF;
         inspection->defines_hooks |= symbol.st_shndx != SHN_UNDEF;
     }

@@ -18,7 +18,8 @@ struct inspection {
     enum binary_kind kind;
     struct architecture architecture;
     bool is_static;
-    bool calls_hooks;    // it imports the hooks
+    bool calls_hooks;  // it imports the entry hook
+    bool calls_exit_hook;
     bool defines_hooks;  // it has its own; a program's come before the preloaded ones
     bool is_bytecode;    // an object for gcc's link-time optimisation, whose calls cannot be seen
     bool changes_user;   // set-user-ID or set-group-ID, or has file capabilities

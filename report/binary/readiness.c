@@ -4,6 +4,10 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "report/binary/hook_calls.h"
+
+enum { MOST_SHOWN_NAMES = 5 };
+
 G_GNUC_PRINTF(2, 3) static void say(GPtrArray *sentences, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
@@ -78,6 +82,9 @@ static void advise_on_hooks(struct readiness *readiness, const struct dependency
         say(readiness->advice,
             "%s was compiled with -flto, which hides its hooks; check the linked program.",
             dependency->name);
+    } else if (file->calls_exit_hook) {
+        say(readiness->advice, "%s has exit hooks but no entry hooks; " GPROF_CAUSE ".",
+            dependency->name);
     } else if (!file->defines_hooks) {
         say(readiness->advice,
             "%s is not instrumented; for its functions to get rows, compile it with the flags "
@@ -87,6 +94,55 @@ static void advise_on_hooks(struct readiness *readiness, const struct dependency
         say(readiness->advice,
             "%s defines __cyg_profile_func_enter itself, so whether it calls the hooks is unknown.",
             dependency->name);
+    }
+}
+
+static char *list_names(const GPtrArray *names) {
+    GString *text = g_string_new(NULL);
+    guint shown = MIN(names->len, MOST_SHOWN_NAMES);
+    for (guint i = 0; i < shown; i++) {
+        g_string_append_printf(text, "%s%s", i ? ", " : "", (const char *)names->pdata[i]);
+    }
+    if (names->len > shown) g_string_append_printf(text, " and %u more", names->len - shown);
+    return g_string_free(text, FALSE);
+}
+
+#define PLAIN_PARTS_ADVICE                                                                     \
+    "Their time counts as their callers'; for rows of their own, compile them with the flags " \
+    "that 'callprof flags' prints."
+
+static void advise_on_parts(struct readiness *readiness, struct checked_file *checked,
+                            struct symbolizer *symbolizer) {
+    const char *name = checked->dependency->name;
+    g_autoptr(HookCalls) calls =
+        hook_calls_survey(checked->dependency->file->real_path, symbolizer);
+    checked->has_plain_parts =
+        calls->plain_units->len || calls->plain_functions->len || calls->exit_only->len;
+    if (calls->plain_units->len) {
+        g_autofree char *units = list_names(calls->plain_units);
+        say(readiness->advice,
+            "In %s, %u of %u source files have no hooks: %s. " PLAIN_PARTS_ADVICE, name,
+            calls->plain_units->len, calls->unit_count, units);
+    }
+    if (calls->plain_functions->len) {
+        g_autofree char *functions = list_names(calls->plain_functions);
+        say(readiness->advice,
+            "In %s, some functions have neither hooks nor debug information: "
+            "%s. " PLAIN_PARTS_ADVICE,
+            name, functions);
+    }
+    if (calls->exit_only->len) {
+        g_autofree char *functions = list_names(calls->exit_only);
+        say(readiness->advice,
+            "In %s, some functions have exit hooks but no entry hooks (%s); " GPROF_CAUSE ".", name,
+            functions);
+    }
+    if (calls->resolvers->len) {
+        g_autofree char *resolvers = list_names(calls->resolvers);
+        say(readiness->hazards,
+            "%s has hooks in IFUNC resolvers (%s), which can crash the program while it loads; "
+            "give each __attribute__((no_instrument_function)).",
+            name, resolvers);
     }
 }
 
@@ -105,6 +161,8 @@ static void examine(struct readiness *readiness, struct checked_file *checked,
     } else if (problem) {
         say(readiness->advice, "%s.", problem);
     }
+    if (file->calls_hooks && file->kind != BINARY_OBJECT)
+        advise_on_parts(readiness, checked, symbolizer);
 }
 
 struct readiness *readiness_assess(const char *path, struct symbolizer *symbolizer,
@@ -118,6 +176,7 @@ struct readiness *readiness_assess(const char *path, struct symbolizer *symboliz
         .files = g_array_new(FALSE, FALSE, sizeof(struct checked_file)),
         .obstacles = g_ptr_array_new_with_free_func(g_free),
         .advice = g_ptr_array_new_with_free_func(g_free),
+        .hazards = g_ptr_array_new_with_free_func(g_free),
     };
     // That another processor's loader and libraries are not here is no news.
     bool is_native = check_architecture(readiness, binary, self);
@@ -143,5 +202,6 @@ void readiness_free(struct readiness *readiness) {
     g_array_unref(readiness->files);
     g_ptr_array_unref(readiness->obstacles);
     g_ptr_array_unref(readiness->advice);
+    g_ptr_array_unref(readiness->hazards);
     g_free(readiness);
 }

@@ -5,9 +5,13 @@
 #include "report/binary/dependencies.h"
 #include "symbolizer/symbolizer.h"
 
+// Why a file that was given the flags has no entry hooks.
+#define GPROF_CAUSE "clang's -pg takes their place, so compile without -pg"
+
 struct checked_file {
     const struct dependency *dependency;
     bool instrumented, has_debug_info;
+    bool has_plain_parts;  // some of what was linked into it has no hooks
 };
 
 struct readiness {
@@ -15,6 +19,7 @@ struct readiness {
     GArray *files;            // struct checked_file, one for each; the binary itself is first
     GPtrArray *obstacles;     // char *: sentences on what prevents any profile
     GPtrArray *advice;        // char *: sentences on what would make the profile better
+    GPtrArray *hazards;       // char *: sentences on what may crash the program
     guint instrumented;       // how many of the files are
 };
 

@@ -44,7 +44,8 @@ static void add_file(struct grid *grid, const struct checked_file *checked) {
     }
     const char *no_hooks = dependency_is_system(dependency) ? "no (system)" : "no";
     if (dependency->file->is_bytecode) no_hooks = "unknown";
-    grid_add(grid, checked->instrumented ? "yes" : no_hooks);
+    const char *some_hooks = checked->has_plain_parts ? "partly" : "yes";
+    grid_add(grid, checked->instrumented ? some_hooks : no_hooks);
     grid_add(grid, checked->has_debug_info ? "yes" : "no");
     grid_add(grid, dependency->file->real_path);
 }
@@ -111,6 +112,7 @@ int command_check(int argc, char **argv) {
     struct terminal terminal = terminal_for(stdout);
     print_files(&terminal, readiness->files);
     print_sentences(&terminal, readiness->obstacles);
+    print_sentences(&terminal, readiness->hazards);
     print_sentences(&terminal, readiness->advice);
     return print_verdict(&terminal, readiness);
 }

@@ -12,7 +12,4 @@ bool environment_flag(const char *name);
 // A symbolizer that asks debuginfod servers only under CALLPROF_DEBUGINFOD=1.
 struct symbolizer *symbolizer_from_environment(void);
 
-typedef struct symbolizer Symbolizer;
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Symbolizer, symbolizer_free)
-
 #endif

@@ -1,7 +1,7 @@
 // Works out why a run recorded nothing.
 #include "report/launch/diagnosis.h"
 
-#include "report/binary/inspection.h"
+#include "report/binary/readiness.h"
 
 #define FLAGS_ADVICE \
     "-g -finstrument-functions (`callprof flags` prints the best for your compiler)"
@@ -23,6 +23,26 @@ static const char *explain(const struct inspection *binary, const struct board *
     return "has no hooks, and ran no other code that has; compile with " FLAGS_ADVICE;
 }
 
+// What `callprof check` finds in the program or its libraries that leaves a run empty; or NULL.
+static char *find_flaw(const char *path, const struct board *board) {
+    g_autoptr(Symbolizer) symbolizer = symbolizer_new(false);
+    g_autoptr(Readiness) readiness = readiness_assess(path, symbolizer, NULL);
+    if (!readiness) return NULL;
+    if (!board->processes && readiness->hazards->len) {
+        const char *sentence = readiness->hazards->pdata[0];
+        return g_strndup(sentence, strlen(sentence) - strlen("."));
+    }
+    for (guint i = 0; board->processes && i < readiness->dependencies->len; i++) {
+        const struct dependency *dependency = readiness->dependencies->pdata[i];
+        const struct inspection *file = dependency->file;
+        if (file && file->calls_exit_hook && !file->calls_hooks) {
+            return g_strconcat(dependency->name, " has exit hooks but no entry hooks; " GPROF_CAUSE,
+                               NULL);
+        }
+    }
+    return NULL;
+}
+
 char *diagnose_empty_run(const char *program, const struct board *board) {
     if (board->unrecorded_processes) {
         return g_strdup_printf("the calls are lost, as no record could be written: %s",
@@ -35,6 +55,8 @@ char *diagnose_empty_run(const char *program, const struct board *board) {
     }
     g_autofree char *path = g_find_program_in_path(program);
     g_autoptr(Inspection) binary = path ? inspect_binary(path, NULL) : NULL;
+    char *flaw = binary && !binary->is_privileged ? find_flaw(path, board) : NULL;
+    if (flaw) return flaw;
     if (binary) return g_strconcat(program, " ", explain(binary, board), NULL);
     return g_strconcat(program,
                        " started nothing that has hooks, or only static binaries, or dropped "

@@ -27,6 +27,7 @@ static const struct {
     [WARNING_UNAPPLIED_OPTIONS] = {"unapplied_options", DOUBT_COUNTS | DOUBT_CALLERS | DOUBT_TIMES},
     [WARNING_UNPATCHED_HOOKS] = {"unpatched_hooks", DOUBT_TIMES},
     [WARNING_MISSING_SYMBOLS] = {"missing_symbols", DOUBT_NAMES},
+    [WARNING_FOLDED_FUNCTIONS] = {"folded_functions", DOUBT_COUNTS | DOUBT_CALLERS | DOUBT_TIMES},
     [WARNING_MIXED_CLOCKS] = {"mixed_clocks", DOUBT_TIMES},
     [WARNING_MIXED_OPTIONS] = {"mixed_options", DOUBT_COUNTS | DOUBT_CALLERS | DOUBT_TIMES},
 };

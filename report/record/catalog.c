@@ -3,13 +3,14 @@
 
 #include "symbolizer/unwind.h"
 
-enum { VIA_FRAME_LIMIT = 128 };
+enum { VIA_FRAME_LIMIT = 128, MOST_FOLDED_ROWS_SHOWN = 10 };
 
 struct module {
     struct mapped_module mapped;
     char *build_id;
     bool has_hooks;
     bool lacks_names, named;
+    GPtrArray *folded;  // const char *: for each row that stands for several functions, their names
 };
 
 struct catalog {
@@ -44,6 +45,7 @@ static struct module open_module(struct record_file *file, const char *root,
         .mapped = {symbolizer_open(symbolizer, &identity), entry->bias, entry->start, entry->end},
         .build_id = g_string_free(build_id, FALSE),
         .has_hooks = entry->has_hooks,
+        .folded = g_ptr_array_new(),
     };
 }
 
@@ -72,6 +74,7 @@ struct catalog *catalog_new(struct record_file *file, const char *root,
 void catalog_free(struct catalog *catalog) {
     for (guint i = 0; i < catalog->modules->len; i++) {
         g_free(g_array_index(catalog->modules, struct module, i).build_id);
+        g_ptr_array_unref(g_array_index(catalog->modules, struct module, i).folded);
     }
     g_array_unref(catalog->modules);
     g_array_unref(catalog->functions);
@@ -111,6 +114,8 @@ static uint32_t name_function(struct catalog *catalog, const struct record_funct
     }
     module->named = true;
     module->lacks_names |= !symbol->linkage[0];
+    const char *folded = symbolizer_folded(module->mapped.module, offset);
+    if (folded) g_ptr_array_add(module->folded, (char *)folded);
     struct function function = {
         .func = symbol->func,
         .signature = symbol->signature,
@@ -192,9 +197,30 @@ struct edge catalog_edge(struct catalog *catalog, uint32_t number) {
     return edge;
 }
 
+static int compare_texts(const void *left, const void *right) {
+    return strcmp(*(char *const *)left, *(char *const *)right);
+}
+
+static void warn_of_folding(struct catalog *catalog, const struct module *module) {
+    GPtrArray *folded = module->folded;
+    if (folded->len == 0) return;
+    g_ptr_array_sort(folded, compare_texts);
+    g_autoptr(GString) list = g_string_new(NULL);
+    guint shown = MIN(folded->len, MOST_FOLDED_ROWS_SHOWN);
+    for (guint i = 0; i < shown; i++) {
+        g_string_append_printf(list, "%s%s", i ? "; " : "", (const char *)folded->pdata[i]);
+    }
+    if (folded->len > shown) g_string_append_printf(list, "; and %u more", folded->len - shown);
+    profile_warn(catalog->profile, WARNING_FOLDED_FUNCTIONS,
+                 "In %s, the linker folded functions with the same code into one, so the first "
+                 "name's row counts them all: %s. Link without --icf to tell them apart.",
+                 symbolizer_module_name(module->mapped.module), list->str);
+}
+
 void catalog_warn(struct catalog *catalog) {
     for (guint i = 0; i < catalog->modules->len; i++) {
         const struct module *module = &g_array_index(catalog->modules, struct module, i);
+        warn_of_folding(catalog, module);
         // That libstdc++ has no line numbers is nothing that the user can or need mend.
         if (!module->named || !(module->has_hooks || module->lacks_names)) continue;
         const char *problem = symbolizer_module_problem(module->mapped.module);
