@@ -23,8 +23,8 @@ static const char *warnings_of(const char *kind) {
 #define FOLDING "-ffunction-sections -Wl,--icf=all -fuse-ld="
 
 static const char *const folding_builds[] = {
-    GCC FOLDING "gold", GCC FOLDING "lld",    GCC FOLDING "mold",    GXX FOLDING "gold",
-    GXX FOLDING "lld",  CLANG FOLDING "gold", CLANGXX FOLDING "lld",
+    GCC FOLDING "gold", GCC FOLDING "lld",   GCC FOLDING "mold",    GXX FOLDING "gold",
+    GXX FOLDING "lld",  CLANG FOLDING "lld", CLANGXX FOLDING "lld",
 };
 
 START_TEST(folded_functions_are_named_and_aliases_are_not) {
