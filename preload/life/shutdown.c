@@ -7,7 +7,6 @@
 #include <signal.h>
 #include <stdio.h>
 #include <string.h>
-#include <sys/prctl.h>
 #include <sys/resource.h>
 #include <unistd.h>
 
@@ -17,6 +16,7 @@
 #include "preload/process/process.h"
 #include "preload/process/record.h"
 #include "preload/process/record_place.h"
+#include "preload/process/seccomp.h"
 #include "preload/system/control.h"
 #include "preload/system/guard.h"
 #include "preload/system/text.h"
@@ -79,8 +79,7 @@ static bool limit_allows(int resource, uint64_t size) {
 
 // A seccomp filter that the program installed may well answer exec by killing it.
 static bool exec_is_safe(void) {
-    return KERNEL(prctl, PR_GET_SECCOMP) == process.seccomp_mode &&
-           limit_allows(RLIMIT_AS, HELPER_MEMORY_SIZE) &&
+    return !seccomp_has_tightened() && limit_allows(RLIMIT_AS, HELPER_MEMORY_SIZE) &&
            limit_allows(RLIMIT_DATA, HELPER_MEMORY_SIZE) &&
            limit_allows(RLIMIT_STACK, HELPER_STACK_SIZE);
 }

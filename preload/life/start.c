@@ -1,6 +1,4 @@
 // Where the library's life begins: in its constructor, and again in each forked child.
-#include <sys/prctl.h>
-
 #include "preload/life/shutdown.h"
 #include "preload/life/threads.h"
 #include "preload/phases/timer_tree.h"
@@ -8,6 +6,7 @@
 #include "preload/process/clock.h"
 #include "preload/process/process.h"
 #include "preload/process/record.h"
+#include "preload/process/seccomp.h"
 #include "preload/sections/sections.h"
 #include "preload/stack/coroutines.h"
 #include "preload/stack/kept_frames.h"
@@ -67,7 +66,7 @@ __attribute__((constructor)) static void construct(int count, char **arguments,
     clock_choose();
     control_wipe_on_fork();
     begin_life();
-    process.seccomp_mode = (int)KERNEL(prctl, PR_GET_SECCOMP);
+    seccomp_note_start();
     process.life = (struct life_cycle){threads_start_this_one, catch_up_with_fork};
     threads_watch_endings();
     libc.register_atfork(NULL, NULL, after_fork, NULL);

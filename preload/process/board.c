@@ -1,6 +1,7 @@
 // This process's side of the board.
 #include "preload/process/board.h"
 
+#include <linux/futex.h>
 #include <unistd.h>
 
 #include "preload/process/settings.h"
@@ -18,6 +19,10 @@ void board_join(void) {
     board = (struct board *)address;
     settings.only = board->only;
     COUNT(board->processes);
+}
+
+bool board_launcher_died(void) {
+    return LOAD(board->launcher.__data.__lock) & FUTEX_OWNER_DIED;
 }
 
 void board_count_record(void) {

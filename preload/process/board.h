@@ -9,6 +9,9 @@ extern struct board *board;
 
 void board_join(void);
 
+// Whether `callprof run` was killed, so that it is no use waiting for it.
+bool board_launcher_died(void);
+
 // Says that this process has a record file, so that the launcher misses one that gets deleted.
 void board_count_record(void);
 

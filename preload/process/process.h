@@ -16,8 +16,7 @@ struct process {
     int32_t pid;
     uint32_t generation;  // grows with each fork, to tell the parent's tables from the child's
     struct record_moment start;
-    long error;  // minus the reason why there is no record, once creating it has failed
-    int seccomp_mode;
+    long error;              // minus the reason why there is no record, once creating it has failed
     bool frames_hold_calls;  // the fast path has been open, and has counted in kept frames
     struct life_cycle life;
 

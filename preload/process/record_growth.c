@@ -3,11 +3,10 @@
 #include "preload/process/record_growth.h"
 
 #include <linux/futex.h>
-#include <sys/prctl.h>
 #include <sys/resource.h>
 
 #include "preload/process/board.h"
-#include "preload/process/process.h"
+#include "preload/process/seccomp.h"
 #include "preload/system/kernel.h"
 #include "preload/system/text.h"
 
@@ -54,7 +53,7 @@ static struct board_growth *post_request(const char *path, uint64_t size) {
 
 static bool is_granted(struct board_growth *request, const struct timespec *patience) {
     if (!request) return false;
-    while (ACQUIRE(request->state) == BOARD_GROWTH_ASKED) {
+    while (ACQUIRE(request->state) == BOARD_GROWTH_ASKED && !board_launcher_died()) {
         long result = KERNEL(futex, &request->state, FUTEX_WAIT, BOARD_GROWTH_ASKED, patience);
         if (result < 0 && result != -EINTR) break;
     }
@@ -63,7 +62,7 @@ static bool is_granted(struct board_growth *request, const struct timespec *pati
 
 static long extend_unaided(const char *path, uint64_t size) {
     // A seccomp filter that the program installed may well answer truncate by killing it.
-    if (KERNEL(prctl, PR_GET_SECCOMP) != process.seccomp_mode) return -EPERM;
+    if (seccomp_has_tightened()) return -EPERM;
     return size > record_growth_limit() ? -EFBIG : KERNEL(truncate, path, size);
 }
 

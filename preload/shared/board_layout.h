@@ -5,6 +5,8 @@
 #ifndef CALLPROF_BOARD_LAYOUT_H
 #define CALLPROF_BOARD_LAYOUT_H
 
+#include <pthread.h>
+
 #include "preload/shared/record_layout.h"
 
 // How the launcher tells the processes where the board is, and where their records go.
@@ -57,6 +59,10 @@ struct board {
     uint32_t grows_files;  // the launcher answers `growths`
     uint32_t growth_bell;  // a futex, which is advanced and woken after each request
     struct board_growth growths[BOARD_GROWTH_LIMIT];
+
+    // A robust mutex that the launcher holds. The kernel marks it if the launcher is killed, which
+    // a process can see in any namespace, and with no descriptor.
+    pthread_mutex_t launcher;
 
     uint32_t only;                      // functions that no option names are not recorded
     uint32_t has_choices;               // otherwise the file ends at `requests`

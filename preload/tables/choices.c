@@ -9,7 +9,7 @@
 #include "preload/system/kernel.h"
 #include "preload/tables/thread.h"
 
-// Long enough to read the symbols of a very large program; it runs out only if the launcher died.
+// Long enough to read the symbols of a very large program; it runs out only if the launcher hangs.
 #define LONGEST_WAIT_NS (UINT64_C(30) * 1000000000)
 enum { NAP_NS = 100 * 1000 * 1000 };
 
@@ -44,7 +44,8 @@ static bool await_answer(struct board_request *request) {
     const struct timespec nap = {.tv_nsec = NAP_NS};
     uint64_t start = clock_read_ns(CLOCK_MONOTONIC);
     uint64_t waited = 0;
-    while (ACQUIRE(request->state) != BOARD_REQUEST_ANSWERED && !LOAD(board->closed)) {
+    while (ACQUIRE(request->state) != BOARD_REQUEST_ANSWERED && !LOAD(board->closed) &&
+           !board_launcher_died()) {
         KERNEL(futex, &request->state, FUTEX_WAIT, BOARD_REQUEST_ASKED, &nap);
         waited = clock_read_ns(CLOCK_MONOTONIC) - start;
         if (waited > LONGEST_WAIT_NS) STORE(board->closed, true);

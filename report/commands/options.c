@@ -73,7 +73,7 @@ GStrv options_parse(const struct usage *usage, const GOptionEntry *entries, int 
     return operands;
 }
 
-bool option_duration(const char *option, const char *text, uint64_t *duration_ns, GError **error) {
+static bool parse_duration(const char *text, double least_ns, uint64_t *duration_ns) {
     static const struct {
         const char *name;
         double ns;
@@ -82,16 +82,28 @@ bool option_duration(const char *option, const char *text, uint64_t *duration_ns
     g_autofree char *trimmed = g_strstrip(g_strdup(text));
     char *unit = NULL;
     double number = g_ascii_strtod(trimmed, &unit);
-    bool is_decimal = unit == trimmed + strspn(trimmed, "0123456789.");
+    bool is_decimal = unit > trimmed && unit == trimmed + strspn(trimmed, "0123456789.");
     for (size_t i = 0; is_decimal && i < G_N_ELEMENTS(units); i++) {
         double ns = number * units[i].ns;
-        if (g_ascii_strcasecmp(g_strchug(unit), units[i].name) == 0 && ns >= 1 && ns < 9e18) {
+        if (g_ascii_strcasecmp(g_strchug(unit), units[i].name) == 0 && ns >= least_ns &&
+            ns < 9e18) {
             *duration_ns = (uint64_t)llround(ns);
             return true;
         }
     }
-    return fail(error, "%s needs a duration above zero, such as 10s, 500ms or 2m, not '%s'", option,
+    return false;
+}
+
+bool option_duration(const char *option, const char *text, uint64_t *duration_ns, GError **error) {
+    return parse_duration(text, 1, duration_ns) ||
+           fail(error, "%s needs a duration above zero, such as 10s, 500ms or 2m, not '%s'", option,
                 text);
+}
+
+bool option_duration_or_zero(const char *option, const char *text, uint64_t *duration_ns,
+                             GError **error) {
+    return parse_duration(text, 0, duration_ns) ||
+           fail(error, "%s needs a duration, such as 10s, 500ms or 0, not '%s'", option, text);
 }
 
 bool option_percent(const char *option, const char *text, double *percent, GError **error) {

@@ -26,6 +26,8 @@ int usage_error(const struct usage *usage, const char *format, ...) G_GNUC_PRINT
 
 // `10s`, `500ms`, `1.5m`, `2h`, `50us`; a bare number is seconds. It must be above zero.
 bool option_duration(const char *option, const char *text, uint64_t *duration_ns, GError **error);
+bool option_duration_or_zero(const char *option, const char *text, uint64_t *duration_ns,
+                             GError **error);
 // `2%`, `0.5 %` or a bare number, as a number of percent; 0 or more.
 bool option_percent(const char *option, const char *text, double *percent, GError **error);
 // A decimal whole number, 0 or more.

@@ -9,9 +9,11 @@
 #include <unistd.h>
 
 #include "report/base/error.h"
+#include "report/base/shell_word.h"
+#include "report/launch/interruptions.h"
 #include "report/record/record_file.h"
 
-enum { STATUS_NOT_RUNNABLE = 126, STATUS_NOT_FOUND = 127, STATUS_SIGNAL_BASE = 128 };
+enum { STATUS_NOT_RUNNABLE = 126, STATUS_NOT_FOUND = 127 };
 
 // All but those that stop and continue a job, which must act on the launcher itself, and faults.
 static sigset_t handled_signals(void) {
@@ -35,6 +37,13 @@ static _Noreturn void become(const struct child *child, char **command, char **e
     _exit(write(report, &cause, sizeof cause) < 0 ? EXIT_FAILURE : STATUS_NOT_FOUND);
 }
 
+// A Ctrl-C from just before the fork reached the launcher alone.
+static void pass_on_early_interrupt(const struct child *child) {
+    sigset_t pending;
+    sigpending(&pending);
+    if (sigismember(&pending, SIGINT)) kill(child->pid, SIGINT);
+}
+
 static int spawn(struct child *child, char **command, char **environment) {
     if (child->enclosed && !enclosure_open(&child->enclosure)) return errno;
     int report[2];
@@ -44,6 +53,7 @@ static int spawn(struct child *child, char **command, char **environment) {
     child->pid = fork();
     if (child->pid == 0) become(child, command, environment, on_child, report[1]);
     int cause = child->pid < 0 ? errno : 0;
+    if (child->pid > 0) pass_on_early_interrupt(child);
     close(report[1]);
     if (child->enclosed) enclosure_leave(&child->enclosure);
     if (read(report[0], &cause, sizeof cause) > 0) waitpid(child->pid, NULL, 0);
@@ -51,21 +61,25 @@ static int spawn(struct child *child, char **command, char **environment) {
     return cause;
 }
 
-bool child_start(struct child *child, char **command, char **environment, GError **error) {
+void child_prepare(struct child *child) {
     child->enclosure = (struct enclosure){.errors = {-1, -1}};
     sigset_t handled = handled_signals();
     sigprocmask(SIG_BLOCK, &handled, &child->original_mask);
     child->signals = signalfd(-1, &handled, SFD_CLOEXEC | SFD_NONBLOCK);
+    child->start_error = child->signals < 0 ? errno : 0;
     child->statuses = g_hash_table_new(NULL, NULL);
+}
+
+bool child_start(struct child *child, char **command, char **environment, GError **error) {
     // Orphans become ours, which is the only way to know whether any descendant is left.
     prctl(PR_SET_CHILD_SUBREAPER, 1);
-    child->start_error = child->signals < 0 ? errno : spawn(child, command, environment);
+    if (!child->start_error) child->start_error = spawn(child, command, environment);
     child->started = child->has_descendants = child->start_error == 0;
     if (child->started) return true;
     bool not_on_path = child->start_error == ENOENT && !strchr(command[0], '/');
     if (not_on_path && g_file_test(command[0], G_FILE_TEST_IS_REGULAR)) {
-        return fail(error, "cannot run %s: not on PATH; did you mean ./%s?", command[0],
-                    command[0]);
+        g_autofree char *word = shell_word(command[0]);
+        return fail(error, "cannot run %s: not on PATH; did you mean ./%s?", command[0], word);
     }
     return fail(error, "cannot run %s: %s", command[0],
                 not_on_path ? "command not found" : g_strerror(child->start_error));
@@ -91,11 +105,16 @@ bool child_kill_group(struct child *child) {
     return any_left;
 }
 
-// As nohup arranges. A signal that is blocked arrives even so.
-static bool is_ignored_hangup(int number) {
-    struct sigaction action;
-    return number == SIGHUP && sigaction(number, NULL, &action) == 0 &&
-           action.sa_handler == SIG_IGN;
+// A program that reads Ctrl-Z as a key stops only itself, but the shell is waiting for the
+// launcher.
+static void follow_suspension(const struct child *child) {
+    siginfo_t stop = {0};
+    if (child->enclosed || !child->started || child->ended) return;
+    waitid(P_PID, child->pid, &stop, WSTOPPED | WNOHANG);
+    bool in_foreground = tcgetpgrp(STDIN_FILENO) == getpgrp();
+    if (!stop.si_pid || stop.si_status != SIGTSTP || !in_foreground) return;
+    raise(SIGTSTP);
+    kill(child->pid, SIGCONT);
 }
 
 // The terminal signals the whole job, so the command has those already; but only the leader of a
@@ -110,9 +129,11 @@ void child_handle_signals(struct child *child) {
     while (read(child->signals, &signal, sizeof signal) == sizeof signal) {
         int number = (int)signal.ssi_signo;
         if (number == SIGCHLD) continue;
-        bool stops = number == SIGINT || number == SIGTERM || number == SIGQUIT ||
-                     (number == SIGHUP && !is_ignored_hangup(number));
+        // An ignored signal arrives even so, as it is blocked.
+        bool ignored = signal_is_ignored(number);
+        bool stops = is_interruption(number) && !(number == SIGHUP && ignored);
         if (stops) child->interrupted_by = number;
+        if (stops && !ignored && child->ended) child->interrupted_late = true;
         if (!child->started || child->ended) continue;
         if (child->enclosed) {
             if (stops) kill(-child->pid, number);
@@ -121,6 +142,7 @@ void child_handle_signals(struct child *child) {
         }
     }
     collect(child, -1, WNOHANG);
+    follow_suspension(child);
 }
 
 void child_release_signals(struct child *child) {
@@ -146,6 +168,14 @@ bool child_ending(const struct child *child, pid_t pid, enum record_ending *endi
     *ending = WIFSIGNALED(outcome) ? RECORD_KILLED : RECORD_EXITED;
     *status = WIFSIGNALED(outcome) ? WTERMSIG(outcome) : WEXITSTATUS(outcome);
     return true;
+}
+
+int child_fatal_interruption(const struct child *child) {
+    enum record_ending ending = RECORD_EXITED;
+    int status = 0;
+    child_ending(child, child->pid, &ending, &status);
+    if (ending == RECORD_KILLED && is_interruption(status)) return status;
+    return child->interrupted_late ? child->interrupted_by : 0;
 }
 
 int child_exit_status(const struct child *child) {

@@ -14,7 +14,8 @@ struct child {
     int start_error;  // errno, when it could not be started
     int signals;      // a descriptor that is readable when child_handle_signals has work
     sigset_t original_mask;
-    int interrupted_by;  // the last signal that asked the launcher to stop, or 0
+    int interrupted_by;     // the last signal that asked the launcher to stop, or 0
+    bool interrupted_late;  // one came when the command had ended, so it was for the launcher alone
     bool has_descendants;
     struct record_moment start, end;
     GHashTable *statuses;  // wait statuses by pid, of every process that was collected
@@ -22,6 +23,8 @@ struct child {
     struct enclosure enclosure;
 };
 
+// Blocks signals, so that none ends the launcher between here and child_release_signals.
+void child_prepare(struct child *child);
 bool child_start(struct child *child, char **command, char **environment, GError **error);
 void child_handle_signals(struct child *child);
 
@@ -34,6 +37,9 @@ void child_clear(struct child *child);
 
 // How the process ended, if it was collected.
 bool child_ending(const struct child *child, pid_t pid, enum record_ending *ending, int *status);
+
+// The signal that the launcher should die of, as it killed the command or came after its end; or 0.
+int child_fatal_interruption(const struct child *child);
 
 // As a shell would give it: 128+N after signal N, 127 or 126 for a command that cannot be run.
 int child_exit_status(const struct child *child);

@@ -6,6 +6,7 @@
 
 #include "report/base/error.h"
 #include "report/base/shell_word.h"
+#include "report/launch/interruptions.h"
 #include "report/launch/sampler.h"
 #include "report/launch/watcher.h"
 #include "report/record/ending.h"
@@ -43,6 +44,7 @@ static char **make_environment(const struct workspace *workspace,
 // How much longer to wait; UINT64_MAX for as long as it takes.
 static uint64_t patience_ns(const struct child *child, const struct launch_options *options) {
     if (!child->ended) return UINT64_MAX;
+    if (child->interrupted_late) return 0;
     uint64_t waited = record_moment_now().ns - child->end.ns;
     return child->has_descendants && waited < options->linger_ns ? options->linger_ns - waited : 0;
 }
@@ -85,6 +87,9 @@ static void supervise(struct launch *launch, struct watcher *watcher,
         uint64_t left_ns = time_left_ns(&launch->child, &deadline_ns);
         if (left_ns == 0) break;
         wait_ns = MIN(wait_ns, left_ns);
+        // Only the sampler cannot do without knowing what runs.
+        uint64_t search_ns = sampler ? watcher_search(watcher) : UINT64_MAX;
+        wait_ns = MIN(wait_ns, search_ns);
         if (options->selection) wait_ns = MIN(wait_ns, REQUEST_POLL_NS);
         if (sampler && g_hash_table_size(watcher->running)) wait_ns = sampler_interval_ns(sampler);
         await_events(&launch->child, watcher, wait_ns);
@@ -148,9 +153,20 @@ static bool read_records(struct launch *launch, GPtrArray *records,
     return true;
 }
 
+static void announce_presence(struct board *board) {
+    pthread_mutexattr_t attributes;
+    pthread_mutexattr_init(&attributes);
+    pthread_mutexattr_setpshared(&attributes, PTHREAD_PROCESS_SHARED);
+    pthread_mutexattr_setrobust(&attributes, PTHREAD_MUTEX_ROBUST);
+    pthread_mutex_init(&board->launcher, &attributes);
+    pthread_mutexattr_destroy(&attributes);
+    pthread_mutex_lock(&board->launcher);
+}
+
 bool launch_run(struct launch *launch, const struct launch_options *options, GError **error) {
     size_t board_size =
         options->selection ? sizeof(struct board) : offsetof(struct board, requests);
+    child_prepare(&launch->child);
     launch->workspace = workspace_new(options->folder, board_size, error);
     if (!launch->workspace) return false;
     if (options->selection) selection_post(options->selection, launch->workspace->board);
@@ -160,13 +176,16 @@ bool launch_run(struct launch *launch, const struct launch_options *options, GEr
     g_autoptr(GPtrArray) records = NULL;
     struct watcher watcher;
     watcher_start(&watcher, launch->workspace);
+    announce_presence(launch->workspace->board);
     if (child_start(&launch->child, options->command, environment, error)) {
         supervise(launch, &watcher, options);
         launch->records_made = launch->workspace->board->records;
         records = workspace_records(launch->workspace);
         watcher_note_endings(&watcher, &launch->child, records);
     }
+    pthread_mutex_unlock(&launch->workspace->board->launcher);
     watcher_clear(&watcher);
+    if (options->reading_notice) interruptions_allow_second(options->reading_notice);
     // Its records can take long to read, and describe no whole run.
     if (options->enclosed && (launch->timed_out || launch->child.interrupted_by)) {
         return fail(error, "%s was stopped", options->command[0]);

@@ -21,6 +21,8 @@ struct launch_options {
     // Run it as enclosure.h describes, and kill what is left of its process group at the end.
     bool enclosed;
     uint64_t timeout_ns;  // when to kill an enclosed command; 0 for never
+    // If set, it answers a first Ctrl-C once the command is over, and a second ends the launcher.
+    const char *reading_notice;
 };
 
 struct launch {

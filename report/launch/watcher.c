@@ -8,8 +8,11 @@
 #include "report/model/profile.h"
 #include "report/record/record_file.h"
 
+// A search opens every record, so with many of them it is repeated less often.
+enum { SEARCH_PAUSE_NS = 2 * 1000 * 1000, PAUSE_PER_SEARCH_TIME = 10 };
+
 void watcher_start(struct watcher *watcher, struct workspace *workspace) {
-    watcher->workspace = workspace;
+    *watcher = (struct watcher){.workspace = workspace};
     watcher->running = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     watcher->ends = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
     watcher->events = inotify_init1(IN_CLOEXEC | IN_NONBLOCK);
@@ -17,6 +20,7 @@ void watcher_start(struct watcher *watcher, struct workspace *workspace) {
     for (size_t i = 0; i < G_N_ELEMENTS(watcher->watches); i++) {
         watcher->watches[i] = inotify_add_watch(watcher->events, workspace->record_folders[i],
                                                 IN_CREATE | IN_CLOSE_WRITE | IN_ATTRIB);
+        watcher->misses_events |= watcher->watches[i] < 0;
     }
 }
 
@@ -33,15 +37,21 @@ static char *record_of(const struct watcher *watcher, const struct inotify_event
     return g_build_filename(workspace->record_folders[is_shared], event->name, NULL);
 }
 
+static void note_end(struct watcher *watcher, const char *path) {
+    if (!g_hash_table_remove(watcher->running, path)) return;
+    struct record_moment now = record_moment_now();
+    g_hash_table_insert(watcher->ends, workspace_make_room(watcher->workspace, path),
+                        g_memdup2(&now, sizeof now));
+}
+
 static void handle_event(struct watcher *watcher, const struct inotify_event *event) {
+    watcher->misses_events |= (event->mask & IN_Q_OVERFLOW) != 0;
     g_autofree char *path = record_of(watcher, event);
     if (!path) return;
     if (event->mask & IN_CREATE) {
         g_hash_table_add(watcher->running, g_steal_pointer(&path));
-    } else if (event->mask & IN_CLOSE_WRITE && g_hash_table_remove(watcher->running, path)) {
-        struct record_moment now = record_moment_now();
-        g_hash_table_insert(watcher->ends, workspace_make_room(watcher->workspace, path),
-                            g_memdup2(&now, sizeof now));
+    } else if (event->mask & IN_CLOSE_WRITE) {
+        note_end(watcher, path);
     }
 }
 
@@ -54,6 +64,26 @@ void watcher_handle_events(struct watcher *watcher) {
             next += sizeof *event + event->len;
         }
     }
+}
+
+uint64_t watcher_search(struct watcher *watcher) {
+    if (!watcher->misses_events) return UINT64_MAX;
+    uint64_t began_ns = record_moment_now().ns;
+    if (began_ns < watcher->next_search_ns) return watcher->next_search_ns - began_ns;
+    g_autoptr(GPtrArray) records = workspace_records(watcher->workspace);
+    for (guint i = 0; i < records->len; i++) {
+        const char *path = records->pdata[i];
+        if (g_hash_table_contains(watcher->ends, path)) continue;
+        if (record_is_live(path)) {
+            g_hash_table_add(watcher->running, g_strdup(path));
+        } else {
+            note_end(watcher, path);
+        }
+    }
+    uint64_t now_ns = record_moment_now().ns;
+    uint64_t pause_ns = MAX(SEARCH_PAUSE_NS, (now_ns - began_ns) * PAUSE_PER_SEARCH_TIME);
+    watcher->next_search_ns = now_ns + pause_ns;
+    return pause_ns;
 }
 
 void watcher_clear(struct watcher *watcher) {

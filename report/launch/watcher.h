@@ -12,11 +12,16 @@ struct watcher {
     struct workspace *workspace;
     GHashTable *running;  // the paths of the records whose processes are running
     GHashTable *ends;     // struct record_moment by path
+    bool misses_events;   // the system allows no more watches, or its queue overflowed
+    uint64_t next_search_ns;
 };
 
-// Where the system allows no more watches it sees nothing, and endings are timed less exactly.
 void watcher_start(struct watcher *watcher, struct workspace *workspace);
 void watcher_handle_events(struct watcher *watcher);
+
+// If events are missed, lists the folders instead, now and then. Returns how soon to call it again,
+// or UINT64_MAX.
+uint64_t watcher_search(struct watcher *watcher);
 void watcher_clear(struct watcher *watcher);
 
 // Writes into each of `records` (paths) how and when its process ended, and sorts them by start.

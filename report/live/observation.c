@@ -44,18 +44,9 @@ static void target_free(void *item) {
     g_free(target);
 }
 
-// The error then names the record as the user knows it.
-static bool fail_for(const struct target *target, GError **error) {
-    GString *text = g_string_new((*error)->message);
-    g_string_replace(text, target->handle, target->discovery.path, 1);
-    g_free((*error)->message);
-    (*error)->message = g_string_free(text, FALSE);
-    return false;
-}
-
 static bool fail_to_capture(const struct target *target, GError **error) {
     g_propagate_error(error, g_error_copy(target->failure));
-    return fail_for(target, error);
+    return false;
 }
 
 static void consider(struct observation *observation, int32_t pid) {
@@ -73,7 +64,8 @@ static void consider(struct observation *observation, int32_t pid) {
     struct target *target = g_new0(struct target, 1);
     target->discovery = discovery;
     target->handle = g_strdup_printf("/proc/self/fd/%d", discovery.descriptor);
-    target->sighting = (struct sighting){.pid = pid, .root = discovery.root};
+    target->sighting =
+        (struct sighting){.pid = pid, .root = discovery.root, .record_name = discovery.path};
     g_ptr_array_add(observation->targets, target);
     g_hash_table_add(observation->running, GINT_TO_POINTER(pid));
 }
@@ -194,8 +186,7 @@ static bool add_target(guint index, struct profile *profile, void *context, GErr
     const struct observation *observation = context;
     const struct target *target = observation->targets->pdata[index];
     if (!target->last) return fail_to_capture(target, error);
-    return record_add(target->last, observation->symbolizer, profile, error) ||
-           fail_for(target, error);
+    return record_add(target->last, observation->symbolizer, profile, error);
 }
 
 static void describe_window(const struct observation *observation, struct profile *profile) {

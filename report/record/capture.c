@@ -9,7 +9,8 @@
 enum { ATTEMPTS = 5 };
 
 static struct capture *take_once(const char *path, struct sighting sighting, GError **error) {
-    struct record_file *file = record_file_open(path, false, error);
+    struct record_file *file =
+        record_file_open_as(path, sighting.record_name ? sighting.record_name : path, false, error);
     if (!file) return NULL;
     struct capture *capture = g_new0(struct capture, 1);
     capture->file = file;

@@ -86,19 +86,20 @@ static uint64_t count_hole_bytes(int descriptor, off_t end) {
     return sum;
 }
 
-static struct record_file *map_record(const char *path, int descriptor, int protection,
-                                      GError **error) {
+static struct record_file *map_record(const char *path, const char *name, int descriptor,
+                                      int protection, GError **error) {
     struct stat status = {0};
     struct record_header header;
-    if (!check_header(path, descriptor, &header, &status, error)) return NULL;
+    if (!check_header(name, descriptor, &header, &status, error)) return NULL;
     size_t size = size_to_map(header.used_size, status.st_size);
     void *mapping = mmap(NULL, size, protection, MAP_SHARED, descriptor, 0);
     if (mapping == MAP_FAILED) {
-        fail(error, "cannot map %s: %s", path, g_strerror(errno));
+        fail(error, "cannot map %s: %s", name, g_strerror(errno));
         return NULL;
     }
     struct record_file *file = g_new0(struct record_file, 1);
     file->path = g_strdup(path);
+    file->name = g_strdup(name);
     file->header = mapping;
     file->file_size = status.st_size;
     file->inode = status.st_ino;
@@ -108,16 +109,21 @@ static struct record_file *map_record(const char *path, int descriptor, int prot
     return file;
 }
 
-struct record_file *record_file_open(const char *path, bool writable, GError **error) {
+struct record_file *record_file_open_as(const char *path, const char *name, bool writable,
+                                        GError **error) {
     int descriptor = open(path, (writable ? O_RDWR : O_RDONLY) | O_CLOEXEC | O_NONBLOCK);
     if (descriptor < 0) {
-        fail(error, "cannot open %s: %s", path, g_strerror(errno));
+        fail(error, "cannot open %s: %s", name, g_strerror(errno));
         return NULL;
     }
     struct record_file *file =
-        map_record(path, descriptor, PROT_READ | (writable ? PROT_WRITE : 0), error);
+        map_record(path, name, descriptor, PROT_READ | (writable ? PROT_WRITE : 0), error);
     close(descriptor);
     return file;
+}
+
+struct record_file *record_file_open(const char *path, bool writable, GError **error) {
+    return record_file_open_as(path, path, writable, error);
 }
 
 void record_file_close(struct record_file *file) {
@@ -128,13 +134,14 @@ void record_file_close(struct record_file *file) {
     g_array_unref(file->mappings);
     g_clear_error(&file->passed_limit);
     g_free(file->path);
+    g_free(file->name);
     g_free(file);
 }
 
 bool record_file_check(const struct record_file *file, GError **error) {
     if (!file->damaged) return true;
     return fail(
-        error, "%s is damaged: %s", file->path,
+        error, "%s is damaged: %s", file->name,
         file->passed_limit ? file->passed_limit->message : "its tables do not fit together");
 }
 

@@ -9,6 +9,7 @@
 
 struct record_file {
     char *path;
+    char *name;  // for messages
     struct record_header *header;
     // The file is mapped again, larger, whenever its process has outgrown the latest mapping.
     GArray *mappings;  // struct iovec
@@ -23,6 +24,9 @@ struct record_file {
 
 // NULL on failure. The process that makes a record writes its header last.
 struct record_file *record_file_open(const char *path, bool writable, GError **error);
+// The same, where `path` is not what the user knows the record by.
+struct record_file *record_file_open_as(const char *path, const char *name, bool writable,
+                                        GError **error);
 void record_file_close(struct record_file *file);
 
 typedef struct record_file RecordFile;

@@ -8,6 +8,7 @@
 struct sighting {
     int32_t pid;               // its number here, which differs from its own in a container
     const char *root;          // the folder that stands for its `/`, if that is not ours
+    const char *record_name;   // for messages, if the record is opened by another path
     struct record_moment end;  // when it was seen to be gone
 };
 
