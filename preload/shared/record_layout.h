@@ -19,8 +19,9 @@
 #define LIFELINE_SUFFIX ".live"
 #define RECORD_SIZE_LIMIT (UINT64_C(32) << 30)
 
-// Where Open MPI, PMIx, MPICH and Slurm put a process's rank, the most specific first.
-#define RANK_VARIABLES "OMPI_COMM_WORLD_RANK", "PMIX_RANK", "PMI_RANK", "SLURM_PROCID"
+// Where Open MPI, MPICH, PMIx and Slurm put a process's rank. A launcher may itself have been
+// started by one further down this list, whose variables its ranks then inherit.
+#define RANK_VARIABLES "OMPI_COMM_WORLD_RANK", "PMI_RANK", "PMIX_RANK", "SLURM_PROCID"
 
 enum {
     RECORD_ALIGNMENT = 64,  // a cache line, so that no two threads write to the same one

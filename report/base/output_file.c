@@ -8,6 +8,7 @@
 #include <unistd.h>
 
 #include "report/base/error.h"
+#include "report/base/staging.h"
 
 bool fail_to_write(GError **error, const char *name) {
     return fail(error, "cannot write %s: %s", name, g_strerror(errno));
@@ -36,16 +37,17 @@ static FILE *open_temporary(struct output_file *file, const struct stat *earlier
     file->target = earlier ? realpath(file->name, NULL) : g_strdup(file->name);
     if (!file->target || (earlier && access(file->target, W_OK) != 0)) return NULL;
     g_autofree char *folder = g_path_get_dirname(file->target);
-    g_autofree char *temporary = g_build_filename(folder, ".callprof-XXXXXX", NULL);
-    int descriptor = g_mkstemp_full(temporary, O_WRONLY | O_CLOEXEC, 0666);
+    file->lock = staging_create_file(folder, &file->temporary);
+    // The stream is closed, to learn of any error, before the file is renamed.
+    int descriptor = file->lock < 0 ? -1 : fcntl(file->lock, F_DUPFD_CLOEXEC, 0);
     if (descriptor < 0) return NULL;
-    file->temporary = g_steal_pointer(&temporary);
     if (earlier) fchmod(descriptor, earlier->st_mode & 0777);
     return fdopen(descriptor, "w");
 }
 
 struct output_file *output_file_open(const char *path, GError **error) {
     g_autoptr(OutputFile) file = g_new0(struct output_file, 1);
+    file->lock = -1;
     if (!path || g_str_equal(path, "-") || g_str_equal(path, "/dev/stdout")) {
         file->name = g_strdup("standard output");
         file->stream = stdout;
@@ -77,6 +79,7 @@ void output_file_free(struct output_file *file) {
     if (!file) return;
     if (file->stream && file->stream != stdout) fclose(file->stream);
     if (file->temporary) unlink(file->temporary);
+    if (file->lock >= 0) close(file->lock);
     g_free(file->name);
     g_free(file->target);
     g_free(file->temporary);

@@ -11,6 +11,7 @@ struct output_file {
     char *name;       // as the user gave it
     char *target;     // with links followed; NULL when written in place
     char *temporary;  // likewise
+    int lock;         // on the temporary file; -1 without one
 };
 
 // NULL, `-` and /dev/stdout are standard output. Other devices and pipes are written in place.

@@ -4,8 +4,6 @@
 #include <unistd.h>
 
 #include "report/base/free_name.h"
-#include "report/base/output_file.h"
-#include "report/exports/exports.h"
 #include "report/folder/folder.h"
 #include "report/launch/diagnosis.h"
 
@@ -19,13 +17,6 @@ static char *choose_name(const struct bench_job *job, struct name_set *taken) {
     g_autofree char *stem =
         g_strdup_printf("%.*s%s", LONGEST_NAME, plain, job->is_reference ? "-reference" : "");
     return name_set_add_free(taken, stem, "");
-}
-
-static bool write_pstats(const struct profile *profile, const char *folder, GError **error) {
-    g_autofree char *path = g_build_filename(folder, "profile.prof", NULL);
-    g_autoptr(OutputFile) file = output_file_open(path, error);
-    return file && pstats_write(file->stream, &(struct report){.profile = profile}, error) &&
-           output_file_commit(file, error);
 }
 
 static bool profile_job(struct runner *runner, const struct bench_job *job, const char *folder,
@@ -48,8 +39,7 @@ static bool profile_job(struct runner *runner, const struct bench_job *job, cons
         runner_warn(runner, "No profile of %s: %s.", name, cause);
         return true;
     }
-    return folder_write(launch.profile, folder, decimal_comma, error) &&
-           write_pstats(launch.profile, folder, error);
+    return folder_write_with_pstats(launch.profile, folder, decimal_comma, error);
 }
 
 bool full_profiles_write(struct runner *runner, const char *folder, bool decimal_comma,

@@ -108,9 +108,11 @@ static char *choose_folder(const struct arguments *given) {
     return free_name(stem, '-', "", exists, NULL);
 }
 
-static bool write_profile(const struct arguments *given, const struct profile *profile,
+static bool write_profile(const struct arguments *given, const struct launch *launch,
                           const char *folder, GError **error) {
-    if (!folder_write(profile, folder, given->decimal_comma, error)) return false;
+    const char *records = launch->workspace->record_folders[0];
+    if (!folder_write_run(launch->profile, folder, records, given->decimal_comma, error))
+        return false;
     job_forget(folder);
     return given->job.rank == NO_RANK || !given->folder ||
            job_stamp(given->job, given->folder, error);
@@ -176,7 +178,7 @@ static int profile_command(const struct arguments *given, const struct launch_op
         message("%s", error->message);
     } else if (read && !holds_anything(launch.profile)) {
         explain_empty_run(given, &launch);
-    } else if (read && write_profile(given, launch.profile, options->folder, &error)) {
+    } else if (read && write_profile(given, &launch, options->folder, &error)) {
         show_result(given, launch.profile, options->folder);
     } else {
         keep_records(&launch, error);
@@ -210,8 +212,10 @@ int command_run(int argc, char **argv) {
     bool is_new = !g_file_test(folder, G_FILE_TEST_EXISTS);
     if (!folder_prepare(folder, &error)) return message_unusable(error);
     // Should this rank write nothing, an earlier profile must not pass for this job's.
-    if (given.job.rank != NO_RANK) job_forget(folder);
+    bool shares_folder = given.job.rank != NO_RANK && given.folder;
+    if (shares_folder) job_begin(given.job, given.folder);
     int status = profile_command(&given, &options);
+    if (shares_folder) job_end(given.job, given.folder);
     if (is_new) rmdir(folder);  // only if it is still empty
     return status;
 }

@@ -4,16 +4,22 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include "report/base/error.h"
 #include "report/base/free_name.h"
 #include "report/base/output_file.h"
+#include "report/base/staging.h"
+#include "report/exports/exports.h"
+#include "report/folder/overlap.h"
 #include "report/folder/section_files.h"
 #include "report/formats/format.h"
+#include "report/model/merge.h"
 #include "report/store/store.h"
+
+// On NFS only the lock of a file, not of a folder, is seen by other hosts.
+#define LOCK_NAME ".callprof-lock"
 
 // The files beside profile.db, as parallel arrays, since the store takes the names as a list.
 struct plan {
@@ -50,7 +56,8 @@ static struct plan plan_new(void) {
 struct update {
     const char *folder;
     struct plan plan;
-    int descriptor;       // of the folder; holds the lock
+    int descriptor;       // of the folder
+    int lock;             // -1 without one
     GHashTable *earlier;  // the names that the earlier profile.db lists
     char *staging;        // the hidden folder; NULL until it exists
 };
@@ -60,21 +67,17 @@ static struct update update_new(const char *folder) {
         .folder = folder,
         .plan = plan_new(),
         .descriptor = -1,
+        .lock = -1,
         .earlier = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
     };
 }
 
-static void remove_staging(const char *staging) {
-    g_autoptr(GDir) entries = g_dir_open(staging, 0, NULL);
-    for (const char *name; entries && (name = g_dir_read_name(entries));) {
-        g_autofree char *path = g_build_filename(staging, name, NULL);
-        unlink(path);
-    }
-    rmdir(staging);
-}
-
 static void update_clear(struct update *update) {
-    if (update->staging) remove_staging(update->staging);
+    if (update->staging) staging_remove_folder(update->staging);
+    if (update->lock >= 0) {
+        unlinkat(update->descriptor, LOCK_NAME, 0);
+        close(update->lock);
+    }
     if (update->descriptor >= 0) close(update->descriptor);
     g_free(update->staging);
     g_hash_table_unref(update->earlier);
@@ -140,9 +143,11 @@ static bool begin_update(struct update *update, GError **error) {
     update->descriptor = open(update->folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
     if (update->descriptor < 0) return fail_in_folder(update, error);
     // Writers take turns. A file system without locks is no reason to lose a profile.
-    (void)TEMP_FAILURE_RETRY(flock(update->descriptor, LOCK_EX));
+    g_autofree char *lock = g_build_filename(update->folder, LOCK_NAME, NULL);
+    update->lock = staging_lock(lock);
+    if (update->lock >= 0) staging_sweep(update->folder);
     if (!read_earlier_names(update, error) || !check_planned_names(update, error)) return false;
-    g_autofree char *staging = g_build_filename(update->folder, ".callprof-new-XXXXXX", NULL);
+    g_autofree char *staging = g_build_filename(update->folder, STAGING_PATTERN, NULL);
     if (!g_mkdtemp(staging)) return fail_in_folder(update, error);
     update->staging = g_steal_pointer(&staging);
     return true;
@@ -167,9 +172,10 @@ static GStrv plan_sections(struct update *update, const struct profile *profile,
 }
 
 // This name gives way too.
-static void plan_timers(struct update *update) {
-    g_autofree char *name = free_name("timers", '-', ".json", is_foreign, update);
-    plan_add(&update->plan, name, timers_write_json, (struct view){0});
+static void plan_extra(struct update *update, const char *stem, const char *suffix,
+                       report_writer *write) {
+    g_autofree char *name = free_name(stem, '-', suffix, is_foreign, update);
+    plan_add(&update->plan, name, write, (struct view){0});
 }
 
 // Writes the planned file `name` with `write`, or the store if `write` is NULL.
@@ -224,23 +230,60 @@ bool folder_prepare(const char *folder, GError **error) {
     return begin_update(&update, error);
 }
 
-bool folder_write(const struct profile *profile, const char *folder, bool decimal_comma,
-                  GError **error) {
-    g_auto(Update) update = update_new(folder);
-    if (!begin_update(&update, error)) return false;
-    g_auto(GStrv) section_files = plan_sections(&update, profile, error);
-    if (profile->timers->len > 0) plan_timers(&update);
+static bool finish_update(struct update *update, const struct profile *profile, bool decimal_comma,
+                          GError **error) {
+    g_auto(GStrv) section_files = plan_sections(update, profile, error);
+    if (profile->timers->len > 0) plan_extra(update, "timers", ".json", timers_write_json);
     struct report report = {
         .profile = profile, .decimal_comma = decimal_comma, .section_files = section_files};
-    if (!section_files || !stage(&update, STORE_FILE_NAME, NULL, &report, error)) return false;
-    for (guint i = 0; i < update.plan.names->len; i++) {
-        const struct content *content = &g_array_index(update.plan.contents, struct content, i);
+    if (!section_files || !stage(update, STORE_FILE_NAME, NULL, &report, error)) return false;
+    for (guint i = 0; i < update->plan.names->len; i++) {
+        const struct content *content = &g_array_index(update->plan.contents, struct content, i);
         report.view = content->view;
-        if (!stage(&update, update.plan.names->pdata[i], content->write, &report, error)) {
+        if (!stage(update, update->plan.names->pdata[i], content->write, &report, error)) {
             return false;
         }
     }
-    return commit_update(&update, error);
+    return commit_update(update, error);
+}
+
+bool folder_write(const struct profile *profile, const char *folder, bool decimal_comma,
+                  GError **error) {
+    g_auto(Update) update = update_new(folder);
+    return begin_update(&update, error) && finish_update(&update, profile, decimal_comma, error);
+}
+
+bool folder_write_with_pstats(const struct profile *profile, const char *folder, bool decimal_comma,
+                              GError **error) {
+    g_auto(Update) update = update_new(folder);
+    if (!begin_update(&update, error)) return false;
+    plan_extra(&update, "profile", ".prof", pstats_write);
+    return finish_update(&update, profile, decimal_comma, error);
+}
+
+static struct profile *add_to_stored(struct profile *profile, const char *folder, GError **error) {
+    g_autofree char *store = g_build_filename(folder, STORE_FILE_NAME, NULL);
+    struct profile *sum = store_read(store, ALL_PATHS, error);
+    if (!sum) return NULL;
+    profile_warn(profile, WARNING_SHARED_FOLDER,
+                 "Several runs used this folder at the same time, so its files hold their sum; "
+                 "give each its own -o to keep them apart.");
+    profile_merge(sum, profile);
+    return sum;
+}
+
+bool folder_write_run(struct profile *profile, const char *folder, const char *records_folder,
+                      bool decimal_comma, GError **error) {
+    g_auto(Update) update = update_new(folder);
+    if (!begin_update(&update, error)) return false;
+    g_autoptr(Profile) sum = NULL;
+    if (entry_type(&update, STORE_FILE_NAME) && overlap_has_written(folder, records_folder)) {
+        sum = add_to_stored(profile, folder, error);
+        if (!sum) return false;
+    }
+    if (!finish_update(&update, sum ? sum : profile, decimal_comma, error)) return false;
+    overlap_tell_others(folder, records_folder);
+    return true;
 }
 
 char *folder_section_list(const char *folder) {

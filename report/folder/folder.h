@@ -13,6 +13,15 @@ bool folder_prepare(const char *folder, GError **error);
 bool folder_write(const struct profile *profile, const char *folder, bool decimal_comma,
                   GError **error);
 
+// The same for a run whose records are in `records_folder`. If a run that overlapped with it has
+// written there, the two are summed, and `profile` gets a warning that says so.
+bool folder_write_run(struct profile *profile, const char *folder, const char *records_folder,
+                      bool decimal_comma, GError **error);
+
+// Like folder_write, with a profile.prof too. That is numbered if another file has its name.
+bool folder_write_with_pstats(const struct profile *profile, const char *folder, bool decimal_comma,
+                              GError **error);
+
 // The path of the profile's sections.csv, which is numbered if another file had that name. NULL
 // when it has none. The caller frees it.
 char *folder_section_list(const char *folder);

@@ -15,9 +15,7 @@ static struct profile *read_records(const struct input *input, struct symbolizer
         fail(error, "no record is left. %.*s", (int)strlen(input->loss) - 1, input->loss);
         return NULL;
     }
-    struct profile *profile = record_set_read(input->records, symbolizer, error);
-    if (profile && input->loss) profile_warn(profile, WARNING_LOST_PROCESSES, "%s", input->loss);
-    return profile;
+    return record_set_read(input->records, symbolizer, error);
 }
 
 static uint32_t path_limit(struct input_options options, guint input_count) {
@@ -36,6 +34,8 @@ static struct profile *read_store(const char *path, struct input_options options
 
 struct profile *input_read(const struct input *input, struct input_options options,
                            guint input_count, struct symbolizer *symbolizer, GError **error) {
-    return input->store ? read_store(input->store, options, input_count, error)
-                        : read_records(input, symbolizer, error);
+    struct profile *profile = input->store ? read_store(input->store, options, input_count, error)
+                                           : read_records(input, symbolizer, error);
+    if (profile && input->loss) profile_warn(profile, WARNING_LOST_PROCESSES, "%s", input->loss);
+    return profile;
 }

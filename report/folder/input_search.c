@@ -9,6 +9,7 @@
 #include "report/folder/listing.h"
 #include "report/folder/staleness.h"
 #include "report/launch/remains.h"
+#include "report/launch/workspace.h"
 #include "report/record/record_file.h"
 #include "report/store/store.h"
 
@@ -50,11 +51,45 @@ static bool is_unfinished(const char *folder, const GPtrArray *entries) {
     return entries->len > 0 && g_str_has_prefix(name, "callprof-");
 }
 
-static void add_ranks(GArray *inputs, const GPtrArray *folders) {
-    for (guint i = 0; i < folders->len; i++) {
-        g_autofree char *store = g_build_filename(folders->pdata[i], STORE_FILE_NAME, NULL);
+static bool is_records_folder(const char *folder) {
+    g_autofree char *name = g_path_get_basename(folder);
+    return g_str_has_prefix(name, RECORD_FOLDER_PREFIX);
+}
+
+// Adds the folder's own profile, or the records that would make it. False if it has neither.
+static bool add_own(GArray *inputs, const char *folder, GPtrArray *entries) {
+    g_autofree char *store = g_build_filename(folder, STORE_FILE_NAME, NULL);
+    struct stat status;
+    if (lstat(store, &status) == 0) {
         add_file(inputs, store);
+    } else if (remains_are_in(folder)) {
+        add_remains(inputs, folder);
+    } else if (entries && is_unfinished(folder, entries)) {
+        struct input input = {.records = g_ptr_array_ref(entries), .unfinished = g_strdup(folder)};
+        g_array_append_val(inputs, input);
+    } else {
+        return false;
     }
+    return true;
+}
+
+static void add_ranks(GArray *inputs, const char *shared, struct job_contents job) {
+    g_autofree char *missing = staleness_missing_ranks(shared, job);
+    guint first = inputs->len;
+    for (guint i = 0; i < job.current->len; i++) {
+        const char *folder = job.current->pdata[i];
+        if (is_records_folder(folder)) {
+            g_autoptr(GPtrArray) entries = folder_list(folder, "", NULL);
+            add_own(inputs, folder, entries);
+        } else {
+            g_autofree char *store = g_build_filename(folder, STORE_FILE_NAME, NULL);
+            add_file(inputs, store);
+        }
+    }
+    if (!missing || inputs->len == first) return;
+    char **loss = &g_array_index(inputs, struct input, first).loss;
+    g_autofree char *own = *loss;
+    *loss = g_strjoin(" ", missing, own, NULL);
 }
 
 // The search through one PATH.
@@ -78,26 +113,15 @@ static bool scan_folder(struct search *search, const char *folder, bool is_top, 
     g_autoptr(GPtrArray) ranks = job.current;
     if (!search->has_told_of_run) {
         search->has_told_of_run =
-            staleness_tell_of_run(search->warnings, folder, entries, has_store || ranks);
+            staleness_tell_of_run(search->warnings, folder, entries, job, has_store || ranks);
     }
-    if (ranks) {
+    // A job that has left nothing so far does not hide a profile.
+    if (ranks && (ranks->len > 0 || !has_store)) {
         staleness_tell_of_job(search->warnings, folder, job, has_store);
-        add_ranks(inputs, ranks);
+        add_ranks(inputs, folder, job);
         return true;
     }
-    if (has_store) {
-        add_file(inputs, store);
-        return true;
-    }
-    if (remains_are_in(folder)) {
-        add_remains(inputs, folder);
-        return true;
-    }
-    if (is_unfinished(folder, entries)) {
-        struct input input = {.records = g_steal_pointer(&entries), .unfinished = g_strdup(folder)};
-        g_array_append_val(inputs, input);
-        return true;
-    }
+    if (add_own(inputs, folder, entries)) return true;
     for (guint i = 0; i < entries->len; i++) {
         const char *path = entries->pdata[i];
         if (g_file_test(path, G_FILE_TEST_IS_DIR)) {

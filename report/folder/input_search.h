@@ -9,7 +9,7 @@ struct input {
     char *store;
     GPtrArray *records;  // char *
     char *unfinished;    // the bare preload's folder that holds the records, or NULL
-    char *loss;          // a sentence, if records that belong with these may be missing
+    char *loss;          // a sentence, if processes that belong with it may be missing
 };
 
 // Each of `paths` is a profile folder, a profile.db, a record, or a folder of these; the list ends

@@ -4,10 +4,15 @@
 #include <unistd.h>
 
 #include "preload/shared/record_layout.h"
+#include "report/folder/listing.h"
+#include "report/launch/workspace.h"
 
 #define RANK_PREFIX "rank-"
 #define SHARED_STAMP ".callprof-job"
 #define RANK_STAMP ".callprof-rank"
+#define START_STAMP ".callprof-started"
+// In a folder of records that was there before its rank's latest start.
+#define EARLIER_STAMP ".callprof-earlier"
 
 static bool read_number(const char *text, uint32_t *number) {
     guint64 value = 0;
@@ -23,11 +28,15 @@ static uint32_t job_size(const char *rank_variable) {
         uint32_t otherwise;
     } launchers[] = {
         {"OMPI_COMM_WORLD_RANK", "OMPI_COMM_WORLD_SIZE", 0},
-        {"PMIX_RANK", "SLURM_STEP_NUM_TASKS", 0},
         {"PMI_RANK", "PMI_SIZE", 0},
+        {"PMIX_RANK", "SLURM_STEP_NUM_TASKS", 0},
         // A batch script has a rank and SLURM_NTASKS too, but it is no step, and runs only once.
         {"SLURM_PROCID", "SLURM_STEP_NUM_TASKS", 1},
     };
+    // Another launcher than srun uses PMIx too, and states no size.
+    const char *space = g_getenv("PMIX_NAMESPACE");
+    if (g_str_equal(rank_variable, "PMIX_RANK") && space && !g_str_has_prefix(space, "slurm"))
+        return 0;
     for (size_t i = 0; i < G_N_ELEMENTS(launchers); i++) {
         if (!g_str_equal(launchers[i].rank, rank_variable)) continue;
         uint32_t size = launchers[i].otherwise;
@@ -82,20 +91,63 @@ static char *read_stamp(const char *folder, const char *name) {
     return text;
 }
 
-bool job_stamp(struct job job, const char *shared, GError **error) {
+static bool has_stamp(const char *folder, const char *name, const char *text) {
+    g_autofree char *present = read_stamp(folder, name);
+    return g_strcmp0(present, text) == 0;
+}
+
+static void remove_stamp(const char *folder, const char *name) {
+    g_autofree char *path = g_build_filename(folder, name, NULL);
+    unlink(path);
+}
+
+static bool stamp_rank(struct job job, const char *shared, const char *name, GError **error) {
     g_autofree char *text = stamp_text(job);
     g_autofree char *own = job_rank_folder(job, shared);
-    g_autofree char *present = read_stamp(shared, SHARED_STAMP);
-    return write_stamp(own, RANK_STAMP, text, error) &&
-           (g_strcmp0(present, text) == 0 || write_stamp(shared, SHARED_STAMP, text, error));
+    return write_stamp(own, name, text, error) && (has_stamp(shared, SHARED_STAMP, text) ||
+                                                   write_stamp(shared, SHARED_STAMP, text, error));
+}
+
+// The folders of records in a rank's folder that are not marked as an earlier job's.
+static GPtrArray *list_records(const char *folder, bool with_running) {
+    GPtrArray *found = g_ptr_array_new_with_free_func(g_free);
+    g_autoptr(GPtrArray) entries = folder_list(folder, "", NULL);
+    for (guint i = 0; entries && i < entries->len; i++) {
+        const char *path = entries->pdata[i];
+        g_autofree char *name = g_path_get_basename(path);
+        struct workspace_owner owner;
+        if (!g_str_has_prefix(name, RECORD_FOLDER_PREFIX) || has_stamp(path, EARLIER_STAMP, ""))
+            continue;
+        if (with_running || !workspace_find_owner(path, &owner) || !owner.running) {
+            g_ptr_array_add(found, g_strdup(path));
+        }
+    }
+    return found;
+}
+
+// A stamp that cannot be written is no reason to refuse the run.
+void job_begin(struct job job, const char *shared) {
+    g_autofree char *own = job_rank_folder(job, shared);
+    job_forget(own);
+    g_autoptr(GPtrArray) earlier = list_records(own, false);
+    for (guint i = 0; i < earlier->len; i++)
+        write_stamp(earlier->pdata[i], EARLIER_STAMP, "", NULL);
+    stamp_rank(job, shared, START_STAMP, NULL);
+}
+
+void job_end(struct job job, const char *shared) {
+    g_autofree char *own = job_rank_folder(job, shared);
+    g_autoptr(GPtrArray) records = list_records(own, true);
+    if (records->len == 0) remove_stamp(own, START_STAMP);
+}
+
+bool job_stamp(struct job job, const char *shared, GError **error) {
+    return stamp_rank(job, shared, RANK_STAMP, error);
 }
 
 void job_forget(const char *folder) {
-    static const char *const names[] = {SHARED_STAMP, RANK_STAMP};
-    for (size_t i = 0; i < G_N_ELEMENTS(names); i++) {
-        g_autofree char *path = g_build_filename(folder, names[i], NULL);
-        unlink(path);
-    }
+    remove_stamp(folder, SHARED_STAMP);
+    remove_stamp(folder, RANK_STAMP);
 }
 
 bool job_is_rank_folder(const char *path, uint32_t *rank) {
@@ -112,9 +164,15 @@ struct job_contents job_read(const char *shared, const GPtrArray *entries) {
     for (guint i = 0; i < entries->len; i++) {
         uint32_t rank = 0;
         if (!job_is_rank_folder(entries->pdata[i], &rank)) continue;
-        g_autofree char *own = read_stamp(entries->pdata[i], RANK_STAMP);
-        if (g_strcmp0(own, stamp) == 0) {
-            g_ptr_array_add(contents.current, g_strdup(entries->pdata[i]));
+        const char *folder = entries->pdata[i];
+        guint before = contents.current->len;
+        if (has_stamp(folder, RANK_STAMP, stamp))
+            g_ptr_array_add(contents.current, g_strdup(folder));
+        if (has_stamp(folder, START_STAMP, stamp)) {
+            g_ptr_array_extend_and_steal(contents.current, list_records(folder, false));
+        }
+        if (contents.current->len > before) {
+            contents.ranks++;
             contents.first_missing_rank += rank == contents.first_missing_rank;
         } else {
             contents.others++;

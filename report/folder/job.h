@@ -18,6 +18,13 @@ struct job job_from_environment(void);
 char *job_rank_folder(struct job job, const char *shared);
 bool job_is_rank_folder(const char *path, uint32_t *rank);
 
+// Says that this job's rank is starting, and that `shared` stands for this job. Whatever its folder
+// holds is then an earlier job's, and the records that it may leave are this one's.
+void job_begin(struct job job, const char *shared);
+
+// Takes away what job_begin put in the rank's folder, unless records are there.
+void job_end(struct job job, const char *shared);
+
 // Says that this job's rank has written its profile, and that `shared` stands for this job.
 bool job_stamp(struct job job, const char *shared, GError **error);
 
@@ -25,9 +32,12 @@ bool job_stamp(struct job job, const char *shared, GError **error);
 void job_forget(const char *folder);
 
 struct job_contents {
-    GPtrArray *current;  // char *: the rank folders of the job that last wrote there
-    guint others;        // rank folders that it has not written
-    uint32_t size;       // 0 when unknown
+    // char *: the rank folders with profiles of the job that last ran there, and the folders of
+    // records that its other ranks have left
+    GPtrArray *current;
+    guint ranks;    // that have either
+    guint others;   // rank folders that have neither
+    uint32_t size;  // 0 when unknown
     uint32_t first_missing_rank;
 };
 

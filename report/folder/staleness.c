@@ -23,7 +23,7 @@ static void tell_of_live_run(GPtrArray *warnings, const char *folder,
 }
 
 static bool tell_of_own_run(GPtrArray *warnings, const char *folder, const GPtrArray *entries,
-                            bool has_profile) {
+                            struct job_contents job, bool has_profile) {
     for (guint i = 0; i < entries->len; i++) {
         struct workspace_owner owner;
         if (!workspace_find_owner(entries->pdata[i], &owner)) continue;
@@ -32,6 +32,9 @@ static bool tell_of_own_run(GPtrArray *warnings, const char *folder, const GPtrA
             return true;
         }
         if (!has_profile) continue;  // the records are then what is read
+        if (job.current &&
+            g_ptr_array_find_with_equal_func(job.current, entries->pdata[i], g_str_equal, NULL))
+            continue;
         g_autofree char *word = shell_word(entries->pdata[i]);
         warn(warnings,
              "a run in %s was cut short, and is not in this report; delete its records, or "
@@ -43,13 +46,13 @@ static bool tell_of_own_run(GPtrArray *warnings, const char *folder, const GPtrA
 }
 
 bool staleness_tell_of_run(GPtrArray *warnings, const char *folder, const GPtrArray *entries,
-                           bool has_profile) {
-    bool told = tell_of_own_run(warnings, folder, entries, has_profile);
+                           struct job_contents job, bool has_profile) {
+    bool told = tell_of_own_run(warnings, folder, entries, job, has_profile);
     for (guint i = 0; i < entries->len && !told; i++) {
         uint32_t rank = 0;
         if (!job_is_rank_folder(entries->pdata[i], &rank)) continue;
         g_autoptr(GPtrArray) inside = folder_list(entries->pdata[i], "", NULL);
-        told = inside && tell_of_own_run(warnings, entries->pdata[i], inside, has_profile);
+        told = inside && tell_of_own_run(warnings, entries->pdata[i], inside, job, has_profile);
     }
     return told;
 }
@@ -66,10 +69,11 @@ void staleness_tell_of_job(GPtrArray *warnings, const char *folder, struct job_c
         g_autofree char *count = figure_counted(job.others, "rank folder", "rank folders");
         warn(warnings, "left out %s in %s that the latest job has not written", count, folder);
     }
-    if (job.current->len < job.size) {
-        warn(warnings,
-             "%s has the profiles of only %u of %u ranks; the first that it lacks is rank "
-             "%u",
-             folder, job.current->len, job.size, job.first_missing_rank);
-    }
+}
+
+char *staleness_missing_ranks(const char *folder, struct job_contents job) {
+    if (job.ranks >= job.size) return NULL;
+    return g_strdup_printf(
+        "%s has the profiles of only %u of %u ranks; the first that it lacks is rank %u.", folder,
+        job.ranks, job.size, job.first_missing_rank);
 }

@@ -12,6 +12,9 @@
 #include "report/launch/grower.h"
 #include "report/record/record_file.h"
 
+// Added to the mark by another launch.
+#define OVERTAKEN_LINE "\novertaken"
+
 // Records are moved out of shared memory once more than one part in this many is in use.
 enum { CROWDED_SHARE = 10 };
 
@@ -195,10 +198,22 @@ bool workspace_find_owner(const char *path, struct workspace_owner *owner) {
         !g_file_get_contents(mark, &text, NULL, NULL))
         return false;
     char *host = NULL;
+    owner->overtaken = strstr(text, OVERTAKEN_LINE) != NULL;
+    text[strcspn(text, "\n")] = '\0';
     owner->running = record_is_live(mark);
     owner->pid = (int)g_ascii_strtoll(text, &host, 10);
     g_strlcpy(owner->host, g_strchug(host), sizeof owner->host);
     return true;
+}
+
+void workspace_overtake(const char *path) {
+    struct workspace_owner owner;
+    if (!workspace_find_owner(path, &owner) || owner.overtaken) return;
+    g_autofree char *mark = g_build_filename(path, IN_USE_MARK, NULL);
+    int descriptor = open(mark, O_WRONLY | O_APPEND | O_NOFOLLOW | O_CLOEXEC);
+    if (descriptor < 0) return;
+    dprintf(descriptor, OVERTAKEN_LINE);
+    close(descriptor);
 }
 
 static bool is_kept(const struct workspace *workspace, const char *path) {

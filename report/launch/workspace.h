@@ -48,11 +48,15 @@ const char *workspace_keep(struct workspace *workspace);
 // The `callprof run` that a folder of records belongs to.
 struct workspace_owner {
     bool running;
+    bool overtaken;  // another run has written the profile's folder since this one began
     int pid;
     char host[72];
 };
 
 // False if `path` is no such folder, or its launch has let go of it.
 bool workspace_find_owner(const char *path, struct workspace_owner *owner);
+
+// Makes `overtaken` true for the folder of records at `path`, if it has an owner.
+void workspace_overtake(const char *path);
 
 #endif

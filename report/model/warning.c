@@ -30,6 +30,7 @@ static const struct {
     [WARNING_FOLDED_FUNCTIONS] = {"folded_functions", DOUBT_COUNTS | DOUBT_CALLERS | DOUBT_TIMES},
     [WARNING_MIXED_CLOCKS] = {"mixed_clocks", DOUBT_TIMES},
     [WARNING_MIXED_OPTIONS] = {"mixed_options", DOUBT_COUNTS | DOUBT_CALLERS | DOUBT_TIMES},
+    [WARNING_SHARED_FOLDER] = {"shared_folder", DOUBT_NOTHING},
 };
 
 const char *warning_kind_name(enum warning_kind kind) {

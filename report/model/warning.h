@@ -41,6 +41,7 @@ enum warning_kind {
 
     WARNING_MIXED_CLOCKS,
     WARNING_MIXED_OPTIONS,
+    WARNING_SHARED_FOLDER,
 
     WARNING_KINDS,
 };

@@ -88,10 +88,21 @@ static void warn_of_misuse(const struct record_header *header, struct profile *p
 
 static void add_warnings(const struct reading *reading) {
     const struct record_header *header = reading->file->header;
+    if (header->intruded) {
+        profile_warn(
+            reading->profile, WARNING_LOST_CALLS,
+            "This kernel lacks MADV_WIPEONFORK, so a child made without fork(), as by _Fork "
+            "or clone, wrote into its parent's tables; counts and callers may be wrong.");
+    }
     if (header->shortages) {
+        g_autofree char *room =
+            header->file_error
+                ? g_strdup_printf("room, as its record could not be made longer (%s)",
+                                  g_strerror((int)header->file_error))
+                : g_strdup("memory or disk space");
         profile_warn(reading->profile,
                      header->lost_calls ? WARNING_LOST_CALLS : WARNING_LOST_DETAIL,
-                     "The profiler ran out of memory or disk space: %s.",
+                     "The profiler ran out of %s: %s.", room,
                      header->lost_calls ? "some calls are lost, and their time is their callers'"
                                         : "the counts are whole, but some detail is lost");
     }

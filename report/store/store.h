@@ -28,4 +28,7 @@ struct profile *store_read_section(const char *path, uint32_t path_limit, const 
 // The `files` that were given to store_write. None of them leads out of the folder.
 GStrv store_read_files(const char *path, GError **error);
 
+// Whether the file begins as a profile.db does, be it of a later version or damaged.
+bool store_is_at(const char *path);
+
 #endif

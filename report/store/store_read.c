@@ -104,9 +104,20 @@ static uint32_t big_endian(const char *bytes, size_t size) {
     return value;
 }
 
+// Places in the file's header.
+enum { PAGE_SIZE_AT = 16, PAGES_AT = 28, VERSION_AT = 60, APPLICATION_AT = 68, END = 100 };
+
+bool store_is_at(const char *path) {
+    char bytes[END] = "";
+    FILE *file = fopen(path, "re");
+    if (!file) return false;
+    size_t size = fread(bytes, 1, sizeof bytes, file);
+    fclose(file);
+    return size == END && big_endian(bytes + APPLICATION_AT, 4) == SCHEMA_APPLICATION_ID;
+}
+
 // SQLite calls a truncated file "malformed"; its documented header tells the real cause.
 static bool check_header(const char *path, const char *bytes, size_t size, GError **error) {
-    enum { PAGE_SIZE_AT = 16, PAGES_AT = 28, VERSION_AT = 60, APPLICATION_AT = 68, END = 100 };
     enum { JOURNAL_AT = 18, WRITE_AHEAD = 2 };
     static const char magic[] = "SQLite format 3";
     if (size == 0) return fail(error, "%s is not a callprof profile: it is empty", path);

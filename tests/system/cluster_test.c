@@ -94,6 +94,7 @@ START_TEST(a_rank_that_wrote_nothing_is_not_filled_in_from_an_earlier_job) {
     srun(1, 3, 0, 0, "./app");
     srun(1, 3, 1, 1, "true");
     assert_contains(merge_job(), "only 1 of 3 ranks; the first that it lacks is rank 1");
+    ck_assert_str_eq(query_text("prof", "SELECT kind FROM warnings"), "lost_processes");
     assert_profile("prof", "main>leaf=3");
 }
 
@@ -120,12 +121,49 @@ START_TEST(a_job_in_progress_is_mentioned_once) {
     ck_assert_str_eq(shell_ok("grep -c 'a run is in progress in job/rank-1' log"), "1\n");
 }
 
+START_TEST(the_innermost_launcher_gives_the_rank) {
+    shell_ok(
+        "for rank in 0 1; do SLURM_PROCID=0 SLURM_STEP_NUM_TASKS=1 PMIX_RANK=0 PMI_RANK=$rank"
+        " PMI_SIZE=2 callprof run -o job -- ./app; done");
+    ck_assert_str_eq(merge_job(), "");
+    ck_assert_str_eq(query_text("prof", "SELECT rank FROM processes"), "0\n1");
+}
+
+START_TEST(runs_that_nothing_tells_apart_are_summed_if_they_overlap) {
+    const char *variables = _i ? "export PMI_RANK=0 PMI_SIZE=0;" : "";
+    shell_ok(
+        "%s callprof run -o job -- ./app; for run in 1 2 3; do callprof run -o job -- sh -c"
+        " \"./app; touch $run; until test -e 1 -a -e 2 -a -e 3; do sleep .01; done\" & done; wait",
+        variables);
+    assert_contains(merge_job(), "at the same time");
+    assert_profile("prof", "main>leaf=9");
+    shell_ok("%s callprof run -o job -- ./app", variables);
+    ck_assert_str_eq(merge_job(), "");
+    assert_profile("prof", "main>leaf=3");
+}
+
+START_TEST(the_records_of_killed_ranks_count_for_their_own_job_alone) {
+    const char *killed = "sh -c './app; ./app; kill -9 $PPID'";
+    srun(0, 3, 0, 2, "./app");
+    srun(1, 3, 0, _i, killed);
+    srun(1, 3, _i + 1, 2, "sh -c './app; ./app'");
+    assert_lacks(merge_job(), "left out");
+    assert_profile("prof", "main>leaf=18");
+    srun(1, 3, 0, 2, "./app");
+    merge_job();
+    assert_profile("prof", "main>leaf=9");
+    shell_ok("rm -r $(readlink job/*/*/shared)");
+}
+
 SUITE(cluster) {
     tcase_add_checked_fixture(tests, build_app, NULL);
     tcase_add_loop_test(tests, mpi_ranks_are_summed_and_compared, 0, G_N_ELEMENTS(mpi_commands));
     tcase_add_loop_test(tests, a_lone_task_writes_directly_in_the_folder, 0,
                         G_N_ELEMENTS(lone_tasks));
     tcase_add_loop_test(tests, equal_pids_do_not_collide, 0, 2);
+    tcase_add_test(tests, the_innermost_launcher_gives_the_rank);
+    tcase_add_loop_test(tests, runs_that_nothing_tells_apart_are_summed_if_they_overlap, 0, 2);
+    tcase_add_loop_test(tests, the_records_of_killed_ranks_count_for_their_own_job_alone, 1, 3);
     tcase_add_test(tests, a_smaller_job_leaves_out_the_earlier_jobs_ranks);
     tcase_add_test(tests, a_rank_that_wrote_nothing_is_not_filled_in_from_an_earlier_job);
     tcase_add_test(tests, the_later_of_a_job_and_a_lone_run_is_read);

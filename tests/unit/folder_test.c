@@ -1,4 +1,5 @@
 // Tests the profile folder: its tables, and what it may and may not replace.
+#include "report/folder/folder.h"
 #include "report/store/store.h"
 #include "tests/support/csv_table.h"
 #include "tests/support/sample_profile.h"
@@ -83,7 +84,38 @@ START_TEST(writers_at_once_leave_one_whole_profile) {
         "out/profile.csv");
 }
 
+START_TEST(a_report_never_replaces_a_profile_that_cannot_be_read) {
+    sample_save(sample_profile(), "p");
+    shell_ok(
+        "cp p/profile.db other.db; %s; cp other.db before",
+        _i ? "truncate -s 500 other.db" : "printf z | dd of=other.db bs=1 seek=63 conv=notrunc");
+    assert_contains(shell("callprof report p -o other.db").err, "will not replace other.db");
+    shell_ok("cmp before other.db");
+}
+
+START_TEST(a_pstats_file_gives_way_to_a_users_and_replaces_its_own) {
+    g_autoptr(Profile) profile = sample_profile();
+    shell_ok("mkdir out; echo mine > out/profile.prof");
+    for (int i = 0; i < 2; i++) ck_assert(folder_write_with_pstats(profile, "out", false, NULL));
+    ck_assert_str_eq(shell_ok("cd out; cat profile.prof; LC_ALL=C ls *.prof"),
+                     "mine\nprofile-2.prof\nprofile.prof\n");
+}
+
+START_TEST(what_a_killed_writer_left_is_removed_and_a_living_ones_is_not) {
+    sample_save(sample_profile(), "p");
+    shell_ok(
+        "cd p; mkdir .callprof-new-folder; touch .callprof-new-{folder/a,killed,living} "
+        ".callprof-lock;"
+        " flock .callprof-new-living callprof report . --format profile -o .");
+    ck_assert_str_eq(shell_ok("cd p; ls -d .callprof*"), ".callprof-new-living\n");
+    shell_ok("callprof report p -o p/table.txt");
+    ck_assert_str_eq(shell_ok("find p -name '.callprof*'"), "");
+}
+
 SUITE(folder) {
+    tcase_add_loop_test(tests, a_report_never_replaces_a_profile_that_cannot_be_read, 0, 2);
+    tcase_add_test(tests, a_pstats_file_gives_way_to_a_users_and_replaces_its_own);
+    tcase_add_test(tests, what_a_killed_writer_left_is_removed_and_a_living_ones_is_not);
     tcase_add_test(tests, the_tables_have_cprofiles_figures);
     tcase_add_test(tests, a_huge_name_is_cut_between_characters);
     tcase_add_loop_test(tests, a_file_that_is_not_ours_is_never_replaced, 0, 2);
