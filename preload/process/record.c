@@ -166,6 +166,7 @@ void record_abandon(void) {
 }
 
 void *record_list_next(struct record_list *list, size_t item_size) {
+    if (record_notice_intruder()) return NULL;
     struct record_block *block = list->last;
     if (!block || block->count == block->capacity) {
         size_t capacity = list->count < FIRST_BLOCK_ITEMS ? FIRST_BLOCK_ITEMS : list->count;
