@@ -4,6 +4,7 @@
 #include "preload/life/recording.h"
 #include "preload/phases/phases.h"
 #include "preload/process/record.h"
+#include "preload/sections/boundary.h"
 #include "preload/sections/switch.h"
 #include "preload/stack/call_stack.h"
 #include "preload/stack/thread_tables.h"
@@ -85,6 +86,7 @@ bool threads_start_this_one(void) {
     if (!tables) tables = thread_tables_new();
     if (!tables) return false;
     thread_tables_adopt(tables);
+    boundary_watch(tables);
     switch_apply_to_new(thread.record);
     thread_note_name();
     PUBLISH(thread.record->state, RECORD_THREAD_RUNNING);

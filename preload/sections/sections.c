@@ -6,47 +6,30 @@
 
 #include "preload/process/clock.h"
 #include "preload/process/record.h"
+#include "preload/sections/boundary.h"
 #include "preload/sections/totals.h"
-#include "preload/shared/tally_sums.h"
 #include "preload/system/guard.h"
 #include "preload/system/memory.h"
 #include "preload/tables/thread.h"
 
-struct totals_buffer {
-    struct record_thread_edge *rows;
-    uint32_t capacity;
-};
-
-// Reused once it has ended, together with its buffer.
+// Reused once it has ended, together with its baseline's room.
 struct section {
     struct record_section *record;  // NULL when there was no room; it still takes its end
-    struct totals_buffer baseline;  // in the record, so that a section left open can be read too
-    const struct thread *opener;    // NULL for a function's section
+    struct baseline baseline;
+    const struct thread *opener;  // NULL for a function's section
     struct section *next;
 };
 
 static struct section *open_sections, *spare_sections;  // the newest first
-static struct totals_buffer latest;
 static uint32_t inherited_count;  // open at a fork; the child may call their ends all the same
 
-static bool take_totals(struct totals_buffer *buffer, void *(*allocate)(size_t)) {
-    uint32_t needed = record->edges.count;
-    if (needed > buffer->capacity) {
-        struct record_thread_edge *rows = allocate(sizeof *rows * needed * 2);
-        if (!rows) return false;
-        *buffer = (struct totals_buffer){rows, needed * 2};
-    }
-    totals_take(buffer->rows);
-    return true;
-}
-
-static struct record_section *add_entry(const char *name, struct totals_buffer *baseline) {
+static struct record_section *add_entry(const char *name, struct baseline *baseline) {
     size_t name_size = strlen(name) + 1;
     struct record_section *entry = record_list_next(&record->sections, sizeof *entry);
     char *name_copy = entry ? record_allocate(name_size) : NULL;
-    if (!name_copy || !take_totals(baseline, record_allocate)) return NULL;
+    if (!name_copy || !boundary_update_totals()) return NULL;
     entry->name = memcpy(name_copy, name, name_size);
-    entry->baseline = (struct record_rows){baseline->rows, record->edges.count};
+    baseline_begin(baseline, entry);
     entry->start_ns = clock_read_ns(CLOCK_MONOTONIC);
     record_list_commit(&record->sections);
     return entry;
@@ -64,32 +47,17 @@ struct section *section_open(const char *name) {
     return section;
 }
 
-// Leaves in `latest` the rows that have changed since the baseline, and returns how many.
-static uint32_t keep_changes(struct record_rows baseline) {
-    uint32_t count = 0;
-    for (uint32_t i = 0; i < record->edges.count; i++) {
-        struct record_thread_edge *row = &latest.rows[i];
-        if (record_edge_subtract(row, i < baseline.count ? &baseline.rows[i] : NULL)) {
-            latest.rows[count++] = *row;
-        }
-    }
-    return count;
-}
-
-static void end_entry(struct record_section *entry) {
+static void end_entry(struct record_section *entry, struct baseline *baseline) {
     entry->end_ns = clock_read_ns(CLOCK_MONOTONIC);
-    bool taken = take_totals(&latest, memory_allocate);
-    uint32_t count = taken ? keep_changes(entry->baseline) : 0;
-    struct record_thread_edge *rows = count ? record_allocate(count * sizeof *rows) : NULL;
-    for (uint32_t i = 0; rows && i < count; i++) rows[i] = latest.rows[i];
-    entry->changes = (struct record_rows){rows, rows ? count : 0};
-    bool whole = taken && (rows || count == 0);
+    bool whole = boundary_update_totals() && entry->state == RECORD_SECTION_OPEN &&
+                 baseline_write_changes(baseline);
+    baseline_end(baseline);
     PUBLISH(entry->state, whole ? RECORD_SECTION_ENDED : RECORD_SECTION_LOST);
 }
 
 void section_close(struct section *section) {
     LOCK();
-    if (section->record) end_entry(section->record);
+    if (section->record) end_entry(section->record, &section->baseline);
     struct section **place = &open_sections;
     while (*place != section) place = &(*place)->next;
     *place = section->next;
@@ -150,5 +118,5 @@ void sections_forget(void) {
         inherited_count += section->opener != NULL;
     }
     open_sections = spare_sections = NULL;
-    latest.capacity = 0;
+    boundary_forget();
 }

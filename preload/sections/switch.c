@@ -4,6 +4,7 @@
 #include "preload/process/clock.h"
 #include "preload/process/process.h"
 #include "preload/process/record.h"
+#include "preload/sections/boundary.h"
 #include "preload/system/guard.h"
 
 static bool disabled;
@@ -33,6 +34,7 @@ static void set_disabled(bool value) {
     RECORD_LIST_EACH(owner, record->threads) {
         if (owner->state == RECORD_THREAD_RUNNING) apply_to(owner);
     }
+    if (!disabled) boundary_note_enabled();
 }
 
 EXPORT void callprof_disable(void) {

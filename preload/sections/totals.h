@@ -1,11 +1,35 @@
-// The sum of all threads' tallies at one moment, with the open calls counted up to it.
+// Each edge's sums over all threads, as they were at the latest boundary of a section, and what
+// they were when each open section began. All of it is for use under the lock.
 #ifndef CALLPROF_TOTALS_H
 #define CALLPROF_TOTALS_H
 
 #include "preload/shared/record_layout.h"
 
-// Fills a row for each of the process's edges, in order. Call it under the lock, which keeps their
-// number still; the other threads run on.
-void totals_take(struct record_thread_edge *rows);
+// The totals at one moment. It takes a copy of a row only when that is about to change, so it is as
+// large as what has happened since. The copies are in the record, where a reader finds them if the
+// section never ends.
+struct baseline {
+    struct record_section *section;
+    struct record_thread_edge *rows;  // kept for the next use
+    uint32_t capacity;
+    uint64_t update;  // the last before it began
+    struct baseline *older, *newer;
+};
+
+// Begins a round of changes, with a row for every edge that there is. False when memory ran out.
+bool totals_begin_update(void);
+
+// These two take the number of an edge that there was at the start of the update.
+const struct record_edge *totals_edge(uint32_t edge);
+struct record_thread_edge *totals_row_to_change(uint32_t edge);
+
+// The section is marked as lost if there is ever no room for a copy.
+void baseline_begin(struct baseline *baseline, struct record_section *section);
+void baseline_end(struct baseline *baseline);
+
+// Gives its section the rows that have changed. False when memory ran out.
+bool baseline_write_changes(const struct baseline *baseline);
+
+void totals_forget(void);
 
 #endif

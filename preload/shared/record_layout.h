@@ -130,8 +130,8 @@ struct record_section {
     uint32_t state;  // first, so that a copy which says it has ended has the rest too
     const char *name;
     uint64_t start_ns, end_ns;
-    struct record_rows
-        baseline;  // all threads' sums at its start, one for every edge; until it ends
+    // Until it ends: the rows of `section_totals` that have changed, as they were at its start.
+    struct record_rows baseline;
     struct record_rows changes;  // once it has ended
 };
 
@@ -311,6 +311,9 @@ struct record_header {
     uint64_t misuses[RECORD_MISUSE_KINDS];
 
     struct record_list modules, functions, edges, threads, sections;
+    // A struct record_thread_edge for each edge: all threads' sums when a section last began or
+    // ended.
+    struct record_list section_totals;
 
     struct record_list timers, timer_tallies;
     uint64_t lost_phases;

@@ -2,7 +2,9 @@
 #include "preload/stack/call_stack.h"
 
 #include "preload/process/record.h"
+#include "preload/sections/activity.h"
 #include "preload/sections/chosen_calls.h"
+#include "preload/system/guard.h"
 #include "preload/system/memory.h"
 
 bool call_stack_create(struct thread_tables *tables) {
@@ -51,7 +53,10 @@ static void reopen(struct call call, uint64_t start_ticks) {
         site ? link_resolve(thread.top->link->site, site, call.link->return_address, &new_edge)
              : NULL;
     struct frame *frame = call.link ? call_stack_prepare(call) : NULL;
-    if (frame) call_stack_push(thread_stack_state(), frame, start_ticks);
+    if (!frame) return;
+    call_stack_push(thread_stack_state(), frame, start_ticks);
+    LOCK();
+    activity_note_running(thread.tables, call.link->function_id);
 }
 
 void call_stack_reopen(const struct call *calls, uint32_t count, uint64_t start_ticks) {

@@ -17,6 +17,9 @@ struct thread_tables {
     struct phase_tree *phases;  // NULL until the first phase
     struct chosen_call *spare_chosen_calls;
     struct thread_tables *next_ended;
+    struct activity *activity;  // NULL until the first section
+    struct thread_tables *next_watched;
+    bool is_watched;  // by sections/boundary.c
 };
 
 struct address_range {

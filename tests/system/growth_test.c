@@ -26,6 +26,34 @@ START_TEST(plugins_that_take_turns_at_one_address_keep_their_own_counts) {
     assert_totals_agree("prof");
 }
 
+static const char *const scenarios[] = {"directly", "uncounted", "resumed", "in_thread"};
+static const char *const clocks[] = {"wall", "sampled"};
+
+static uint64_t count_sections(const char *name, int leaf_calls) {
+    return query_number(
+        "prof", keep(g_strdup_printf(
+                    "SELECT count(*) FROM sections WHERE name GLOB '%s*' AND %d = (SELECT"
+                    " total(ncalls) FROM section_edges JOIN functions ON functions.id = callee"
+                    " WHERE section = sections.id AND func = 'leaf')",
+                    name, leaf_calls)));
+}
+
+START_TEST(a_section_finds_calls_of_functions_that_had_been_quiet) {
+    variant_build(GCC_O2, "growth/quiet_sections.c", "", "app");
+    shell_ok("callprof run -q -o prof --clock %s -- ./app %s", clocks[_i % 2], scenarios[_i / 2]);
+    ck_assert_uint_eq(count_sections("busy", 1), 20);
+    ck_assert_uint_eq(count_sections("quiet", 0), 60);
+    ck_assert_uint_eq(count_sections("all", 20), 1);
+}
+
+START_TEST(each_section_left_open_holds_what_came_after_its_own_start) {
+    variant_build(GCC_O2, "growth/quiet_sections.c", "", "app");
+    shell("callprof run -q -o prof --clock %s -- ./app leave_open", clocks[_i]);
+    ck_assert_uint_eq(count_sections("all", 4), 1);
+    ck_assert_uint_eq(count_sections("first", 3), 1);
+    ck_assert_uint_eq(count_sections("second", 2), 1);
+}
+
 START_TEST(large_threads_hand_their_tables_on_sooner) {
     enum { FUNCTIONS = 1000 };
     g_autoptr(GString) source = g_string_new("#include <pthread.h>\nvoid leaf(void) {}\n");
@@ -46,5 +74,8 @@ START_TEST(large_threads_hand_their_tables_on_sooner) {
 SUITE(growth) {
     tcase_add_loop_test(tests, a_library_that_is_loaded_again_is_patched_again, 0, 2);
     tcase_add_test(tests, plugins_that_take_turns_at_one_address_keep_their_own_counts);
+    tcase_add_loop_test(tests, a_section_finds_calls_of_functions_that_had_been_quiet, 0,
+                        2 * G_N_ELEMENTS(scenarios));
+    tcase_add_loop_test(tests, each_section_left_open_holds_what_came_after_its_own_start, 0, 2);
     tcase_add_test(tests, large_threads_hand_their_tables_on_sooner);
 }
