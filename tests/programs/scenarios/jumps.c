@@ -131,27 +131,45 @@ NATIVE_SCENARIO(a_callback_after_longjmp_has_the_right_caller) {
     expect("@>dive=10 dive>dive=20 " CALLER ">compare=10");
 }
 
-OWN_FRAME static void dive_from_lower_down(void) {
-    char room[256];
-    use(room);
-    dive(1);
-    use(room);
-}
-
-// It leaves alone the part of its frame that holds the return address of `dive`.
+// Most of its frame keeps what was there before, such as the return address of
+// `call_back_and_jump`.
 NO_HOOKS OWN_FRAME static void call_back(void (*volatile callback)(void)) {
     char untouched[1024];
     callback();
     use(untouched);
 }
 
-// For the same reason as the last.
-NATIVE_SCENARIO(a_callback_after_longjmp_is_right_though_the_top_call_looks_open) {
+// So a callback under this function is nothing new to the hooks.
+OWN_FRAME static void call_back_and_jump(void) {
+    call_back(leaf);
+    longjmp(landing, 1);
+}
+
+OWN_FRAME static void jump_from_lower_down(void) {
+    char room[256];
+    use(room);
+    call_back_and_jump();
+    use(room);
+}
+
+OWN_FRAME static void recover_at_depth(int depth) {
+    if (depth > 0) return recover_at_depth(depth - 1);
     EACH_ROUND {
-        if (!setjmp(landing)) dive_from_lower_down();
+        if (!setjmp(landing)) jump_from_lower_down();
         call_back(leaf);
     }
-    expect("dive_from_lower_down>dive=10 " CALLER ">leaf=10");
+}
+
+// This too needs return addresses in a fixed place. Where frames are kept, making one repairs the
+// stack in any case, so the second time is deeper than that.
+NATIVE_SCENARIO(a_callback_after_longjmp_is_right_though_the_top_call_looks_open) {
+    recover_at_depth(0);
+    recover_at_depth(1100);
+#ifdef NO_UNWIND_TABLES
+    expect("*>leaf=40");
+#else
+    expect("call_back_and_jump>leaf=20 recover_at_depth>leaf=20");
+#endif
 }
 
 static int compare_and_jump(const void *left, const void *right) {
