@@ -9,6 +9,7 @@
 #include "report/commands/destination.h"
 #include "report/commands/environment.h"
 #include "report/commands/format_table.h"
+#include "report/commands/hide_option.h"
 #include "report/commands/inputs.h"
 #include "report/commands/message.h"
 #include "report/commands/options.h"
@@ -31,7 +32,7 @@ static const struct usage usage = {
 
 // The command line; what was not given is NULL.
 struct arguments {
-    GStrv paths;
+    GStrv paths, hide;
     char *metric_text, *threshold_text, *format_text, *top_text, *output, *match;
     gboolean decimal_comma;
     // What the texts above mean.
@@ -43,6 +44,7 @@ struct arguments {
 
 static void arguments_clear(struct arguments *given) {
     g_strfreev(given->paths);
+    g_strfreev(given->hide);
     g_free(given->metric_text);
     g_free(given->threshold_text);
     g_free(given->format_text);
@@ -67,6 +69,7 @@ static void parse_arguments(struct arguments *given, int argc, char **argv) {
          "Only the N largest changes; 0 for all", "N"},
         {"match", 0, 0, G_OPTION_ARG_STRING, &given->match,
          "Show and judge only names that hold TEXT", "TEXT"},
+        {"hide", 0, 0, G_OPTION_ARG_STRING_ARRAY, &given->hide, HIDE_OPTION_HELP, "TEXT"},
         {"decimal-comma", 0, 0, G_OPTION_ARG_NONE, &given->decimal_comma,
          "In CSV, write 0,25 and put ; between fields", NULL},
         G_OPTION_ENTRY_NULL,
@@ -93,7 +96,7 @@ static bool interpret(struct arguments *given, GError **error) {
     if (g_strv_length(given->paths) != 2) return fail(error, "name two profiles, OLD and NEW");
     if (given->output && !*given->output) return fail(error, "-o needs a name");
     given->metric = given->threshold_text ? MEASURE_NCALLS : MEASURE_TOTTIME;
-    return choose_format(given, error) &&
+    return choose_format(given, error) && hide_option_check(given->hide, error) &&
            (!given->metric_text || metric_parse(given->metric_text, &given->metric, error)) &&
            (!given->top_text || option_count("--top", given->top_text, &given->top, error)) &&
            (!given->threshold_text || choose_threshold(given, error));
@@ -172,7 +175,7 @@ static int compare(const struct arguments *given, const struct profile *old,
 }
 
 static struct profile *load(const struct arguments *given, enum side side, GError **error) {
-    struct input_options options = {.one_section = true};
+    struct input_options options = {.with_paths = given->hide != NULL, .one_section = true};
     return inputs_load_and_finish((const char *const[]){given->paths[side], NULL}, options,
                                   given->decimal_comma, error);
 }
@@ -185,5 +188,7 @@ int command_diff(int argc, char **argv) {
     signal(SIGXFSZ, SIG_IGN);  // so that a file size limit fails the write, which is reported
     g_autoptr(Profile) old = load(&given, OLD, &error);
     g_autoptr(Profile) new = old ? load(&given, NEW, &error) : NULL;
-    return new ? compare(&given, old, new) : message_unusable(error);
+    if (!new) return message_unusable(error);
+    hide_option_apply(given.hide, (struct profile *[]){old, new}, 2);
+    return compare(&given, old, new);
 }

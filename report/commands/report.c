@@ -10,6 +10,7 @@
 #include "report/commands/destination.h"
 #include "report/commands/environment.h"
 #include "report/commands/format_table.h"
+#include "report/commands/hide_option.h"
 #include "report/commands/inputs.h"
 #include "report/commands/message.h"
 #include "report/commands/options.h"
@@ -29,6 +30,8 @@ static const struct usage usage = {
         "  callprof report prof --sort tottime --top 20\n"
         "  callprof report prof --callers lexer::get\n"
         "  callprof report prof --by thread --match parse\n"
+        "  callprof report prof --hide std:: --hide libz\n"
+        "  callprof report prof --by section --format csv -o sections.csv\n"
         "  callprof report job --by rank --sort tottime\n"
         "  callprof report --pid 1234 --for 10s\n"
         "  callprof report prof --format csv --decimal-comma -o table.csv\n"
@@ -37,7 +40,7 @@ static const struct usage usage = {
 
 // The command line as it was typed; what was not given is NULL.
 struct arguments {
-    GStrv paths, callers, callees;
+    GStrv paths, callers, callees, hide;
     char *format, *output, *sort, *top, *match, *by, *section, *pid, *window;
     gboolean decimal_comma;
 };
@@ -46,6 +49,7 @@ static void arguments_clear(struct arguments *arguments) {
     g_strfreev(arguments->paths);
     g_strfreev(arguments->callers);
     g_strfreev(arguments->callees);
+    g_strfreev(arguments->hide);
     g_free(arguments->format);
     g_free(arguments->output);
     g_free(arguments->sort);
@@ -72,12 +76,13 @@ static void parse_arguments(struct arguments *given, int argc, char **argv) {
         {"top", 0, 0, G_OPTION_ARG_STRING, &given->top, "Only the first N rows; 0 for all", "N"},
         {"match", 0, 0, G_OPTION_ARG_STRING, &given->match, "Only functions whose name holds TEXT",
          "TEXT"},
+        {"hide", 0, 0, G_OPTION_ARG_STRING_ARRAY, &given->hide, HIDE_OPTION_HELP, "TEXT"},
         {"callers", 0, 0, G_OPTION_ARG_STRING_ARRAY, &given->callers,
          "Show what calls FUNC; can be repeated", "FUNC"},
         {"callees", 0, 0, G_OPTION_ARG_STRING_ARRAY, &given->callees,
          "Show what FUNC calls; can be repeated", "FUNC"},
         {"by", 0, 0, G_OPTION_ARG_STRING, &given->by,
-         "Split by thread or process, or compare by rank", "PART"},
+         "By thread, process or section; or compare by rank", "PART"},
         {"section", 0, 0, G_OPTION_ARG_STRING, &given->section, "Only this section", "NAME"},
         {"pid", 0, 0, G_OPTION_ARG_STRING, &given->pid,
          "Read this running process, or what it has started", "PID"},
@@ -100,6 +105,10 @@ static const struct format *choose_format(const char *name, GError **error) {
 
 static bool choose_parts(const struct arguments *given, struct view *view, GError **error) {
     if (!given->by) return true;
+    bool by_section = g_ascii_strcasecmp(given->by, "section") == 0;
+    if (given->section && by_section) {
+        return fail(error, "give either --section for one section, or --by section for all");
+    }
     if (given->section) return fail(error, "a section sums all threads, so --by cannot split it");
     if (g_ascii_strcasecmp(given->by, "rank") == 0) {
         view->by_rank = true;
@@ -111,8 +120,10 @@ static bool choose_parts(const struct arguments *given, struct view *view, GErro
         view->scope.kind = SCOPE_THREAD;
     } else if (g_ascii_strcasecmp(given->by, "process") == 0) {
         view->scope.kind = SCOPE_PROCESS;
+    } else if (by_section) {
+        view->scope.kind = SCOPE_SECTION;
     } else {
-        return fail(error, "--by needs thread, process or rank, not '%s'", given->by);
+        return fail(error, "--by needs thread, process, section or rank, not '%s'", given->by);
     }
     return true;
 }
@@ -123,7 +134,7 @@ static bool choose_view(const struct arguments *given, struct view *view, GError
     view->callees_of = (const char *const *)given->callees;
     return (!given->sort || sort_column_parse(given->sort, &view->sort, error)) &&
            (!given->top || option_count("--top", given->top, &view->top, error)) &&
-           choose_parts(given, view, error);
+           hide_option_check(given->hide, error) && choose_parts(given, view, error);
 }
 
 // The running process to read, if any.
@@ -176,7 +187,8 @@ static bool check_format(const struct arguments *given, const struct format *for
                          GError **error) {
     if (given->output && !*given->output) return fail(error, "-o needs a name");
     if (!check_options(given, format, error)) return false;
-    if (given->section && format->needs_paths && !format->holds_sections) {
+    bool by_section = given->by && g_ascii_strcasecmp(given->by, "section") == 0;
+    if ((given->section || by_section) && format->needs_paths && !format->holds_sections) {
         return fail(error, "--format %s needs call paths, which sections do not keep",
                     format->name);
     }
@@ -236,8 +248,9 @@ static bool check_funcs(const struct view *view, const struct profile *profile,
 
 static bool make_report(const struct arguments *given, const struct format *format,
                         struct subject subject, struct view view, GError **error) {
-    struct input_options options = {.with_paths = format->needs_paths,
-                                    .one_section = format->one_section,
+    bool by_section = view.each && view.scope.kind == SCOPE_SECTION;
+    struct input_options options = {.with_paths = format->needs_paths || given->hide,
+                                    .one_section = format->one_section && !by_section,
                                     .section = given->section};
     if (subject.window_ns && !(check_output(given->output, format, error) &&
                                running_check_funcs((int32_t)subject.pid, &view, error))) {
@@ -250,7 +263,10 @@ static bool make_report(const struct arguments *given, const struct format *form
     if (!profile || !check_funcs(&view, profile, subject, error)) return false;
     if (format->needs_times) profile_zero_unmeasured_times(profile);
     if (given->section && !view_select_section(&view, profile, given->section, error)) return false;
+    if (by_section && !view_check_sections(profile, error)) return false;
+    if (!hide_option_check_view(given->hide, &view, profile, error)) return false;
     if (!format->shows_warnings) message_warnings(profile);
+    hide_option_apply(given->hide, &profile, 1);
     if (format->write_folder) {
         if (!format->write_folder(profile, given->output, given->decimal_comma, error))
             return false;

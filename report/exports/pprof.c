@@ -174,7 +174,10 @@ static void put_function(struct pprof *pprof, uint32_t id, const char *label) {
 
 static void put_functions(struct pprof *pprof) {
     g_autoptr(GPtrArray) labels = labels_new(pprof->profile, OTHER_CALLS_LABEL, NULL);
-    for (uint32_t id = 1; id < labels->len; id++) put_function(pprof, id, labels->pdata[id]);
+    for (uint32_t id = 1; id < labels->len; id++) {
+        if (profile_function(pprof->profile, id)->hidden) continue;
+        put_function(pprof, id, labels->pdata[id]);
+    }
     // Last, since pprof takes the first mapping for the program.
     put_function(pprof, NO_FUNCTION, labels->pdata[NO_FUNCTION]);
 }

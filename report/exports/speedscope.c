@@ -22,8 +22,8 @@ static void put_frames(FILE *out, const struct profile *profile) {
     for (uint32_t id = 0; id < labels->len; id++) {
         const struct function *function = profile_function(profile, id);
         fputs(id ? ",\n{\"name\": " : "\n{\"name\": ", out);
-        put_text(out, labels->pdata[id]);
-        if (*function->file) {
+        put_text(out, function->hidden ? "" : labels->pdata[id]);
+        if (*function->file && !function->hidden) {
             fputs(", \"file\": ", out);
             put_text(out, function->file);
             fprintf(out, ", \"line\": %u", function->line);

@@ -25,11 +25,15 @@ static bool section_is_ascii(const struct profile *profile, const struct section
 }
 
 // The mark has to be written before the first row is known.
-static bool has_non_ascii_names(const struct profile *profile, struct scope scope) {
-    if (scope.kind == SCOPE_SECTION) {
-        return !section_is_ascii(profile, profile_section(profile, scope.index));
+static bool has_non_ascii_names(const struct profile *profile, const struct view *view) {
+    bool of_sections = view->scope.kind == SCOPE_SECTION;
+    if (of_sections && !view->each) {
+        return !section_is_ascii(profile, profile_section(profile, view->scope.index));
     }
     bool ascii = true;
+    for (guint i = 0; ascii && of_sections && i < profile->sections->len; i++) {
+        ascii = g_str_is_ascii(profile_section(profile, i)->name);
+    }
     for (guint id = 1; ascii && id < profile->functions->len; id++) {
         ascii = profile_function(profile, id)->ascii;
     }
@@ -45,12 +49,15 @@ static bool has_non_ascii_names(const struct profile *profile, struct scope scop
     return !ascii;
 }
 
-static const char *scope_columns(enum scope_kind kind) {
+static const char *scope_columns(const struct view *view) {
+    enum scope_kind kind = view->scope.kind;
+    if (kind == SCOPE_SECTION && view->each) return "section,pid,";
     if (kind == SCOPE_THREAD) return "pid,tid,thread,";
     return kind == SCOPE_PROCESS ? "pid,host," : "";
 }
 
-static void write_scope(struct csv_writer *csv, const struct table *table) {
+static void write_scope(struct csv_writer *csv, const struct view *view,
+                        const struct table *table) {
     if (table->scope.kind == SCOPE_THREAD) {
         const struct thread *thread = profile_thread(table->profile, table->scope.index);
         csv_integer(csv, (uint32_t)profile_process(table->profile, thread->process)->pid);
@@ -60,6 +67,10 @@ static void write_scope(struct csv_writer *csv, const struct table *table) {
         const struct process *process = profile_process(table->profile, table->scope.index);
         csv_integer(csv, (uint32_t)process->pid);
         csv_text(csv, process->host);
+    } else if (table->scope.kind == SCOPE_SECTION && view->each) {
+        const struct section *section = profile_section(table->profile, table->scope.index);
+        csv_text(csv, section->name);
+        csv_integer(csv, (uint32_t)profile_process(table->profile, section->process)->pid);
     }
 }
 
@@ -88,7 +99,7 @@ static void write_functions(struct csv_writer *csv, const struct view *view,
     for (guint i = 0; i < view_limit(view, table->rows->len); i++) {
         const struct row *row = table_row(table, i);
         const struct function *function = profile_function(table->profile, row->function);
-        write_scope(csv, table);
+        write_scope(csv, view, table);
         csv_text(csv, function->func);
         csv_amount(csv, MEASURE_NCALLS, row->ncalls);
         csv_amount(csv, MEASURE_CCALLS, row->ccalls);
@@ -114,7 +125,7 @@ static void write_edges(struct csv_writer *csv, const struct view *view, const s
     g_autoptr(GArray) edges = view_edges(view, table);
     for (guint i = 0; i < view_limit(view, edges->len); i++) {
         const struct edge *edge = &g_array_index(edges, struct edge, i);
-        write_scope(csv, table);
+        write_scope(csv, view, table);
         csv_text(csv, profile_function(table->profile, edge->caller)->func);
         csv_text(csv, profile_function(table->profile, edge->callee)->func);
         csv_amount(csv, MEASURE_NCALLS, edge->ncalls);
@@ -136,10 +147,10 @@ static void write_tables(FILE *out, const struct report *report, bool as_edges) 
     struct csv_writer csv = {.out = out, .decimal_comma = report->decimal_comma};
     enum measure_place place = view->scope.kind == SCOPE_THREAD ? IN_THREADS : IN_FUNCTIONS;
     struct measure_list added = measures_in(as_edges ? IN_CALLERS : place, MEASURES_ADDED);
-    g_autofree char *first = g_strconcat(scope_columns(view->scope.kind),
-                                         as_edges ? EDGE_COLUMNS : FUNCTION_COLUMNS, NULL);
+    g_autofree char *first =
+        g_strconcat(scope_columns(view), as_edges ? EDGE_COLUMNS : FUNCTION_COLUMNS, NULL);
     g_autofree char *columns = csv_columns_with(first, &added, NULL);
-    csv_header(&csv, columns, has_non_ascii_names(report->profile, view->scope));
+    csv_header(&csv, columns, has_non_ascii_names(report->profile, view));
     for (uint32_t i = 0; i < view_table_count(view, report->profile); i++) {
         g_autoptr(Table) table = view_table(view, report->profile, i);
         (as_edges ? write_edges : write_functions)(&csv, view, table, &added);
@@ -152,7 +163,7 @@ static bool write_ranks(FILE *out, const struct report *report, GError **error) 
     if (!ranks) return false;
     struct csv_writer csv = {.out = out, .decimal_comma = report->decimal_comma};
     by_rank_write_csv(&csv, ranks, view_limit(view, ranks->maxima->rows->len),
-                      has_non_ascii_names(report->profile, view->scope));
+                      has_non_ascii_names(report->profile, view));
     return true;
 }
 

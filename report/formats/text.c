@@ -2,6 +2,7 @@
 #include "report/base/figures.h"
 #include "report/base/grid.h"
 #include "report/formats/by_rank.h"
+#include "report/formats/by_section.h"
 #include "report/formats/format.h"
 #include "report/formats/section_summary.h"
 #include "report/formats/summary.h"
@@ -142,6 +143,10 @@ bool text_write(FILE *out, const struct report *report, GError **error) {
     if (ranks) {
         by_rank_print_heading(&terminal, ranks);
         print_functions(&terminal, view, ranks->maxima, ranks);
+        return true;
+    }
+    if (view->each && view->scope.kind == SCOPE_SECTION && !view_shows_edges(view)) {
+        by_section_print(&terminal, report->profile, view);
         return true;
     }
     for (uint32_t i = 0; i < view_table_count(view, report->profile); i++) {

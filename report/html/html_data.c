@@ -57,6 +57,7 @@ static json_t *describe_functions(const struct profile *profile) {
     json_t *list = json_array();
     for (uint32_t id = 0; id < profile->functions->len; id++) {
         const struct function *each = profile_function(profile, id);
+        if (each->hidden) each = profile_function(profile, NO_FUNCTION);
         const char *signature = g_str_equal(each->signature, each->func) ? "" : each->signature;
         json_array_append_new(list, json_pack("[sssIsb]", each->func, signature, each->file,
                                               number(each->line), each->module, each->throttled));

@@ -31,6 +31,7 @@ struct function {
     const char *build_id;  // in hexadecimal; empty when there is none
     uint64_t offset;
     bool throttled;  // its calls stopped being counted part of the way through
+    bool hidden;     // by profile_hide, so no edge or path leads to it; not stored
     bool ascii;      // func, signature, file and module all are; set by profile_add_function
 };
 

@@ -12,6 +12,13 @@ static bool fail_unknown(GError **error, const char *kind, const char *name, GPt
     return fail(error, "the profile has no %s named '%s'; did you mean %s?", kind, name, near);
 }
 
+bool view_check_sections(const struct profile *profile, GError **error) {
+    return profile->sections->len > 0 ||
+           fail(error,
+                "the profile has no sections; make them with callprof_section_begin or "
+                "`callprof run --section FUNC`");
+}
+
 bool view_select_section(struct view *view, const struct profile *profile, const char *name,
                          GError **error) {
     g_autofree char *wanted = text_make_valid(name);
@@ -24,12 +31,7 @@ bool view_select_section(struct view *view, const struct profile *profile, const
         }
         g_ptr_array_add(known, (char *)candidate);
     }
-    if (known->len == 0) {
-        return fail(error,
-                    "the profile has no sections; make them with callprof_section_begin or "
-                    "`callprof run --section FUNC`");
-    }
-    return fail_unknown(error, "section", wanted, known);
+    return view_check_sections(profile, error) && fail_unknown(error, "section", wanted, known);
 }
 
 static bool is_named(const struct profile *profile, uint32_t id, const char *pattern) {

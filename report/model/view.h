@@ -16,6 +16,9 @@ struct view {
     const char *const *callers_of, *const *callees_of;
 };
 
+// Fails, and says how to make some, if the profile has no sections.
+bool view_check_sections(const struct profile *profile, GError **error);
+
 // Narrows the view to the section of this name. The error suggests near names.
 bool view_select_section(struct view *view, const struct profile *profile, const char *name,
                          GError **error);

@@ -25,7 +25,7 @@ _callprof_value() {
     *=FILE\ *) _filedir ;;
     --compiler=*) mapfile -t COMPREPLY < <(compgen -c -- "$cur") ;;
     --pid=*) _pids ;;
-    --by=*) _callprof_offer <<<"thread process rank" ;;
+    --by=*) _callprof_offer <<<"thread process section rank" ;;
     # These are described by a list of their values.
     --format=* | --clock=* | --metric=* | --sort=*)
         _callprof_offer < <(sed -E 's/^[^ ]+|One of|\([^)]*\)|,| or |\.\.\./ /g' <<<"$1")

@@ -92,7 +92,7 @@ static const struct {
     {"callprof bench --baseline ", "file folder\n"},
     {"callprof bench --format ", "csv html json markdown text\n"},
     {"callprof report --format p", "pprof profile pstats\n"},
-    {"callprof report --by ", "process rank thread\n"},
+    {"callprof report --by ", "process rank section thread\n"},
     {"callprof report --sort ", "cumtime func ncalls tottime\n"},
     {"callprof report --decimal-comma fo", "folder\n"},
     {"callprof diff --metric ", "ccalls cumtime ncalls tottime\n"},
