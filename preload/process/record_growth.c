@@ -12,7 +12,8 @@
 
 // With nobody to ask, a process that confines itself must do with what it had, so that is more.
 enum { FIRST_SIZE = 256 << 10, UNAIDED_FIRST_SIZE = 16 << 20 };
-static const struct timespec short_wait = {.tv_nsec = 200 * 1000 * 1000}, long_wait = {.tv_sec = 5};
+static const struct timespec short_wait = {.tv_nsec = 200L * 1000 * 1000},
+                             long_wait = {.tv_sec = 5};
 
 static bool has_launcher(void) {
     return board && LOAD(board->grows_files);

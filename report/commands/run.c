@@ -113,9 +113,10 @@ static bool write_profile(const struct arguments *given, const struct launch *la
     const char *records = launch->workspace->record_folders[0];
     if (!folder_write_run(launch->profile, folder, records, given->decimal_comma, error))
         return false;
+    if (given->job.rank != NO_RANK && given->folder)
+        return job_stamp(given->job, given->folder, records, error);
     job_forget(folder);
-    return given->job.rank == NO_RANK || !given->folder ||
-           job_stamp(given->job, given->folder, error);
+    return true;
 }
 
 static void point_to_other_ranks(const char *shared) {

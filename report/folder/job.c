@@ -101,11 +101,17 @@ static void remove_stamp(const char *folder, const char *name) {
     unlink(path);
 }
 
-static bool stamp_rank(struct job job, const char *shared, const char *name, GError **error) {
-    g_autofree char *text = stamp_text(job);
-    g_autofree char *own = job_rank_folder(job, shared);
-    return write_stamp(own, name, text, error) && (has_stamp(shared, SHARED_STAMP, text) ||
-                                                   write_stamp(shared, SHARED_STAMP, text, error));
+// A rank's stamp is the job's, and then a line for each folder of records that is in its profile.
+// Returns those lines, for the caller to free, or NULL if the profile is not that job's.
+static char *read_rank_stamp(const char *folder, const char *job_text) {
+    g_autofree char *text = read_stamp(folder, RANK_STAMP);
+    if (!text || !g_str_has_prefix(text, job_text)) return NULL;
+    const char *rest = text + strlen(job_text);
+    return !*rest || g_str_has_prefix(rest, RECORD_FOLDER_PREFIX) ? g_strdup(rest) : NULL;
+}
+
+static bool stamp_shared(const char *shared, const char *text, GError **error) {
+    return has_stamp(shared, SHARED_STAMP, text) || write_stamp(shared, SHARED_STAMP, text, error);
 }
 
 // The folders of records in a rank's folder that are not marked as an earlier job's.
@@ -132,7 +138,8 @@ void job_begin(struct job job, const char *shared) {
     g_autoptr(GPtrArray) earlier = list_records(own, false);
     for (guint i = 0; i < earlier->len; i++)
         write_stamp(earlier->pdata[i], EARLIER_STAMP, "", NULL);
-    stamp_rank(job, shared, START_STAMP, NULL);
+    g_autofree char *text = stamp_text(job);
+    if (write_stamp(own, START_STAMP, text, NULL)) stamp_shared(shared, text, NULL);
 }
 
 void job_end(struct job job, const char *shared) {
@@ -141,8 +148,13 @@ void job_end(struct job job, const char *shared) {
     if (records->len == 0) remove_stamp(own, START_STAMP);
 }
 
-bool job_stamp(struct job job, const char *shared, GError **error) {
-    return stamp_rank(job, shared, RANK_STAMP, error);
+bool job_stamp(struct job job, const char *shared, const char *records, GError **error) {
+    g_autofree char *text = stamp_text(job);
+    g_autofree char *own = job_rank_folder(job, shared);
+    g_autofree char *others = read_rank_stamp(own, text);
+    g_autofree char *name = g_path_get_basename(records);
+    g_autofree char *whole = g_strconcat(text, name, "\n", others, NULL);
+    return write_stamp(own, RANK_STAMP, whole, error) && stamp_shared(shared, text, error);
 }
 
 void job_forget(const char *folder) {
@@ -153,6 +165,18 @@ void job_forget(const char *folder) {
 bool job_is_rank_folder(const char *path, uint32_t *rank) {
     g_autofree char *name = g_path_get_basename(path);
     return g_str_has_prefix(name, RANK_PREFIX) && read_number(name + strlen(RANK_PREFIX), rank);
+}
+
+static void add_rank(GPtrArray *current, const char *folder, const char *stamp) {
+    g_autofree char *written = read_rank_stamp(folder, stamp);
+    if (written) g_ptr_array_add(current, g_strdup(folder));
+    if (!has_stamp(folder, START_STAMP, stamp)) return;
+    g_autoptr(GPtrArray) records = list_records(folder, false);
+    for (guint i = 0; i < records->len; i++) {
+        g_autofree char *name = g_path_get_basename(records->pdata[i]);
+        if (!written || !strstr(written, name))
+            g_ptr_array_add(current, g_strdup(records->pdata[i]));
+    }
 }
 
 struct job_contents job_read(const char *shared, const GPtrArray *entries) {
@@ -166,11 +190,7 @@ struct job_contents job_read(const char *shared, const GPtrArray *entries) {
         if (!job_is_rank_folder(entries->pdata[i], &rank)) continue;
         const char *folder = entries->pdata[i];
         guint before = contents.current->len;
-        if (has_stamp(folder, RANK_STAMP, stamp))
-            g_ptr_array_add(contents.current, g_strdup(folder));
-        if (has_stamp(folder, START_STAMP, stamp)) {
-            g_ptr_array_extend_and_steal(contents.current, list_records(folder, false));
-        }
+        add_rank(contents.current, folder, stamp);
         if (contents.current->len > before) {
             contents.ranks++;
             contents.first_missing_rank += rank == contents.first_missing_rank;

@@ -25,8 +25,9 @@ void job_begin(struct job job, const char *shared);
 // Takes away what job_begin put in the rank's folder, unless records are there.
 void job_end(struct job job, const char *shared);
 
-// Says that this job's rank has written its profile, and that `shared` stands for this job.
-bool job_stamp(struct job job, const char *shared, GError **error);
+// Says that this job's rank has written its profile from the folder `records`, which must not count
+// a second time should it outlast a kill, and that `shared` stands for this job.
+bool job_stamp(struct job job, const char *shared, const char *records, GError **error);
 
 // Says that the folder, a shared one or a rank's, no longer belongs to the job that stamped it.
 void job_forget(const char *folder);

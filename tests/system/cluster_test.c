@@ -155,6 +155,15 @@ START_TEST(the_records_of_killed_ranks_count_for_their_own_job_alone) {
     shell_ok("rm -r $(readlink job/*/*/shared)");
 }
 
+START_TEST(records_that_outlast_their_profile_do_not_count_twice) {
+    // Putting these copies back leaves what a kill just after the writing would.
+    srun(0, 2, 0, 0, "sh -c './app; cp -r job/rank-0 copy'");
+    srun(0, 2, 1, 1, "./app");
+    shell_ok("cp -r copy/. job/rank-0");
+    merge_job();
+    assert_profile("prof", "main>leaf=6");
+}
+
 SUITE(cluster) {
     tcase_add_checked_fixture(tests, build_app, NULL);
     tcase_add_loop_test(tests, mpi_ranks_are_summed_and_compared, 0, G_N_ELEMENTS(mpi_commands));
@@ -164,6 +173,7 @@ SUITE(cluster) {
     tcase_add_test(tests, the_innermost_launcher_gives_the_rank);
     tcase_add_loop_test(tests, runs_that_nothing_tells_apart_are_summed_if_they_overlap, 0, 2);
     tcase_add_loop_test(tests, the_records_of_killed_ranks_count_for_their_own_job_alone, 1, 3);
+    tcase_add_test(tests, records_that_outlast_their_profile_do_not_count_twice);
     tcase_add_test(tests, a_smaller_job_leaves_out_the_earlier_jobs_ranks);
     tcase_add_test(tests, a_rank_that_wrote_nothing_is_not_filled_in_from_an_earlier_job);
     tcase_add_test(tests, the_later_of_a_job_and_a_lone_run_is_read);

@@ -82,8 +82,8 @@ START_TEST(a_copy_of_the_folder_is_small) {
 static const char *const growing_runs[] = {
     "callprof run -o prof -- unshare -r ./app chroot 300000",
     BARE " ./app - 300000 && mv bare/* prof",
-    "callprof run -o p -- sh -c 'kill -9 $PPID; ./app - 300000' | cat;"
-    " callprof report p --format profile -o prof && rm -r \"$(readlink p/*/shared)\"",
+    ("callprof run -o p -- sh -c 'kill -9 $PPID; ./app - 300000' | cat;"
+     " callprof report p --format profile -o prof && rm -r \"$(readlink p/*/shared)\""),
 };
 
 START_TEST(a_record_grows_whoever_has_the_right_to_extend_it) {
