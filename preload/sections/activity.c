@@ -134,6 +134,8 @@ static bool watch_new(struct activity *activity, const struct record_thread *own
 }
 
 static void read_edge(struct activity *activity, struct watched_edge *edge) {
+    // Most have not changed, and this is several times faster than a copy.
+    if (!edge->frames && record_edge_equals(edge->record, &edge->seen)) return;
     struct record_thread_edge now = {.edge = edge->seen.edge};
     record_edge_add(&now, edge->record);
     for (const struct watched_frame *frame = edge->frames; frame; frame = frame->next) {
