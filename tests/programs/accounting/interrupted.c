@@ -15,31 +15,60 @@ static enum place place;
 static bool yields, done;
 static ucontext_t home, coroutine;
 
-__attribute__((noinline)) static void inner(void) {
+// To reach an instruction takes a trap at each one before it, so the hooks are stepped one by one.
+static enum hook {
+    ENTER_OUTER,
+    ENTER_INSTANT,
+    LEAVE_INSTANT,
+    ENTER_INNER,
+    LEAVE_INNER,
+    LEAVE_OUTER,
+    HOOKS,
+} stepped_hook;
+static bool is_stepped_call;
+
+STEPPER void next_is(enum hook hook) {
+    set_stepping(is_stepped_call && hook == stepped_hook);
+}
+
+__attribute__((noinline)) static void inner(bool in_handler) {
     fake_clock_spend(1);
+    if (!in_handler) next_is(LEAVE_INNER);
 }
 
 // Under the sampled clock, a call that takes no time ends in a way of its own.
 __attribute__((noinline)) static void instant(void) {
-    __asm__ volatile("");
+    next_is(LEAVE_INSTANT);
 }
 
 __attribute__((noinline)) static void outer(void) {
+    next_is(ENTER_INSTANT);
     instant();
-    inner();
+    next_is(ENTER_INNER);
+    inner(false);
     fake_clock_spend(10);
+    next_is(LEAVE_OUTER);
+}
+
+STEPPER void call_outer(void) {
+    is_stepped_call = __builtin_ia32_readeflags_u64() & TRAP_FLAG;
+    next_is(ENTER_OUTER);
+    outer();
 }
 
 static void handler(int number) {
     (void)number;
     handled++;
     if (yields) swapcontext(&coroutine, &home);
-    for (int i = 0; i < CALLS_IN_HANDLER; i++) inner();
+    for (int i = 0; i < CALLS_IN_HANDLER; i++) inner(true);
     fake_clock_spend(1000);
 }
 
 __attribute__((noinline)) static void interrupt(void) {
-    interrupt_each_instruction(place, outer, handler);
+    for (stepped_hook = ENTER_OUTER; stepped_hook < HOOKS; stepped_hook++) {
+        steps_left = 0;
+        interrupt_each_instruction(place, call_outer, handler);
+    }
     done = true;
 }
 
