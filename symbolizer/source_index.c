@@ -6,6 +6,7 @@
 
 #include <dwarf.h>
 
+#include "symbolizer/outlined.h"
 #include "symbolizer/scopes.h"
 #include "symbolizer/short_name.h"
 #include "symbolizer/sorted_offsets.h"
@@ -233,6 +234,12 @@ static char *short_qualified_name(struct source_index *index, Dwarf_Die *functio
 char *source_index_name(struct source_index *index, uint64_t offset) {
     Dwarf_Die *function = function_at(index, offset);
     return function ? short_qualified_name(index, function) : NULL;
+}
+
+char *source_index_host_name(struct source_index *index, uint64_t offset) {
+    Dwarf_Die *region = function_at(index, offset);
+    Dwarf_Die host;
+    return region && outlined_find_host(region, &host) ? short_qualified_name(index, &host) : NULL;
 }
 
 char *source_index_fortran_name(struct source_index *index, uint64_t offset) {

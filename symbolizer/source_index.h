@@ -19,7 +19,7 @@ void source_index_free(struct source_index *index);  // accepts NULL
 // Where the function that starts at `offset` is defined.
 struct source_position source_index_position(struct source_index *index, uint64_t offset);
 
-// These four describe the function that starts at `offset`, with a text for the caller to free, or
+// These five describe the function that starts at `offset`, with a text for the caller to free, or
 // NULL when that is unknown.
 
 // The source file that was given to the compiler.
@@ -28,6 +28,8 @@ char *source_index_unit(struct source_index *index, uint64_t offset);
 char *source_index_name(struct source_index *index, uint64_t offset);
 // The same, but NULL unless it was written in Fortran.
 char *source_index_fortran_name(struct source_index *index, uint64_t offset);
+// The qualified name of the function that clang took it out of: see outlined.h.
+char *source_index_host_name(struct source_index *index, uint64_t offset);
 // What can stand for its symbol: the linkage name, or else the qualified name.
 char *source_index_symbol(struct source_index *index, uint64_t offset);
 

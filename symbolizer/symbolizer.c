@@ -9,6 +9,7 @@
 #include "symbolizer/folding.h"
 #include "symbolizer/module.h"
 #include "symbolizer/names.h"
+#include "symbolizer/outlined.h"
 #include "symbolizer/valid_text.h"
 
 enum {
@@ -197,6 +198,18 @@ static void name_from_dwarf(struct binary *binary, const struct function_symbol 
     names->func = g_strconcat(name, strchr(mangled, '.'), NULL);
 }
 
+// `.omp_outlined.` becomes `assemble.omp_outlined`, as newer versions of clang have it.
+static void name_after_host(struct binary *binary, const struct function_symbol *function,
+                            struct names *names) {
+    if (!outlined_is_anonymous(names->func)) return;
+    struct source_index *sources = binary_sources(binary);
+    g_autofree char *host = sources ? source_index_host_name(sources, function->offset) : NULL;
+    if (!host) return;
+    g_autofree char *own = names->func;
+    if (g_str_has_suffix(own, ".")) own[strlen(own) - 1] = '\0';
+    names->func = g_strconcat(host, own, NULL);
+}
+
 static void name_function(struct symbolizer_module *module, struct resolved_symbol *resolved) {
     const struct function_symbol *function = resolved->function;
     struct symbol *symbol = &resolved->symbol;
@@ -204,6 +217,7 @@ static void name_function(struct symbolizer_module *module, struct resolved_symb
     struct names names = procedure ? (struct names){procedure, g_strdup(procedure)}
                                    : names_from_symbol(function->name);
     name_from_dwarf(module->binary, function, &names);
+    name_after_host(module->binary, function, &names);
     symbol->func = keep_text(module->symbolizer, names.func);
     symbol->signature = keep_text(module->symbolizer, names.signature);
     symbol->linkage =
