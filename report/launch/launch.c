@@ -7,6 +7,7 @@
 #include "report/base/error.h"
 #include "report/base/shell_word.h"
 #include "report/launch/interruptions.h"
+#include "report/launch/keeper.h"
 #include "report/launch/sampler.h"
 #include "report/launch/watcher.h"
 #include "report/record/ending.h"
@@ -81,6 +82,7 @@ static void end_enclosed(struct launch *launch) {
 static void supervise(struct launch *launch, struct watcher *watcher,
                       const struct launch_options *options) {
     struct sampler *sampler = options->clock->is_sampled ? sampler_new() : NULL;
+    g_autoptr(Keeper) keeper = keeper_new(options->symbolizer);
     uint64_t deadline_ns =
         options->timeout_ns ? launch->child.start.ns + options->timeout_ns : UINT64_MAX;
     for (uint64_t wait_ns; (wait_ns = patience_ns(&launch->child, options));) {
@@ -89,7 +91,8 @@ static void supervise(struct launch *launch, struct watcher *watcher,
         wait_ns = MIN(wait_ns, left_ns);
         // Only the sampler cannot do without knowing what runs.
         uint64_t search_ns = sampler ? watcher_search(watcher) : UINT64_MAX;
-        wait_ns = MIN(wait_ns, search_ns);
+        uint64_t look_ns = keeper_look(keeper, watcher->running);
+        wait_ns = MIN(wait_ns, MIN(search_ns, look_ns));
         if (options->selection) wait_ns = MIN(wait_ns, REQUEST_POLL_NS);
         if (sampler && g_hash_table_size(watcher->running)) wait_ns = sampler_interval_ns(sampler);
         await_events(&launch->child, watcher, wait_ns);

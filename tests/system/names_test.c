@@ -93,6 +93,15 @@ START_TEST(the_advice_for_a_file_that_is_gone_works) {
     assert_profile("prof", "main>first_local=1 warnings=0");
 }
 
+START_TEST(a_library_that_is_deleted_during_the_run_keeps_its_names) {
+    shell_ok(GCC
+             "-shared -fPIC -DNAME=alpha \"$PROGRAMS\"/hosts/library.c -o packed.so &&"
+             "gcc \"$PROGRAMS\"/hosts/unpacker.c -o app &&"
+             "callprof run -q -o prof -- ./app %s < packed.so",
+             _i ? "memfd" : "temporary");
+    assert_profile("prof", ">loaded=1 >unloaded=1 warnings=0");
+}
+
 START_TEST(a_crash_in_a_resolver_is_explained) {
     // The loader runs the resolver before it has filled in the library's way to the hooks.
     shell_ok(GCC "-shared -fPIC -Dmain=entry -fvisibility=hidden -fuse-ld=lld" SAMPLES
@@ -116,5 +125,6 @@ SUITE(names) {
                         G_N_ELEMENTS(builds_without_locals));
     tcase_add_test(tests, lost_symbols_with_no_debug_information_are_explained);
     tcase_add_test(tests, the_advice_for_a_file_that_is_gone_works);
+    tcase_add_loop_test(tests, a_library_that_is_deleted_during_the_run_keeps_its_names, 0, 2);
     tcase_add_test(tests, a_crash_in_a_resolver_is_explained);
 }
