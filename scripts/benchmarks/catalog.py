@@ -10,6 +10,7 @@ from .call_cost import call_cost
 from .figures import Figure
 from .html_report import html_report
 from .merge import merge
+from .namesakes import namesakes
 from .phase_cost import phase_cost, stopwatch_memory
 from .runs import Effort
 from .slowdown import slowdown, tuned_flags
@@ -54,6 +55,7 @@ BENCHMARKS = [
     Benchmark("late-sections", "sections in a large program", 5, growth.section_in_large_program),
     Benchmark("reloads", "a throttled library that is loaded again", 3, growth.reloads),
     Benchmark("merge", "the profiles of a large job", 3, merge),
+    Benchmark("namesakes", "diff of executables that share functions", 3, namesakes),
     Benchmark("false-alarms", "callprof bench on an unchanged program", 1, verdicts.false_alarms),
     Benchmark("catches", "callprof bench on a function twice as slow", 1, verdicts.catches),
     *_per_mode("slowdown", "against plain -O2", 5, slowdown, "default throttle sampled"),

@@ -73,6 +73,23 @@ static const char *const matchings[][3] = {
     {"app+0x0,1,,,n app+0x1,2,,,n", "app+0x0,9,,,n", "(unnamed functions):3>9"},
 };
 
+// More of them than any one is compared with, and their names are in another order afterwards.
+START_TEST(many_renamed_modules_each_find_their_own_successor) {
+    enum { MODULES = 60 };
+    g_autoptr(GString) old = g_string_new("main,1"), new = g_string_new("main,1");
+    for (int i = 0; i < MODULES; i++) {
+        int renamed = i * 7 % MODULES;
+        g_string_append_printf(old, " shared,%d,/x/s.c,old%d own%d,1,/x/o.c,old%d", i + 1, i, i, i);
+        g_string_append_printf(new, " shared,%d,/y/s.c,new%d own%d,1,/y/o.c,new%d", i + 1, renamed,
+                               i, renamed);
+    }
+    save_pair(old->str, new->str);
+    const char *rows = keep(g_strconcat(compared_calls(), " ", NULL));
+    for (int i = 1; i <= MODULES; i++) {
+        assert_contains(rows, keep(g_strdup_printf("shared:%d>%d ", i, i)));
+    }
+}
+
 START_TEST(functions_are_matched_across_builds) {
     save_pair(matchings[_i][0], matchings[_i][1]);
     ck_assert_str_eq(compared_calls(), matchings[_i][2]);
@@ -185,6 +202,7 @@ START_TEST(mistakes_exit_2_and_name_the_cause) {
 }
 
 SUITE(diff) {
+    tcase_add_test(tests, many_renamed_modules_each_find_their_own_successor);
     tcase_add_loop_test(tests, functions_are_matched_across_builds, 0, G_N_ELEMENTS(matchings));
     tcase_add_test(tests, nameless_functions_of_one_build_are_matched_by_offset);
     tcase_add_test(tests, summed_functions_that_call_each_other_count_their_time_once);
