@@ -62,7 +62,10 @@ struct board {
 
     // A robust mutex that the launcher holds. The kernel marks it if the launcher is killed, which
     // a process can see in any namespace, and with no descriptor.
-    pthread_mutex_t launcher;
+    union {
+        pthread_mutex_t launcher;
+        char launcher_room[64];  // a mutex has another size in an emulated program
+    };
 
     uint32_t only;                      // functions that no option names are not recorded
     uint32_t has_choices;               // otherwise the file ends at `requests`
