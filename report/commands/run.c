@@ -10,11 +10,15 @@
 #include "report/commands/options.h"
 #include "report/folder/folder.h"
 #include "report/folder/job.h"
+#include "report/folder/outdated.h"
 #include "report/formats/first_screen.h"
 #include "report/launch/diagnosis.h"
+#include "report/launch/interruptions.h"
 #include "report/launch/launch.h"
+#include "report/store/store.h"
 
 #define DEFAULT_LINGER "2s"
+#define READING_NOTICE "callprof: finishing the profile; another Ctrl-C leaves only its records\n"
 
 static const struct usage usage = {
     .name = "run",
@@ -161,12 +165,14 @@ static void explain_empty_run(const struct arguments *given, const struct launch
 }
 
 static void keep_records(struct launch *launch, const GError *error) {
-    g_autofree char *place = shell_word(workspace_keep(launch->workspace));
+    g_autofree char *place = shell_path(workspace_keep(launch->workspace));
     message("%s", error->message);
     message("the calls are kept; read them with: callprof report %s", place);
 }
 
-static int profile_command(const struct arguments *given, const struct launch_options *options) {
+// `fatal` gets the signal to die of, if any.
+static int profile_command(const struct arguments *given, const struct launch_options *options,
+                           int *fatal) {
     g_auto(Launch) launch = {0};
     g_autoptr(GError) error = NULL;
     bool read = launch_run(&launch, options, &error);
@@ -184,7 +190,16 @@ static int profile_command(const struct arguments *given, const struct launch_op
     } else {
         keep_records(&launch, error);
     }
+    child_handle_signals(&launch.child);
+    *fatal = child_fatal_interruption(&launch.child);
     return child_exit_status(&launch.child);
+}
+
+// A lone run that left no profile has not displaced the job that ran in its folder before.
+static void outdate_earlier_job(const char *folder) {
+    g_autofree char *store = g_build_filename(folder, STORE_FILE_NAME, NULL);
+    g_autofree char *first_rank = job_rank_folder((struct job){.rank = 0}, folder);
+    if (!g_file_test(store, G_FILE_TEST_EXISTS)) outdated_mark(first_rank);
 }
 
 int command_run(int argc, char **argv) {
@@ -204,10 +219,11 @@ int command_run(int argc, char **argv) {
         .folder = folder,
         .throttle = given.throttle,
         .symbolizer = symbolizer,
+        .reading_notice = READING_NOTICE,
     };
     const char *linger = given.linger ? given.linger : DEFAULT_LINGER;
     if (!choose_clock(given.clock, &options.clock, &error) ||
-        !option_duration("--linger", linger, &options.linger_ns, &error)) {
+        !option_duration_or_zero("--linger", linger, &options.linger_ns, &error)) {
         return usage_error(&usage, "%s", error->message);
     }
     bool is_new = !g_file_test(folder, G_FILE_TEST_EXISTS);
@@ -215,8 +231,11 @@ int command_run(int argc, char **argv) {
     // Should this rank write nothing, an earlier profile must not pass for this job's.
     bool shares_folder = given.job.rank != NO_RANK && given.folder;
     if (shares_folder) job_begin(given.job, given.folder);
-    int status = profile_command(&given, &options);
+    if (given.folder && given.job.rank <= 0) outdated_mark(given.folder);
+    int fatal = 0;
+    int status = profile_command(&given, &options, &fatal);
     if (shares_folder) job_end(given.job, given.folder);
+    if (!shares_folder) outdate_earlier_job(folder);
     if (is_new) rmdir(folder);  // only if it is still empty
-    return status;
+    return interruptions_obey(fatal, status);
 }

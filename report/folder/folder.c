@@ -12,6 +12,7 @@
 #include "report/base/output_file.h"
 #include "report/base/staging.h"
 #include "report/exports/exports.h"
+#include "report/folder/outdated.h"
 #include "report/folder/overlap.h"
 #include "report/folder/section_files.h"
 #include "report/formats/format.h"
@@ -219,6 +220,7 @@ static bool remove_leftovers(struct update *update, GError **error) {
 // In this order, wherever it is cut short, the profile.db in place lists every file of ours.
 static bool commit_update(struct update *update, GError **error) {
     if (!remove_leftovers(update, error) || !publish(update, STORE_FILE_NAME, error)) return false;
+    outdated_clear(update->folder);
     for (guint i = 0; i < update->plan.names->len; i++) {
         if (!publish(update, update->plan.names->pdata[i], error)) return false;
     }

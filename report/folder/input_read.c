@@ -2,6 +2,7 @@
 #include "report/folder/input_read.h"
 
 #include "report/base/error.h"
+#include "report/folder/outdated.h"
 #include "report/record/record_set.h"
 #include "report/store/store.h"
 
@@ -36,6 +37,7 @@ struct profile *input_read(const struct input *input, struct input_options optio
                            guint input_count, struct symbolizer *symbolizer, GError **error) {
     struct profile *profile = input->store ? read_store(input->store, options, input_count, error)
                                            : read_records(input, symbolizer, error);
+    if (profile && input->store) outdated_warn(input->store, profile);
     if (profile && input->loss) profile_warn(profile, WARNING_LOST_PROCESSES, "%s", input->loss);
     return profile;
 }

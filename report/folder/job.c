@@ -46,13 +46,24 @@ static uint32_t job_size(const char *rank_variable) {
     return 0;
 }
 
+// After `srun --pty bash`, the shell is task 0 and leads the terminal's session. A command that is
+// typed into it gets a process group of its own, and runs once, whatever the step's size.
+static bool is_typed_into_task(const char *rank_variable) {
+    uint32_t task = 0;
+    bool is_slurms = g_str_equal(rank_variable, "SLURM_PROCID") ||
+                     (g_str_equal(rank_variable, "PMIX_RANK") && job_size(rank_variable) > 0);
+    return is_slurms && g_getenv("SLURM_PTY_PORT") &&
+           read_number(g_getenv("SLURM_TASK_PID"), &task) && getsid(0) == (pid_t)task &&
+           getpgrp() != (pid_t)task;
+}
+
 struct job job_from_environment(void) {
     static const char *const variables[] = {RANK_VARIABLES};
     for (size_t i = 0; i < G_N_ELEMENTS(variables); i++) {
         uint32_t rank = 0;
         if (!read_number(g_getenv(variables[i]), &rank)) continue;
         uint32_t size = job_size(variables[i]);
-        if (rank == 0 && size == 1) break;
+        if (rank == 0 && (size == 1 || is_typed_into_task(variables[i]))) break;
         return (struct job){(int32_t)rank, size > rank ? size : 0};
     }
     return (struct job){.rank = NO_RANK};

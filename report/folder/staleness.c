@@ -35,7 +35,7 @@ static bool tell_of_own_run(GPtrArray *warnings, const char *folder, const GPtrA
         if (job.current &&
             g_ptr_array_find_with_equal_func(job.current, entries->pdata[i], g_str_equal, NULL))
             continue;
-        g_autofree char *word = shell_word(entries->pdata[i]);
+        g_autofree char *word = shell_path(entries->pdata[i]);
         warn(warnings,
              "a run in %s was cut short, and is not in this report; delete its records, or "
              "read them with: callprof report %s",

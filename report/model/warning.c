@@ -20,6 +20,8 @@ static const struct {
     [WARNING_UNOBSERVED_ENDING] = {"unobserved_ending", DOUBT_TIMES},
     [WARNING_ENDED_IN_WINDOW] = {"ended_in_window", DOUBT_NOTHING},
     [WARNING_LATE_REPAIRS] = {"late_repairs", DOUBT_TIMES},
+    [WARNING_MISSED_SAMPLES] = {"missed_samples", DOUBT_TIMES},
+    [WARNING_OUTDATED] = {"outdated", DOUBT_COUNTS | DOUBT_CALLERS | DOUBT_TIMES},
     [WARNING_OPEN_SECTION] = {"open_section", DOUBT_SPANS},
     [WARNING_OPEN_PHASE] = {"open_phase", DOUBT_SPANS},
     [WARNING_MISUSE] = {"misuse", DOUBT_NOTHING},

@@ -145,7 +145,7 @@ START_TEST(a_mistake_gets_its_cause_and_leaves_no_folder) {
 START_TEST(an_earlier_profile_is_replaced_only_by_a_complete_one) {
     shell_ok(
         "callprof run -o prof -- ./app && echo mine > prof/notes.txt && cp -r prof before &&"
-        " callprof run -o prof -- true && diff -r before prof &&"
+        " callprof run -o prof -- true && rm prof/.callprof-outdated && diff -r before prof &&"
         " callprof run -o prof -- sh -c './app; ./app; cmp before/profile.db prof/profile.db'");
     assert_profile("prof", "main>leaf=6");
     ck_assert_str_eq(read_file("prof/notes.txt"), "mine\n");
