@@ -31,8 +31,10 @@ START_TEST(the_library_exports_exactly_these_symbols) {
 // own, such as bcmp or memmove. preload/system/bytes.c is the place for those.
 START_TEST(the_library_imports_only_these_symbols) {
     static const char *const allowed[] = {
-        "__errno_location", "__getauxval", "_dl_find_object", "dlsym",     "dlvsym",
-        "fcloseall",        "getauxval",   "strerrordesc_np", "vsnprintf", NULL,
+        "__errno_location", "__getauxval", "__libc_single_threaded",
+        "_dl_find_object",  "dlsym",       "dlvsym",
+        "fcloseall",        "getauxval",   "strerrordesc_np",
+        "vsnprintf",        NULL,
     };
     // The weak ones come from the compiler's start files.
     const char *imports = shell_ok(
