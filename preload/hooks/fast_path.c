@@ -23,7 +23,12 @@ static ALWAYS_INLINE bool enter_in(enum hook_mode mode, const struct hook_call *
     struct frame *frame = kept_frame_in_cache(top, call);
     if (UNLIKELY(!frame)) return false;
     struct record_frame *entry = frame->record;
-    entry->start_ticks = clock_ticks_as(mode, owner);
+    uint64_t now = clock_ticks_as(mode, owner);
+    // Any step of the sampled clock is a long gap.
+    if (mode == MODE_SAMPLED ? UNLIKELY(now != owner->last_ticks) : gap_is_long(owner, now))
+        return false;
+    if (mode != MODE_SAMPLED) STORE(owner->last_ticks, now);
+    entry->start_ticks = now;
     frame_restack_on(frame, top);
     commit(frame);
     PUBLISH(owner->top, entry);
@@ -76,6 +81,7 @@ static ALWAYS_INLINE bool leave_timed(const struct hook_call *call) {
     struct frame *top = LOAD(thread.top);
     if (!returns_from(top, call)) return false;
     uint64_t now = processor_counter();
+    if (gap_is_long(top->owner, now)) return false;
     struct closing closing = closing_begin(top);
     commit(top->caller);
     closing_finish(closing, later_of(now, top->record->resumed_ticks), CLOSED_BY_RETURN);

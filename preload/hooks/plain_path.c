@@ -59,7 +59,7 @@ static ALWAYS_INLINE void leave_in(enum hook_mode mode, struct hook_call call) {
     const struct frame *top = state.top;
     if (top->generation == process.generation && top->link->function == call.function &&
         frame_is_left_by(top, &call) &&
-        call_stack_close(state, clock_ticks_as(mode, top->owner), CLOSED_BY_RETURN)) {
+        call_stack_close(state, waits_hook_ticks(mode, top), CLOSED_BY_RETURN)) {
         return end_hook(mode);
     }
     leave_generally(call.function, call.return_address, call.pc, call.sp);

@@ -10,7 +10,7 @@
 #include "preload/stack/thread_tables.h"
 #include "preload/system/guard.h"
 #include "preload/system/libc.h"
-#include "preload/system/text.h"
+#include "preload/waits/waits.h"
 
 // The first threads to end keep their tables, and so have rows of their own. The rest hand theirs
 // on, so that memory follows the threads alive. An entry is a link, a path or a kept frame, and
@@ -87,6 +87,8 @@ bool threads_start_this_one(void) {
     if (!tables) return false;
     thread_tables_adopt(tables);
     boundary_watch(tables);
+    waits_start(thread.record);
+    if (thread.inherited && !process.was_disabled) waits_start_at_fork(thread.record);
     switch_apply_to_new(thread.record);
     thread_note_name();
     PUBLISH(thread.record->state, RECORD_THREAD_RUNNING);
@@ -122,12 +124,8 @@ void threads_watch_endings(void) {
 }
 
 static void read_name(struct record_thread *running) {
-    char buffer[48];
-    struct text path = text_start(buffer, sizeof buffer);
-    text_add(&path, "/proc/self/task/");
-    text_add_number(&path, running->tid, 10);
-    text_add(&path, "/comm");
-    long length = kernel_read_file(buffer, running->name, sizeof running->name);
+    long length =
+        kernel_read_thread_file(running->tid, "comm", running->name, sizeof running->name);
     if (length > 0) running->name[length - 1] = '\0';
 }
 
@@ -136,7 +134,9 @@ void threads_note_exit(void) {
     RECORD_LIST_EACH(entry, record->threads) {
         if (entry->state != RECORD_THREAD_RUNNING) continue;
         read_name(entry);
-        STORE(entry->last_ticks, clock_ticks(entry));
+        waits_note_exit(entry);
+        // A reader can tell what any other clock says at the end.
+        if (settings.clock == RECORD_CLOCK_CPU) STORE(entry->last_ticks, clock_ticks(entry));
     }
 }
 

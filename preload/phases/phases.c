@@ -190,7 +190,7 @@ static ALWAYS_INLINE uint64_t open_phase(const char *name, bool scoped) {
     uint64_t token = scoped ? ++own_tree->latest_token : 0;
     phase->token = token;
     processor_add(&phase->tally->count, 1);
-    uint64_t now = timer_ticks();
+    uint64_t now = clock_wall_ticks();
     STORE(phase->tally->start_ticks, now);
     if (stopwatch_may_be_bound()) {
         lap_begin(&phase->lap, enclosing_stamp(phase), phase->outline.name, now);
@@ -200,7 +200,7 @@ static ALWAYS_INLINE uint64_t open_phase(const char *name, bool scoped) {
 
 static ALWAYS_INLINE void close_innermost(struct phase *phase) {
     struct record_timer_tally *tally = phase->tally;
-    uint64_t now = timer_ticks();
+    uint64_t now = clock_wall_ticks();
     uint64_t start = LOAD(tally->start_ticks);
     STORE(tally->start_ticks, 0);
     // The order that record_timer_ticks relies on.

@@ -171,7 +171,7 @@ static void update_elapsed(struct lap *lap, uint64_t now, double ns_per_tick) {
 void stopwatch_read(const callprof_stopwatch *stopwatch, struct outline *root) {
     uint64_t latest = ACQUIRE(stopwatch->latest_stamp);
     double ns_per_tick = timer_ns_per_tick();
-    uint64_t now = timer_ticks();
+    uint64_t now = clock_wall_ticks();
     for (uint32_t number = 1; number <= number_of(latest); number++) {
         // A lap may not be whole yet. A parent is, as it was before its child took a place.
         struct lap *lap = lap_at(stopwatch, number);

@@ -69,7 +69,7 @@ double timer_ns_per_tick(void) {
 }
 
 static void sum_tree(void) {
-    uint64_t now = timer_ticks();
+    uint64_t now = clock_wall_ticks();
     double ns_per_tick = timer_ns_per_tick();
     root.total_ns = clock_read_ns(CLOCK_MONOTONIC) - process.start.ns;
     for (struct outline *node = root.outline.first_child; node; node = outline_next(node, NULL)) {

@@ -5,12 +5,6 @@
 #include "preload/phases/name_tree.h"
 #include "preload/process/clock.h"
 
-// Wall time, whatever clock the function tables use.
-static ALWAYS_INLINE uint64_t timer_ticks(void) {
-    if (LIKELY(settings.clock == RECORD_CLOCK_COUNTER)) return processor_counter();
-    return clock_read_ns(CLOCK_MONOTONIC);
-}
-
 double timer_ns_per_tick(void);
 
 // The node of this name under `parent`, which is NULL for the top level. It is added if it is new;

@@ -41,15 +41,15 @@ struct record_moment clock_moment(void) {
 }
 
 // The kernel's numbering, which pthread_getcpuclockid also uses.
-static clockid_t cpu_clock_of(int32_t tid) {
+uint64_t clock_cpu_ns(int32_t tid) {
     const unsigned thread_run_time = 6;
-    return (clockid_t)(~(unsigned)tid << 3 | thread_run_time);
+    return clock_read_ns((clockid_t)(~(unsigned)tid << 3 | thread_run_time));
 }
 
 // A vfork child runs on its parent's tables, but may not read its parent's clock. For it, time
 // stands at the last hook.
 static uint64_t cpu_ticks(const struct record_thread *owner) {
-    uint64_t ns = clock_read_ns(cpu_clock_of(owner->tid));
+    uint64_t ns = clock_cpu_ns(owner->tid);
     const struct record_frame *top = ACQUIRE(owner->top);
     if (ns || !top) return ns;
     uint64_t start = top->start_ticks;

@@ -15,6 +15,15 @@ void clock_choose(void);
 uint64_t clock_read_ns(clockid_t clock);
 struct record_moment clock_moment(void);
 
+// Wall time, whatever clock the function tables use.
+static ALWAYS_INLINE uint64_t clock_wall_ticks(void) {
+    if (LIKELY(settings.clock == RECORD_CLOCK_COUNTER)) return processor_counter();
+    return clock_read_ns(CLOCK_MONOTONIC);
+}
+
+// The processor time of a thread of this process; 0 for any other.
+uint64_t clock_cpu_ns(int32_t tid);
+
 static ALWAYS_INLINE uint64_t clock_sampled(const struct record_thread *owner) {
     return owner->sampled.ns;
 }

@@ -10,6 +10,7 @@
 #include "preload/shared/tally_sums.h"
 #include "preload/system/kernel.h"
 #include "preload/system/memory.h"
+#include "preload/waits/waits.h"
 
 enum { FIRST_OPEN_PARTS = 32 };
 
@@ -71,9 +72,13 @@ static void add_running_thread(struct thread_tables *tables, struct attempt *att
     struct open_calls calls = {.thread = owner};
     struct witness witness =
         open_calls_pick_witness(&calls, clock_ticks(owner), attempt->negligible_ticks);
+    uint64_t charged_ticks = LOAD(owner->waiting.charged_ticks);
     attempt->whole &= activity_add_to_totals(tables);
-    open_calls_add(&calls, clock_ticks(owner), add_open_call, attempt);
-    attempt->steady &= open_calls_include(&calls, witness);
+    uint64_t now = clock_ticks(owner);
+    struct record_tally wait = {.waited_ticks = waits_so_far(owner, now)};
+    open_calls_add(&calls, now, wait, add_open_call, attempt);
+    attempt->steady &= open_calls_include(&calls, witness) &&
+                       !open_calls_waited_since(&calls, charged_ticks, attempt->negligible_ticks);
 }
 
 // Destructors can make calls after a thread has been noted as ended, so the kernel is asked.
@@ -101,6 +106,8 @@ static void add_threads(struct attempt *attempt) {
 
 bool boundary_update_totals(void) {
     boundary.used = true;
+    // A thread can tell of its own wait which kind it was.
+    if (thread_is_ready()) waits_hook_ticks(MODE_GENERAL, thread.top);
     if (!totals_begin_update()) return false;
     struct attempt attempt = {clock_ticks_in(OPEN_CALLS_NEGLIGIBLE_NS), .whole = true};
     for (int i = 0; i < OPEN_CALLS_ATTEMPTS && attempt.whole && !attempt.steady; i++) {

@@ -6,18 +6,19 @@
 #include "preload/process/record.h"
 #include "preload/sections/boundary.h"
 #include "preload/system/guard.h"
+#include "preload/waits/waits.h"
 
 static bool disabled;
 
 static void apply_to(struct record_thread *owner) {
-    uint64_t raw = clock_raw_ticks(owner);
-    uint64_t ticks = record_paused_ticks(owner->pause, raw);
-    STORE(owner->pause, disabled ? RECORD_CLOCK_STOPPED | ticks : raw - ticks);
+    STORE(owner->pause, record_pause(owner->pause, clock_raw_ticks(owner), disabled));
+    waits_switch(owner, disabled);
 }
 
 void switch_apply_to_new(struct record_thread *owner) {
-    owner->pause = owner->last_ticks = 0;
+    owner->pause = 0;
     if (disabled) apply_to(owner);
+    owner->last_ticks = clock_ticks(owner);
 }
 
 static void set_disabled(bool value) {

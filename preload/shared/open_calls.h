@@ -33,9 +33,11 @@ static inline const struct record_frame *open_call_at(const struct open_calls *c
 }
 
 // From the innermost outwards.
+// NOLINTBEGIN(bugprone-macro-parentheses): `frame` is a name that it declares
 #define OPEN_CALLS_EACH(frame, calls)                                                           \
     for (const struct record_frame *frame = open_call_at(calls, ACQUIRE((calls)->thread->top)); \
          frame; frame = open_call_at(calls, LOAD(frame->caller)))
+// NOLINTEND(bugprone-macro-parentheses)
 
 // A call can move to another frame while it is open, so it is known by these. All 0 for none.
 struct witness {
@@ -61,12 +63,20 @@ static inline bool open_calls_include(const struct open_calls *calls, struct wit
     return false;
 }
 
+// Whether the thread has charged a long wait since its sum of them was `charged_ticks`. A sum may
+// then have missed that wait, as it may miss a call that ends.
+static inline bool open_calls_waited_since(const struct open_calls *calls, uint64_t charged_ticks,
+                                           uint64_t long_ticks) {
+    return LOAD(calls->thread->waiting.charged_ticks) - charged_ticks > long_ticks;
+}
+
 // Is given what closing an open call would add to its tally.
 typedef void open_call_adder(void *sums, const struct record_frame *frame,
                              const struct record_tally *so_far);
 
+// `wait` has the waited and preempted ticks of the gap since the thread's last hook.
 static inline void open_calls_add(const struct open_calls *calls, uint64_t now,
-                                  open_call_adder *add, void *sums) {
+                                  struct record_tally wait, open_call_adder *add, void *sums) {
     uint64_t callee_ticks = 0;
     bool innermost = true;
     OPEN_CALLS_EACH(frame, calls) {
@@ -75,8 +85,11 @@ static inline void open_calls_add(const struct open_calls *calls, uint64_t now,
         innermost = false;
         // A frame that began after its callee was used again meanwhile.
         if (start + callee_ticks > now) continue;
-        add(sums, frame,
-            &(struct record_tally){.total_ticks = now - start, .child_ticks = callee_ticks});
+        struct record_tally so_far = wait;
+        so_far.total_ticks = now - start;
+        so_far.child_ticks = callee_ticks;
+        add(sums, frame, &so_far);
+        wait = (struct record_tally){0};
         callee_ticks = now - start;
     }
 }

@@ -98,6 +98,7 @@ struct record_edge {
 // the counts that frames hold.
 struct record_tally {
     uint64_t calls, total_ticks, child_ticks;
+    uint64_t waited_ticks, preempted_ticks;  // a part of the self time, and a part of that
 };
 
 // cProfile's accounting follows from which of its edge's three tallies a call goes to.
@@ -179,6 +180,35 @@ static inline uint64_t record_paused_ticks(uint64_t pause, uint64_t ticks) {
     return pause & RECORD_CLOCK_STOPPED ? pause & ~RECORD_CLOCK_STOPPED : ticks - pause;
 }
 
+// What `pause` becomes when its clock, which stands at `ticks`, is stopped or started again.
+static inline uint64_t record_pause(uint64_t pause, uint64_t ticks, bool stop) {
+    uint64_t shown = record_paused_ticks(pause, ticks);
+    return stop ? RECORD_CLOCK_STOPPED | shown : ticks - shown;
+}
+
+// What a thread had used at one moment. The ticks are the processor's counter under that clock, and
+// CLOCK_MONOTONIC under every other.
+struct record_usage {
+    uint64_t wall_ticks, cpu_ns;
+    uint64_t blocks, preemptions;  // the times that it gave up its processor, or lost it
+};
+
+// A look at a thread from outside its hooks.
+struct record_sighting {
+    uint64_t hook_ticks;  // its `last_ticks` then
+    struct record_usage usage;
+};
+
+// See waiting.h.
+struct record_waiting {
+    struct record_usage settled;     // after the last long gap
+    uint64_t wall_pause, cpu_pause;  // as a thread's `pause`
+    uint64_t charged_ticks;          // all its waits together
+    uint64_t quiet_readings;         // since the last that found a wait
+    uint64_t preemption_ticks;       // how long one has lately lasted
+    struct record_sighting seen, seen_before;
+};
+
 enum record_thread_state {
     RECORD_THREAD_RUNNING,
     RECORD_THREAD_ENDED,
@@ -188,8 +218,9 @@ enum record_thread_state {
 struct record_thread {
     union record_sampled_clock sampled;
     uint64_t pause;
-    uint64_t last_ticks;  // when a call last ended
+    uint64_t last_ticks;  // when a call last began or ended
     const struct record_frame *top;
+    uint64_t long_gap_ticks;  // a longer gap between two hooks may hold a wait
     uint64_t repairs;
     struct record_tally root;
     const struct record_frame *bottom;  // past the cache line that the hooks write
@@ -200,7 +231,8 @@ struct record_thread {
     struct record_list edges;   // struct record_thread_edge
     struct record_list paths;   // struct record_path
     struct record_list frames;  // struct record_frame: all that can have `calls`
-    char padding[8];
+    struct record_waiting waiting;
+    char padding[24];
 };
 
 _Static_assert(sizeof(struct record_block) == RECORD_ALIGNMENT, "items start on a cache line");

@@ -5,7 +5,8 @@
 #include "preload/shared/record_layout.h"
 
 // Every sum of a struct record_tally. All that is done to tallies here follows from this list.
-#define RECORD_TALLY_SUMS(X) X(calls) X(total_ticks) X(child_ticks)
+#define RECORD_TALLY_SUMS(X) \
+    X(calls) X(total_ticks) X(child_ticks) X(waited_ticks) X(preempted_ticks)
 
 // The two parts of a record_tally_number.
 static inline uint32_t record_tally_edge(uint64_t number) {

@@ -34,7 +34,7 @@ struct frame *call_stack_prepare(struct call call) {
 
 void call_stack_close_top(enum close_reason reason) {
     uint32_t depth = thread_depth();
-    call_stack_close(thread_stack_state(), clock_ticks(thread.record), reason);
+    call_stack_close(thread_stack_state(), waits_hook_ticks(MODE_GENERAL, thread.top), reason);
     chosen_call_end(depth);
 }
 

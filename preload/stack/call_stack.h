@@ -36,6 +36,7 @@
 #include "preload/stack/kept_frames.h"
 #include "preload/stack/path_tree.h"
 #include "preload/system/hook_symbols.h"
+#include "preload/waits/waits.h"
 
 // Whether the exit hook runs where that frame's function would call it.
 static ALWAYS_INLINE bool frame_is_left_by(const struct frame *frame,
@@ -93,6 +94,7 @@ static ALWAYS_INLINE bool call_stack_push(struct stack_state state, struct frame
         if (UNLIKELY(!call_stack_commit_spare(state, frame))) return false;
     }
     PUBLISH(owner->top, entry);
+    STORE(owner->last_ticks, start_ticks);
     return true;
 }
 
@@ -102,7 +104,7 @@ static ALWAYS_INLINE bool call_stack_open(enum hook_mode mode, struct stack_stat
                                           struct frame *frame) {
     struct record_tally *tally = frame->tally;
     struct record_path_tally *path = frame->path;
-    if (!call_stack_push(state, frame, clock_ticks_as(mode, frame->owner))) return false;
+    if (!call_stack_push(state, frame, waits_hook_ticks(mode, state.top))) return false;
     if (mode == MODE_GENERAL && clock_is_stopped(frame->owner)) return true;
     processor_add(&tally->calls, 1);
     processor_add(&path->calls, 1);

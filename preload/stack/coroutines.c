@@ -131,7 +131,8 @@ static void resume(struct coroutine *coroutine) {
     thread.coroutine = coroutine;
     thread.coroutine_base = thread_depth();
     coroutine->users++;
-    call_stack_reopen(coroutine->calls, coroutine->count, clock_ticks(thread.record));
+    call_stack_reopen(coroutine->calls, coroutine->count,
+                      waits_hook_ticks(MODE_GENERAL, thread.top));
     if (coroutine->count) chosen_calls_resume(coroutine->chosen_calls, thread.coroutine_base);
     coroutine->count = 0;
 }

@@ -11,6 +11,7 @@ struct thread_tables *thread_tables_new(void) {
     struct record_thread *entry = tables ? record_list_next(&record->threads, sizeof *entry) : NULL;
     if (!entry) return NULL;
     entry->state = RECORD_THREAD_UNUSED;
+    entry->long_gap_ticks = UINT64_MAX;
     // The fast path ends a call that began at this very tick with no further check. One from before
     // a fork must never seem to have: its start reads as 0, or as the parent's clock.
     entry->sampled.ns = process.generation;

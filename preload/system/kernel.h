@@ -24,6 +24,9 @@ typedef uint64_t kernel_signals;
 // Reads up to `size` bytes of a file. Returns how many, or minus the error number.
 long kernel_read_file(const char *path, char *buffer, size_t size);
 
+// The same for a file in the folder that /proc has for a thread of this process.
+long kernel_read_thread_file(int32_t tid, const char *name, char *buffer, size_t size);
+
 // Whether the eight bytes at `address` can be read without a fault.
 bool kernel_can_read(uintptr_t address);
 

@@ -18,7 +18,7 @@ static ALWAYS_INLINE bool throttle_close(struct stack_state state) {
     const struct frame *top = state.top;
     struct thread_function *callee = top->link->callee;
     uint64_t start = top->record->start_ticks;
-    uint64_t now = clock_ticks(top->owner);
+    uint64_t now = waits_hook_ticks(MODE_GENERAL, top);
     if (!call_stack_close(state, now, CLOSED_BY_RETURN)) return false;
     if (settings.throttle) throttle_weigh_call(callee, now - start);
     return true;

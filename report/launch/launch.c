@@ -8,6 +8,7 @@
 #include "report/base/shell_word.h"
 #include "report/launch/interruptions.h"
 #include "report/launch/keeper.h"
+#include "report/launch/lookout.h"
 #include "report/launch/sampler.h"
 #include "report/launch/watcher.h"
 #include "report/record/ending.h"
@@ -82,6 +83,7 @@ static void end_enclosed(struct launch *launch) {
 static void supervise(struct launch *launch, struct watcher *watcher,
                       const struct launch_options *options) {
     struct sampler *sampler = options->clock->is_sampled ? sampler_new() : NULL;
+    struct lookout *lookout = lookout_new();
     g_autoptr(Keeper) keeper = keeper_new(options->symbolizer);
     uint64_t deadline_ns =
         options->timeout_ns ? launch->child.start.ns + options->timeout_ns : UINT64_MAX;
@@ -89,7 +91,9 @@ static void supervise(struct launch *launch, struct watcher *watcher,
         uint64_t left_ns = time_left_ns(&launch->child, &deadline_ns);
         if (left_ns == 0) break;
         wait_ns = MIN(wait_ns, left_ns);
-        // Only the sampler cannot do without knowing what runs.
+        uint64_t sighting_ns = lookout_look(lookout, watcher);
+        wait_ns = MIN(wait_ns, sighting_ns);
+        // The sampler cannot wait that long to learn what runs.
         uint64_t search_ns = sampler ? watcher_search(watcher) : UINT64_MAX;
         uint64_t look_ns = keeper_look(keeper, watcher->running);
         wait_ns = MIN(wait_ns, MIN(search_ns, look_ns));
@@ -102,6 +106,7 @@ static void supervise(struct launch *launch, struct watcher *watcher,
     if (options->enclosed) end_enclosed(launch);
     watcher_handle_events(watcher);
     g_clear_pointer(&sampler, sampler_free);
+    lookout_finish(lookout);
     launch->workspace->board->closed = true;
 }
 

@@ -39,12 +39,14 @@ enum measure_place {
 
 // Every later one goes at the end of this list. It may be NOT_MEASURED, and its columns follow all
 // of version 1's. An EDGE row is kept for each edge. An EDGE_AND_PATH row is a part of tottime, and
-// is kept for each call path too. For example:
-//
-//     EDGE_AND_PATH(BLOCKED, blocked_ns, .name = "blocked", .label = "blocked",
-//                   .title = "Blocked time", .is_time = true, .places = EVERYWHERE,
-//                   .needs = SEES_WAITING)
-#define ADDED_MEASURES(EDGE, EDGE_AND_PATH)
+// is kept for each call path too.
+#define ADDED_MEASURES(EDGE, EDGE_AND_PATH)                                                        \
+    EDGE(WORKTIME, worktime_ns, .name = "worktime", .label = "work", .title = "Work",              \
+         .is_time = true, .places = EVERYWHERE)                                                    \
+    EDGE(BLOCKED, blocked_ns, .name = "blocked", .label = "blocked", .title = "Blocked time",      \
+         .is_time = true, .places = EVERYWHERE, .needs = SEES_WAITING)                             \
+    EDGE(PREEMPTED, preempted_ns, .name = "preempted", .label = "preempted",                       \
+         .title = "Preempted time", .is_time = true, .places = EVERYWHERE, .needs = SEES_WAITING)
 
 // clang-format on
 

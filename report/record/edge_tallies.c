@@ -5,11 +5,24 @@
 #define CALL_LIMIT (UINT64_C(1) << 56)
 
 struct function_sums {
-    uint64_t tottime_ns, cumtime_ns, calls_made;
+    uint64_t tottime_ns, worktime_ns, cumtime_ns, calls_made;
 };
 
 static uint64_t calls_in(const struct record_tally *tally) {
     return MIN(tally->calls, CALL_LIMIT);
+}
+
+static void split_self_time(struct edge *edge, const struct record_thread_edge *entry,
+                            const struct timebase *timebase) {
+    uint64_t waited_ticks = 0, preempted_ticks = 0;
+    for (int kind = 0; kind < RECORD_RECURSION_KINDS; kind++) {
+        waited_ticks += entry->tallies[kind].waited_ticks;
+        preempted_ticks += entry->tallies[kind].preempted_ticks;
+    }
+    uint64_t waited_ns = MIN(timebase_ns(timebase, waited_ticks), edge->tottime_ns);
+    edge->worktime_ns = edge->tottime_ns - waited_ns;
+    edge->preempted_ns = MIN(timebase_ns(timebase, preempted_ticks), waited_ns);
+    edge->blocked_ns = waited_ns - edge->preempted_ns;
 }
 
 static struct edge convert(const struct record_thread_edge *entry, const struct timebase *timebase,
@@ -29,6 +42,7 @@ static struct edge convert(const struct record_thread_edge *entry, const struct 
     }
     *evened_out += (int64_t)self_ticks < 0;
     edge.tottime_ns = timebase_ns(timebase, self_ticks);
+    split_self_time(&edge, entry, timebase);
     return edge;
 }
 
@@ -46,6 +60,7 @@ static GHashTable *sum_by_function(const GArray *edges) {
         const struct edge *edge = &g_array_index(edges, struct edge, i);
         struct function_sums *callee = sums_of(sums, edge->callee);
         callee->tottime_ns += edge->tottime_ns;
+        callee->worktime_ns += edge->worktime_ns;
         callee->cumtime_ns += edge->primitive_ns;
         sums_of(sums, edge->caller)->calls_made += edge->ncalls;
     }
@@ -64,15 +79,16 @@ static uint64_t cover_self_time(struct edge *edge, struct function_sums *callee)
 }
 
 // A function pays for part of its own hooks, and for the rest of those of each call that it makes.
-// The record does not say under which caller it made them, so they are shared out by self time.
+// The record does not say under which caller it made them, so they are shared out by work.
 static void estimate_overhead(struct edge *edge, const struct function_sums *callee,
                               const struct timebase *timebase) {
-    if (!edge->tottime_ns) return;
-    double share = (double)edge->tottime_ns / (double)callee->tottime_ns;
+    if (!edge->worktime_ns) return;
+    double share = (double)edge->worktime_ns / (double)callee->worktime_ns;
     double ticks = (double)edge->ncalls * timebase->header->inner_overhead_ticks +
                    (double)callee->calls_made * share * timebase->header->outer_overhead_ticks;
     double ns = ticks * timebase_ns_per_tick(timebase);
-    if (ns > 0) edge->overhead_ns = ns < (double)edge->tottime_ns ? (uint64_t)ns : edge->tottime_ns;
+    if (ns > 0)
+        edge->overhead_ns = ns < (double)edge->worktime_ns ? (uint64_t)ns : edge->worktime_ns;
 }
 
 GArray *tallies_to_edges(const GArray *tallies, struct catalog *catalog,

@@ -121,11 +121,17 @@ static int32_t find_task(int32_t pid, int32_t own_tid) {
 }
 
 // Another process's thread has no clock that we may read, but the scheduler tells the same.
-uint64_t procfs_cpu_ns(int32_t pid, int32_t own_tid) {
+char *procfs_thread_file(int32_t pid, int32_t own_tid, const char *name) {
     g_autofree char *path =
-        g_strdup_printf("/proc/%d/task/%d/schedstat", pid, find_task(pid, own_tid));
-    g_autofree char *text = NULL;
-    return g_file_get_contents(path, &text, NULL, NULL) ? g_ascii_strtoull(text, NULL, 10) : 0;
+        g_strdup_printf("/proc/%d/task/%d/%s", pid, find_task(pid, own_tid), name);
+    char *text = NULL;
+    g_file_get_contents(path, &text, NULL, NULL);
+    return text;
+}
+
+uint64_t procfs_cpu_ns(int32_t pid, int32_t own_tid) {
+    g_autofree char *text = procfs_thread_file(pid, own_tid, "schedstat");
+    return text ? g_ascii_strtoull(text, NULL, 10) : 0;
 }
 
 char *procfs_foreign_root(int32_t task) {

@@ -24,8 +24,11 @@ int32_t procfs_status(int32_t id, const char *field);
 // A new array of int32_t, with parents before their children.
 GArray *procfs_descendants(int32_t pid);
 
-// The CPU time so far of the thread that knows itself as `own_tid`, which in another PID namespace
-// is not its number here. 0 once it has ended.
+// A file of the thread that knows itself as `own_tid`, which in another PID namespace is not its
+// number here. NULL once it has ended. The caller frees it.
+char *procfs_thread_file(int32_t pid, int32_t own_tid, const char *name);
+
+// The CPU time so far of such a thread, or 0.
 uint64_t procfs_cpu_ns(int32_t pid, int32_t own_tid);
 
 // The folder that stands for the process's `/`, or NULL if it has the same mounts as this one.

@@ -4,6 +4,7 @@
 #include "preload/shared/open_calls.h"
 #include "preload/shared/tally_sums.h"
 #include "report/record/cut_hook.h"
+#include "report/record/last_gap.h"
 
 struct copier {
     struct record_file *file;
@@ -80,6 +81,18 @@ static void complete_paths(GArray *paths, const GArray *addresses, GHashTable *p
     }
 }
 
+// Blank when no call is open.
+static struct record_tally innermost_tally(const struct open_calls *calls, const GArray *edges) {
+    const struct record_frame *top = open_call_at(calls, ACQUIRE(calls->thread->top));
+    uint64_t number = top ? LOAD(top->tally) : 0;
+    for (guint i = 0; top && i < edges->len; i++) {
+        const struct record_thread_edge *edge = &g_array_index(edges, struct record_thread_edge, i);
+        if (edge->edge == record_tally_edge(number))
+            return edge->tallies[record_tally_kind(number)];
+    }
+    return (struct record_tally){0};
+}
+
 // False when a call of some length ended meanwhile, and the copy had better be made again.
 static bool take(const struct copier *copier, const struct record_thread *thread,
                  struct snapshot *snapshot) {
@@ -95,17 +108,21 @@ static bool take(const struct copier *copier, const struct record_thread *thread
         (uint64_t)(OPEN_CALLS_NEGLIGIBLE_NS / MAX(timebase_ns_per_tick(copier->timebase), 1e-3));
     struct witness witness = open_calls_pick_witness(
         &calls, timebase_thread_ticks(copier->timebase, thread), long_ticks);
+    uint64_t charged_ticks = LOAD(thread->waiting.charged_ticks);
     snapshot->paths =
         record_file_copy(file, &thread->paths, sizeof(struct record_path), path_addresses);
     snapshot->edges =
         record_file_copy(file, &thread->edges, sizeof(struct record_thread_edge), NULL);
     snapshot->thread = *thread;
-    open_calls_add(&calls, timebase_thread_ticks(copier->timebase, thread), note_open_call,
-                   &pending);
+    uint64_t now = timebase_thread_ticks(copier->timebase, thread);
+    struct record_tally past = innermost_tally(&calls, snapshot->edges);
+    struct record_tally wait = last_gap_wait(copier->timebase, &snapshot->thread, now, &past);
+    open_calls_add(&calls, now, wait, note_open_call, &pending);
     complete_edges(snapshot->edges, of_edges);
     complete_paths(snapshot->paths, path_addresses, of_paths);
     snapshot->thread.root.child_ticks += pending.outermost_ticks;
-    return open_calls_include(&calls, witness);
+    return open_calls_include(&calls, witness) &&
+           !open_calls_waited_since(&calls, charged_ticks, long_ticks);
 }
 
 static void clear_snapshot(void *item) {
