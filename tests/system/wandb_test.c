@@ -1,4 +1,5 @@
-// Runs callprof-wandb against the real client, offline, and reads back what it logged.
+// Runs callprof-wandb against the real client, offline or with a stand-in for its server, and reads
+// back what it logged.
 #include "tests/support/sample_profile.h"
 #include "tests/support/shell.h"
 #include "tests/support/suite.h"
@@ -14,11 +15,15 @@
     "unset \"${!WANDB_@}\"; export WANDB_MODE=offline WANDB_ERROR_REPORTING=false" \
     " WANDB_DIR=\"$PWD\" WANDB_{DATA,CACHE,CONFIG}_DIR=\"$PWD/client\"; "
 
-// Returns what tests/readers/wandb_tables.py prints after `command`.
-static const char *logged_by(const char *command) {
+static void need_client(void) {
     if (shell(PYTHON "-c 'from importlib.metadata import version; version(\"wandb\")'").status) {
         skip_test("wandb");
     }
+}
+
+// Returns what tests/readers/wandb_tables.py prints after `command`.
+static const char *logged_by(const char *command) {
+    need_client();
     return shell_ok(OFFLINE "%s >&2 && " PYTHON "\"$SOURCE/tests/readers/wandb_tables.py\"",
                     command);
 }
@@ -92,6 +97,66 @@ START_TEST(a_python_program_logs_to_the_step_it_is_at) {
     assert_contains(logged_by(PYTHON "train.py " SCRIPT), "\nprofile.csv 1 5\n");
 }
 
+START_TEST(a_child_of_the_training_process_logs_to_its_open_run) {
+    sample_save(sample_profile(), "p");
+    write_file("train.py",
+               "import subprocess, sys, wandb\n"
+               "with wandb.init() as run:\n"
+               "    run.log({'loss': 2})\n"
+               "    command = [sys.executable, sys.argv[1], 'p', '--run-id', run.id]\n"
+               "    subprocess.run(command, check=True)\n"
+               "    assert run.step == 1\n"
+               "    run.log({'loss': 1})\n");
+    assert_contains(logged_by(PYTHON "train.py " SCRIPT), "\nprofile.csv 1 5\n");
+}
+
+START_TEST(a_service_that_has_ended_is_done_without) {
+    sample_save(sample_profile(), "p");
+    const char *logged = logged_by("WANDB_SERVICE=3-1-unix-$PWD/gone " PYTHON SCRIPT
+                                   "p --project sim --run-id abc123");
+    assert_contains(logged, "run sim abc123\n");
+}
+
+// Adds a table to the run of tests/readers/wandb_server.py, from a place that has much to tell.
+static struct outcome add_to_run_that_is(const char *state) {
+    need_client();
+    write_file("profile.csv", "ncalls\n1\n");
+    write_file("config-defaults.yaml", "size:\n  value: 3\n");
+    return shell(OFFLINE
+                 "git init -q && git -c user.name=a -c user.email=a@b commit -qm a --allow-empty &&"
+                 " HOME=$PWD WANDB_NOTES=mine WANDB_TAGS=new WANDB_SWEEP_ID=other " PYTHON
+                 "\"$SOURCE/tests/readers/wandb_server.py\" %s " PYTHON SCRIPT
+                 "profile.csv --project sim --run-id abc123 > sent; status=$?;"
+                 " sed 's/^file media.table.profile.csv_.*/file TABLE/' sent; exit $status",
+                 state);
+}
+
+static const char *const endings[][2] = {{"failed", "exit 1\n"}, {"crashed", ""}};
+
+START_TEST(an_existing_run_gains_the_tables_and_nothing_else) {
+    struct outcome outcome = add_to_run_that_is(endings[_i][0]);
+    ck_assert_msg(outcome.status == 0, "%.1500s", outcome.err);
+    const char *rest =
+        "file TABLE\nhistory 7 profile.csv\nset config as it was\nset entity team\nset id stored\n"
+        "set name abc123\nset project sim\nset tags ['best']\n";
+    ck_assert_str_eq(outcome.out, keep(g_strconcat(endings[_i][1], rest, NULL)));
+}
+
+START_TEST(a_run_that_another_process_writes_is_left_alone) {
+    struct outcome outcome = add_to_run_that_is("running");
+    ck_assert_int_eq(outcome.status, 2);
+    assert_contains(outcome.err, "is still running");
+    ck_assert_str_eq(outcome.out, "\n");
+}
+
+START_TEST(a_client_that_is_too_old_is_refused) {
+    write_file("profile.csv", "ncalls\n1\n");
+    write_file("wandb.py", "__version__ = '0.19.6'\nclass Error(Exception): pass\n");
+    struct outcome outcome = shell("PYTHONPATH=. python3 -S " SCRIPT "profile.csv");
+    ck_assert_int_eq(outcome.status, 2);
+    assert_contains(outcome.err, "has wandb 0.19.6, and 0.19.7 or later is needed");
+}
+
 START_TEST(a_table_saved_by_another_program_reads_the_same) {
     write_file("saved.csv", "\n Func; NCalls ;TotTime;\n\n;;;\nf; 3 ;2,5E-01;\r\"g\"; \"4\";1\r\n");
     write_file("tabs.csv", "Caller id\tncalls\ttottime\n2\t3.0\t0,125\n");
@@ -132,6 +197,12 @@ SUITE(wandb) {
     tcase_add_loop_test(tests, every_table_arrives_with_numbers_as_numbers_and_names_as_text, 0, 2);
     tcase_add_test(tests, chosen_tables_go_whole_to_a_named_run);
     tcase_add_test(tests, a_python_program_logs_to_the_step_it_is_at);
+    tcase_add_test(tests, a_child_of_the_training_process_logs_to_its_open_run);
+    tcase_add_test(tests, a_service_that_has_ended_is_done_without);
+    tcase_add_loop_test(tests, an_existing_run_gains_the_tables_and_nothing_else, 0,
+                        G_N_ELEMENTS(endings));
+    tcase_add_test(tests, a_run_that_another_process_writes_is_left_alone);
+    tcase_add_test(tests, a_client_that_is_too_old_is_refused);
     tcase_add_test(tests, a_table_saved_by_another_program_reads_the_same);
     tcase_add_loop_test(tests, unusable_input_is_named_before_any_run_is_made, 0,
                         G_N_ELEMENTS(refusals));
