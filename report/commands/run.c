@@ -160,6 +160,8 @@ static void explain_empty_run(const struct arguments *given, const struct launch
         return message("nothing was recorded: %s", cause);
     }
     message_warnings(launch->profile);
+    g_autofree char *flaw = diagnose_build(given->command[0], launch->workspace->board);
+    if (flaw) return message("nothing was recorded: %s", flaw);
     message("nothing was recorded: %s", given->only ? "no function that --only names was called"
                                                     : "no call was made while recording was on");
 }

@@ -23,10 +23,10 @@ static const char *explain(const struct inspection *binary, const struct board *
     return "has no hooks, and ran no other code that has; compile with " FLAGS_ADVICE;
 }
 
-// What `callprof check` finds in the program or its libraries that leaves a run empty; or NULL.
-static char *find_flaw(const char *path, const struct board *board) {
+char *diagnose_build(const char *program, const struct board *board) {
+    g_autofree char *path = g_find_program_in_path(program);
     g_autoptr(Symbolizer) symbolizer = symbolizer_new(false);
-    g_autoptr(Readiness) readiness = readiness_assess(path, symbolizer, NULL);
+    g_autoptr(Readiness) readiness = path ? readiness_assess(path, symbolizer, NULL) : NULL;
     if (!readiness) return NULL;
     if (!board->processes && readiness->hazards->len) {
         const char *sentence = readiness->hazards->pdata[0];
@@ -55,7 +55,7 @@ char *diagnose_empty_run(const char *program, const struct board *board) {
     }
     g_autofree char *path = g_find_program_in_path(program);
     g_autoptr(Inspection) binary = path ? inspect_binary(path, NULL) : NULL;
-    char *flaw = binary && !binary->is_privileged ? find_flaw(path, board) : NULL;
+    char *flaw = binary && !binary->is_privileged ? diagnose_build(program, board) : NULL;
     if (flaw) return flaw;
     if (binary) return g_strconcat(program, " ", explain(binary, board), NULL);
     return g_strconcat(program,

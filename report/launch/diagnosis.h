@@ -7,4 +7,7 @@
 // The cause and its remedy, for the command whose first word is `program`. The caller frees it.
 char *diagnose_empty_run(const char *program, const struct board *board);
 
+// The same, if the way that the program or its libraries were built accounts for it; or NULL.
+char *diagnose_build(const char *program, const struct board *board);
+
 #endif

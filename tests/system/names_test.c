@@ -102,6 +102,11 @@ START_TEST(a_library_that_is_deleted_during_the_run_keeps_its_names) {
     assert_profile("prof", ">loaded=1 >unloaded=1 warnings=0");
 }
 
+START_TEST(an_empty_run_of_a_build_for_gprof_is_explained) {
+    shell_ok(CLANG "-pg" SAMPLES "twins.c -o app");
+    assert_contains(shell("callprof run -o prof -- ./app").err, "compile without -pg");
+}
+
 START_TEST(a_crash_in_a_resolver_is_explained) {
     // The loader runs the resolver before it has filled in the library's way to the hooks.
     shell_ok(GCC "-shared -fPIC -Dmain=entry -fvisibility=hidden -fuse-ld=lld" SAMPLES
@@ -126,5 +131,6 @@ SUITE(names) {
     tcase_add_test(tests, lost_symbols_with_no_debug_information_are_explained);
     tcase_add_test(tests, the_advice_for_a_file_that_is_gone_works);
     tcase_add_loop_test(tests, a_library_that_is_deleted_during_the_run_keeps_its_names, 0, 2);
+    tcase_add_test(tests, an_empty_run_of_a_build_for_gprof_is_explained);
     tcase_add_test(tests, a_crash_in_a_resolver_is_explained);
 }
