@@ -29,8 +29,19 @@ static unsigned rank_of(const GElf_Sym *symbol, const char *name, bool is_export
     return rank;
 }
 
+// Linkers make hidden functions local too.
+static bool is_static(const GElf_Sym *symbol) {
+    return GELF_ST_BIND(symbol->st_info) == STB_LOCAL &&
+           GELF_ST_VISIBILITY(symbol->st_other) == STV_DEFAULT;
+}
+
+// Link-time optimisation makes files of its own, which mix the functions of the real ones.
+static bool is_source_file(const char *name) {
+    return name && *name && strcmp(name, "<artificial>") != 0;
+}
+
 static void add_symbol(struct symbol_table *table, const GElf_Sym *symbol, const char *name,
-                       bool is_exported) {
+                       bool is_exported, unsigned unit) {
     if (!name || !*name) return;
     int type = GELF_ST_TYPE(symbol->st_info);
     if (fortran_is_evident(name, type == STT_FILE)) table->has_fortran = true;
@@ -43,7 +54,8 @@ static void add_symbol(struct symbol_table *table, const GElf_Sym *symbol, const
                                        name,
                                        rank_of(symbol, name, is_exported),
                                        is_plt_stub,
-                                       0};
+                                       0,
+                                       is_static(symbol) ? unit : 0};
     g_array_append_val(table->functions, function);
     if (is_exported && !is_plt_stub && type == STT_FUNC) {
         g_hash_table_insert(table->exports, (char *)name, GSIZE_TO_POINTER(function.offset));
@@ -58,11 +70,14 @@ static bool add_section(struct symbol_table *table, const struct elf_file *file,
     Elf_Data *symbols = elf_getdata(section, NULL);
     Elf_Data *versions = elf_getdata(elf_file_section_of_type(file, SHT_GNU_versym), NULL);
     GElf_Sym symbol;
+    unsigned unit = 0;
     for (int i = 0; gelf_getsym(symbols, i, &symbol); i++) {
         GElf_Versym version = 0;
         if (type == SHT_DYNSYM) gelf_getversym(versions, i, &version);
-        add_symbol(table, &symbol, elf_strptr(file->elf, header.sh_link, symbol.st_name),
-                   type == SHT_DYNSYM && !(version & HIDDEN_VERSION));
+        const char *name = elf_strptr(file->elf, header.sh_link, symbol.st_name);
+        // A file's symbol comes before those of its static functions.
+        if (GELF_ST_TYPE(symbol.st_info) == STT_FILE) unit = is_source_file(name) ? i : 0;
+        add_symbol(table, &symbol, name, type == SHT_DYNSYM && !(version & HIDDEN_VERSION), unit);
     }
     return true;
 }
@@ -86,7 +101,7 @@ static bool add_mini_debug_info(struct symbol_table *table, const struct elf_fil
         GElf_Addr address = 0;
         const char *name = dwfl_module_getsym_info(module, i, &symbol, &address, NULL, NULL, NULL);
         if (!name) continue;
-        add_symbol(table, &symbol, g_string_chunk_insert(table->copied_names, name), false);
+        add_symbol(table, &symbol, g_string_chunk_insert(table->copied_names, name), false, 0);
     }
     dwfl_end(session);
     return count > 0;

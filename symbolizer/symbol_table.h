@@ -10,6 +10,7 @@ struct function_symbol {
     unsigned rank;     // among aliases, the lowest wins
     bool is_plt_stub;
     uint64_t body;  // for the stub that leads to one of a function's target_clones: one of those
+    unsigned unit;  // numbers the source file of a static function; 0 for others, or if unknown
 };
 
 struct symbol_table {

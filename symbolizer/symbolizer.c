@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include "symbolizer/binary.h"
+#include "symbolizer/clones.h"
 #include "symbolizer/folding.h"
 #include "symbolizer/module.h"
 #include "symbolizer/names.h"
@@ -33,12 +34,14 @@ struct symbolizer_module {
     struct binary *binary;    // NULL until something is asked
     GHashTable *symbols;      // offset to struct resolved_symbol
     struct folding *folding;  // NULL until that is asked
+    struct clones *clones;    // likewise
     int held;                 // a descriptor of its file, or -1
 };
 
 struct resolved_symbol {
     struct symbol symbol;
     const struct function_symbol *function;  // NULL when the offset is in none
+    uint64_t original;                       // 0 until that is asked
     bool has_sought_position;
 };
 
@@ -53,6 +56,7 @@ static void free_module(void *pointer) {
     struct symbolizer_module *module = pointer;
     g_hash_table_unref(module->symbols);
     folding_free(module->folding);
+    clones_free(module->clones);
     if (module->held >= 0) close(module->held);
     g_free((void *)module->identity.build_id);
     g_free(module);
@@ -267,6 +271,16 @@ const struct symbol *symbolizer_lookup(struct symbolizer_module *module, uint64_
     if (position.file) symbol->file = keep_text(module->symbolizer, g_strdup(position.file));
     symbol->line = position.line;
     return symbol;
+}
+
+uint64_t symbolizer_original(struct symbolizer_module *module, uint64_t offset) {
+    struct resolved_symbol *resolved = resolve_name(module, offset);
+    if (!resolved->function) return offset;
+    if (!module->clones) module->clones = clones_new(module->binary);
+    if (!resolved->original) {
+        resolved->original = clones_original(module->clones, resolved->function);
+    }
+    return resolved->original == resolved->function->offset ? offset : resolved->original;
 }
 
 const char *symbolizer_source_name(struct symbolizer_module *module, uint64_t offset) {

@@ -106,7 +106,7 @@ static void follow_stub(struct catalog *catalog, const char *linkage, struct mod
 static uint32_t name_function(struct catalog *catalog, const struct record_function *entry) {
     struct module *module = numbered(catalog, catalog->modules, entry->module);
     if (!module) return NO_FUNCTION;
-    uint64_t offset = entry->offset;
+    uint64_t offset = symbolizer_original(module->mapped.module, entry->offset);
     const struct symbol *symbol = symbolizer_lookup(module->mapped.module, offset);
     if (symbol->is_plt_stub) {
         follow_stub(catalog, symbol->linkage, &module, &offset);
@@ -136,6 +136,30 @@ uint32_t catalog_function(struct catalog *catalog, uint32_t number) {
     uint32_t *id = &catalog->ids[number - 1];
     if (*id == NO_FUNCTION) *id = name_function(catalog, entry);
     return *id;
+}
+
+GArray *catalog_originals(struct catalog *catalog) {
+    g_autoptr(GArray) originals = g_array_new(FALSE, TRUE, sizeof(uint32_t));
+    g_array_set_size(originals, catalog->functions->len + 1);
+    g_autoptr(GHashTable) numbers = g_hash_table_new(NULL, NULL);  // by struct symbol
+    bool any_shared = false;
+    for (uint32_t number = 1; number < originals->len; number++) {
+        const struct record_function *entry = numbered(catalog, catalog->functions, number);
+        const struct module *module = numbered(catalog, catalog->modules, entry->module);
+        if (!module) return NULL;
+        uint64_t offset = symbolizer_original(module->mapped.module, entry->offset);
+        void *symbol = (void *)symbolizer_lookup_name(module->mapped.module, offset);
+        uint32_t first = GPOINTER_TO_UINT(g_hash_table_lookup(numbers, symbol));
+        if (!first) g_hash_table_insert(numbers, symbol, GUINT_TO_POINTER(number));
+        g_array_index(originals, uint32_t, number) = first ? first : number;
+        any_shared |= first != 0;
+    }
+    return any_shared ? g_steal_pointer(&originals) : NULL;
+}
+
+struct record_edge catalog_record_edge(const struct catalog *catalog, uint32_t number) {
+    if (number - 1 >= catalog->edges->len) return (struct record_edge){0};
+    return g_array_index(catalog->edges, struct record_edge, number - 1);
 }
 
 static size_t unwind(struct catalog *catalog, const struct record_saved_stack *saved,

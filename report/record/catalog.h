@@ -21,6 +21,13 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Catalog, catalog_free)
 // The profile's id. A number that the record lacks marks it as damaged, and gives NO_FUNCTION.
 uint32_t catalog_function(struct catalog *catalog, uint32_t number);
 
+// A new array that has, at each function's number, the lowest number (uint32_t) of those that share
+// its row because they are clones. NULL if no two do.
+GArray *catalog_originals(struct catalog *catalog);
+
+// The numbers of an edge's caller and callee; 0 if there is no such edge.
+struct record_edge catalog_record_edge(const struct catalog *catalog, uint32_t number);
+
 uint32_t catalog_edge_count(const struct catalog *catalog);
 
 // An edge with its caller and callee filled in. Its `via` goes into the profile.

@@ -6,6 +6,7 @@
 #include "report/base/shell_word.h"
 #include "report/model/clocks.h"
 #include "report/model/limits.h"
+#include "report/model/path_joining.h"
 #include "report/record/ending.h"
 #include "report/record/sections.h"
 #include "report/record/snapshot.h"
@@ -18,6 +19,7 @@ struct reading {
     struct profile *profile;
     struct timebase timebase;
     struct catalog *catalog;
+    struct clone_recursion *clones;  // may be NULL
     uint32_t process;
 };
 
@@ -126,8 +128,9 @@ static void add_tallies(struct reading *reading, const struct snapshot *snapshot
                         struct thread *thread) {
     uint64_t *evened_out = &reading->profile->run.evened_out;
     *evened_out += snapshot->evened_out;
+    g_autoptr(GArray) tallies = clone_recursion_of_thread(reading->clones, snapshot);
     g_autoptr(GArray) edges =
-        tallies_to_edges(snapshot->edges, reading->catalog, &reading->timebase, evened_out);
+        tallies_to_edges(tallies, reading->catalog, &reading->timebase, evened_out);
     g_array_append_vals(thread->edges, edges->data, edges->len);
     tallies_to_paths(snapshot->paths, edges, reading->file, reading->catalog, &reading->timebase,
                      thread->paths, evened_out);
@@ -139,9 +142,10 @@ static void add_threads(struct reading *reading, const GArray *snapshots) {
         const struct snapshot *snapshot = &g_array_index(snapshots, struct snapshot, i);
         if (snapshot->thread.shared) continue;
         g_autofree char *name = g_strndup(snapshot->thread.name, sizeof snapshot->thread.name);
-        add_tallies(
-            reading, snapshot,
-            profile_add_thread(reading->profile, reading->process, snapshot->thread.tid, name));
+        struct thread *thread =
+            profile_add_thread(reading->profile, reading->process, snapshot->thread.tid, name);
+        add_tallies(reading, snapshot, thread);
+        if (reading->clones) paths_join(thread->paths, NULL);
     }
     struct thread *others = NULL;
     for (guint i = 0; i < snapshots->len; i++) {
@@ -152,6 +156,7 @@ static void add_threads(struct reading *reading, const GArray *snapshots) {
         add_tallies(reading, snapshot, others);
     }
     if (others) edges_combine(others->edges);
+    if (others && reading->clones) paths_join(others->paths, NULL);
 }
 
 bool record_add(const struct capture *capture, struct symbolizer *symbolizer,
@@ -160,11 +165,13 @@ bool record_add(const struct capture *capture, struct symbolizer *symbolizer,
     g_autoptr(Catalog) catalog =
         catalog_new(file, capture->timebase.sighting.root, symbolizer, profile);
     if (!record_file_check(file, error)) return false;
+    g_autoptr(CloneRecursion) clones = clone_recursion_new(catalog, file);
     struct reading reading = {.capture = capture,
                               .file = file,
                               .profile = profile,
                               .timebase = capture->timebase,
-                              .catalog = catalog};
+                              .catalog = catalog,
+                              .clones = clones};
     add_process(&reading);
     add_run_facts(&reading);
     uint32_t first_thread = profile->threads->len;
@@ -172,8 +179,8 @@ bool record_add(const struct capture *capture, struct symbolizer *symbolizer,
     if (!file->damaged) {
         file->damaged = !limits_check_totals(profile, first_thread, &file->passed_limit);
     }
-    sections_add(capture->sections, capture->snapshots, file, catalog, &reading.timebase, profile,
-                 reading.process);
+    sections_add(capture->sections, capture->snapshots, file, catalog, clones, &reading.timebase,
+                 profile, reading.process);
     timers_add(capture->timer_tallies, file, &reading.timebase, profile);
     profile_blank_unmeasured(profile, clock_in_record(file->header->clock)->abilities);
     add_warnings(&reading);

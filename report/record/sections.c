@@ -98,8 +98,8 @@ static GArray *changes_since(struct record_rows baseline, const struct last_stre
 }
 
 void sections_add(const GArray *entries, const GArray *snapshots, struct record_file *file,
-                  struct catalog *catalog, const struct timebase *timebase, struct profile *profile,
-                  uint32_t process) {
+                  struct catalog *catalog, const struct clone_recursion *clones,
+                  const struct timebase *timebase, struct profile *profile, uint32_t process) {
     struct last_stretch last = {0};
     unsigned left_open = 0, left_out = 0;
     uint64_t unrecorded_rows = 0;
@@ -117,6 +117,7 @@ void sections_add(const GArray *entries, const GArray *snapshots, struct record_
             unrecorded_rows += last.changes->len - MIN(entry->baseline.count, last.changes->len);
         g_autoptr(GArray) rows =
             open ? changes_since(entry->baseline, &last, file) : copy_rows(file, entry->changes);
+        clone_recursion_of_section(clones, rows);
         g_autofree char *name = record_file_text(file, entry->name);
         struct section *section = profile_add_section(profile, process, name);
         section->start_ns = timebase_span_ns(file->header->start.ns, entry->start_ns);
