@@ -340,6 +340,12 @@ struct record_header {
     uint32_t file_error;  // why the file could not be made longer
     uint32_t intruded;    // a forked child has written here, as it could not tell that it was one
     uint64_t samples, dropped_samples;
+    uint64_t sampled_until_ns;  // the sampler's latest look
+    // The latest call of _exit, by this process or by a vfork child. `ns` is 0 without one.
+    struct {
+        uint64_t ns;
+        int32_t status;
+    } sudden_exit;
     uint64_t misuses[RECORD_MISUSE_KINDS];
 
     struct record_list modules, functions, edges, threads, sections;
