@@ -18,6 +18,7 @@ bool libc_find(void) {
     libc.pthread_setspecific = find("pthread_setspecific", "GLIBC_2.34");
     libc.register_atfork = find("__register_atfork", LIBC_ATFORK_VERSION);
     libc.next_makecontext = dlsym(RTLD_NEXT, "makecontext");
+    libc.next_exit = dlsym(RTLD_NEXT, "_exit");
     return libc.clock_gettime && libc.on_exit && libc.pthread_key_create &&
            libc.pthread_setspecific && libc.register_atfork;
 }

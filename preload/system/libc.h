@@ -16,6 +16,7 @@ struct libc {
                            void *library);
     // Whichever comes after ours. Looking it up later could wait for ever for the loader's lock.
     void *next_makecontext;
+    void (*next_exit)(int status);
 };
 
 extern struct libc libc;

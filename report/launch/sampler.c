@@ -98,7 +98,8 @@ static void add_thread(void *item, uint64_t address, void *context) {
 static void sample_process(struct target *target) {
     struct record_header *header = target->file->header;
     if (LOAD(header->ending) != RECORD_NOT_ENDED) return;
-    uint64_t now = record_moment_now().ns;
+    uint64_t now = record_moment_for(header, record_moment_now()).ns;
+    header->sampled_until_ns = now;
     for (guint i = 0; i < target->threads->len; i++) {
         sample_thread(header, &g_array_index(target->threads, struct sampled_thread, i),
                       now - target->sampled_at_ns);

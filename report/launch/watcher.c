@@ -11,6 +11,9 @@
 // A search opens every record, so with many of them it is repeated less often.
 enum { SEARCH_PAUSE_NS = 2 * 1000 * 1000, PAUSE_PER_SEARCH_TIME = 10 };
 
+// From the call of _exit until the launcher hears that the process is gone.
+enum { LONGEST_EXIT_NS = 1000 * 1000 * 1000 };
+
 void watcher_start(struct watcher *watcher, struct workspace *workspace) {
     *watcher = (struct watcher){.workspace = workspace};
     watcher->running = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
@@ -102,6 +105,11 @@ static int compare_starts(const void *left, const void *right) {
     return COMPARE(((const struct image *)left)->start.ns, ((const struct image *)right)->start.ns);
 }
 
+// A call of _exit that the process long outlived was a vfork child's.
+static bool exited_suddenly(const struct record_header *header) {
+    return header->sudden_exit.ns && header->latest.ns - header->sudden_exit.ns < LONGEST_EXIT_NS;
+}
+
 // `successor` is the next record of the same pid, or NULL.
 static void note_ending(const struct watcher *watcher, const struct child *child,
                         const struct image *image, const struct image *successor) {
@@ -118,6 +126,10 @@ static void note_ending(const struct watcher *watcher, const struct child *child
 
     enum record_ending ending = successor ? RECORD_REPLACED : RECORD_VANISHED;
     bool collected = !successor && child_ending(child, image->pid, &ending, &header->status);
+    if (!collected && !noted && !successor && exited_suddenly(header)) {
+        ending = RECORD_EXITED;
+        header->status = header->sudden_exit.status;
+    }
     if (collected || !noted) header->ending = ending;
 }
 

@@ -8,6 +8,7 @@
 #include "report/model/limits.h"
 #include "report/model/path_joining.h"
 #include "report/record/ending.h"
+#include "report/record/sampling.h"
 #include "report/record/sections.h"
 #include "report/record/snapshot.h"
 #include "report/record/tallies.h"
@@ -183,6 +184,7 @@ bool record_add(const struct capture *capture, struct symbolizer *symbolizer,
                  profile, reading.process);
     timers_add(capture->timer_tallies, file, &reading.timebase, profile);
     profile_blank_unmeasured(profile, clock_in_record(file->header->clock)->abilities);
+    sampling_check(capture, profile);
     add_warnings(&reading);
     return record_file_check(file, error);
 }

@@ -5,8 +5,10 @@
 // Programs rely on these names, so none may go. A new one can clash with a program's own.
 START_TEST(the_library_exports_exactly_these_symbols) {
     ck_assert_str_eq(shell_ok("LC_ALL=C nm -D --defined-only -j \"$LIBCALLPROF\""),
+                     "_Exit\n"
                      "__cyg_profile_func_enter\n"
                      "__cyg_profile_func_exit\n"
+                     "_exit\n"
                      "callprof_disable\n"
                      "callprof_enable\n"
                      "callprof_phase_begin\n"
