@@ -124,13 +124,15 @@ bool observation_open_window(struct observation *observation, uint64_t *start_ns
     for (guint i = 0; i < observation->targets->len; i++) {
         open_modules(observation, observation->targets->pdata[i]);
     }
-    *start_ns = observation->window_start_ns = record_moment_now().ns;
+    observation->window_start_ns = record_moment_now().ns;
     bool any = false;
     for (guint i = 0; i < observation->targets->len; i++) {
         struct target *target = observation->targets->pdata[i];
         target->first = capture_take(target->handle, target->sighting, &target->failure);
         any |= target->first != NULL;
     }
+    // Each window begins at its capture, which on a busy machine can be much later.
+    *start_ns = record_moment_now().ns;
     return any || fail_to_capture(observation->targets->pdata[0], error);
 }
 
