@@ -41,8 +41,8 @@ static size_t stem_length(const char *name) {
     return length;
 }
 
-static bool have_same_stem(const char *one, const char *other) {
-    return stem_length(one) == stem_length(other) && strncmp(one, other, stem_length(one)) == 0;
+static bool have_same_stem(const char *old, const char *new) {
+    return stem_length(old) == stem_length(new) && strncmp(old, new, stem_length(old)) == 0;
 }
 
 static guint count_shared(GHashTable *one, GHashTable *other) {
