@@ -23,6 +23,12 @@ static inline uint64_t amount_add(uint64_t one, uint64_t other) {
     return other < NOT_MEASURED - one ? one + other : NOT_MEASURED - 1;
 }
 
+// The sum of those that were measured, if either was.
+static inline uint64_t amount_add_known(uint64_t one, uint64_t other) {
+    if (!is_measured(one)) return other;
+    return is_measured(other) ? amount_add(one, other) : one;
+}
+
 // Negative, zero or positive. NOT_MEASURED is less than any amount.
 static inline int amounts_compare(uint64_t one, uint64_t other) {
     // Adding 1 wraps NOT_MEASURED round to 0.

@@ -10,14 +10,14 @@ struct totals {
 
 static void add_edges(struct totals *totals, const GArray *edges) {
     for (guint i = 0; i < edges->len; i++) {
-        totals->calls += g_array_index(edges, struct edge, i).ncalls;
+        totals->calls += amount_or_zero(g_array_index(edges, struct edge, i).ncalls);
         totals->time_ns += amount_or_zero(g_array_index(edges, struct edge, i).tottime_ns);
     }
 }
 
 static void add_paths(struct totals *totals, const GArray *paths) {
     for (guint i = 0; i < paths->len; i++) {
-        totals->calls += g_array_index(paths, struct path, i).ncalls;
+        totals->calls += amount_or_zero(g_array_index(paths, struct path, i).ncalls);
         totals->time_ns += g_array_index(paths, struct path, i).tottime_ns;
     }
 }
@@ -34,7 +34,11 @@ bool limits_check_totals(const struct profile *profile, uint32_t first_thread, G
         add_edges(&of_edges, profile_thread(profile, i)->edges);
         add_paths(&of_paths, profile_thread(profile, i)->paths);
     }
-    return check(of_edges, error) && check(of_paths, error);
+    struct totals of_lines = {0};
+    for (guint i = 0; first_thread == 0 && i < profile->lines->len; i++) {
+        of_lines.time_ns += g_array_index(profile->lines, struct source_line, i).tottime_ns;
+    }
+    return check(of_edges, error) && check(of_paths, error) && check(of_lines, error);
 }
 
 bool limits_check_edges(const GArray *edges, GError **error) {

@@ -31,7 +31,7 @@ enum measure_place {
     ROW(TOTTIME, tottime_ns, .name = "tottime", .label = "self", .title = "Self time",             \
         .is_time = true, .places = EVERYWHERE)                                                     \
     ROW(NCALLS, ncalls, .name = "ncalls", .label = "calls", .title = "Calls",                      \
-        .places = EVERYWHERE)                                                                      \
+        .places = EVERYWHERE, .sums_known = true)                                                  \
     ROW(CCALLS, ccalls, .name = "ccalls", .label = "ccalls", .title = "Non-recursive calls",       \
         .places = EVERYWHERE & ~(IN_TOTALS | IN_RANKS), .share = "primitive_calls")                \
     ROW(OVERHEAD, overhead_ns, .name = "overhead", .label = "overhead", .title = "Overhead",       \
@@ -65,8 +65,11 @@ struct measure_facts {
     const char *title;  // to begin a sentence
     bool is_time;       // in nanoseconds; otherwise a count
     bool is_maximum;    // two amounts combine into the larger one, not into their sum
-    unsigned places;    // enum measure_place
-    unsigned needs;     // enum clock_ability; under a clock that lacks one, it is NOT_MEASURED
+    // A sum passes over parts that were not measured. Those are calls that no hook saw, so the sum
+    // is of the counted calls, as under any clock.
+    bool sums_known;
+    unsigned places;  // enum measure_place
+    unsigned needs;   // enum clock_ability; under a clock that lacks one, it is NOT_MEASURED
     // The member of struct edge, and column of profile.db, that holds it.
     const char *member;
     // Where recursion makes a callee's edges add up to more than its row: the member that holds
@@ -79,7 +82,7 @@ extern const struct measure_facts measures[MEASURES];
 static inline uint64_t measure_combine(enum measure measure, uint64_t one, uint64_t other) {
     // NOT_MEASURED is the largest amount, so it prevails either way.
     if (measures[measure].is_maximum) return one > other ? one : other;
-    return amount_add(one, other);
+    return measures[measure].sums_known ? amount_add_known(one, other) : amount_add(one, other);
 }
 
 // Takes a name or a label, in any letter case.

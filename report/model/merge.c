@@ -2,6 +2,7 @@
 #include "report/model/merge.h"
 
 #include "report/model/clocks.h"
+#include "report/model/lines.h"
 
 static const char *shared_text(const char *one, const char *other, const char *otherwise) {
     return g_str_equal(one, other) ? one : otherwise;
@@ -31,6 +32,8 @@ static void add_run(struct profile *sum, const struct run *part) {
     run->repairs += part->repairs;
     run->lost_calls += part->lost_calls;
     run->evened_out = amount_add(run->evened_out, part->evened_out);
+    run->lost_samples = amount_add(run->lost_samples, part->lost_samples);
+    run->cut_stacks = amount_add(run->cut_stacks, part->cut_stacks);
 }
 
 // Returns, for each function id of `part`, its id in `sum`.
@@ -81,6 +84,16 @@ static void add_timers(struct profile *sum, const GArray *timers) {
     }
 }
 
+static void add_lines(struct profile *sum, const struct profile *part, const uint32_t *ids) {
+    if (part->lines->len == 0) return;
+    for (guint i = 0; i < part->lines->len; i++) {
+        struct source_line line = *profile_line(part, i);
+        line.function = ids[line.function];
+        profile_add_line(sum, &line);
+    }
+    profile_combine_lines(sum);
+}
+
 void profile_merge(struct profile *sum, const struct profile *part) {
     uint32_t first_process = sum->processes->len;
     if (first_process == 0) {
@@ -99,6 +112,7 @@ void profile_merge(struct profile *sum, const struct profile *part) {
         add_section(sum, profile_section(part, i), first_process, ids);
     }
     add_timers(sum, part->timers);
+    add_lines(sum, part, ids);
     for (guint i = 0; i < part->vias->len; i++) {
         const struct via *via = &g_array_index(part->vias, struct via, i);
         profile_set_via(sum, ids[via->caller], ids[via->callee], via->frames);

@@ -15,7 +15,7 @@ static struct path marked_leaf(uint32_t parent, const struct path_weight *from) 
 }
 
 static void add(struct path_weight *sum, struct path_weight part) {
-    sum->ncalls += part.ncalls;
+    sum->ncalls = amount_add(sum->ncalls, part.ncalls);
     sum->time_ns += part.time_ns;
     EACH_PATH_MEASURE(ADD)
 }
@@ -127,7 +127,7 @@ static bool restore_path(GArray *paths, const struct ranked_path *entry, struct 
 
 static void fold_into_marked_leaf(GArray *paths, const struct branch *branch) {
     struct path_weight rest = branch->unexplained;
-    if (rest.ncalls == 0 && rest.time_ns == 0) return;
+    if (amount_or_zero(rest.ncalls) == 0 && rest.time_ns == 0) return;
     if (branch->marked_leaf == NO_PARENT) {
         struct path leaf = marked_leaf(branch->index, &rest);
         g_array_append_val(paths, leaf);

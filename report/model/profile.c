@@ -88,6 +88,7 @@ struct profile *profile_new(void) {
         .sections = array_of(sizeof(struct section)),
         .timers = array_of(sizeof(struct timer)),
         .vias = array_of(sizeof(struct via)),
+        .lines = array_of(sizeof(struct source_line)),
         .warnings = array_of(sizeof(struct warning)),
         .indexes = g_memdup2(&indexes, sizeof indexes),
     };
@@ -112,6 +113,7 @@ void profile_free(struct profile *profile) {
     g_array_unref(profile->sections);
     g_array_unref(profile->timers);
     g_array_unref(profile->vias);
+    g_array_unref(profile->lines);
     g_array_unref(profile->warnings);
     g_hash_table_unref(profile->indexes->functions);
     g_hash_table_unref(profile->indexes->timers);

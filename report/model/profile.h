@@ -37,6 +37,9 @@ struct function {
 
 // What one caller's calls of one callee add up to. Counts can be 0 beside times that are not: a
 // call that began before a section, a window or a fork, or that a coroutine resumed.
+//
+// Under --fast, ccalls and primitive_calls are NOT_MEASURED, and so is the ncalls of an edge that
+// only samples saw. A row's ncalls is the sum of its counted edges, if it has any.
 struct edge {
     uint32_t caller, callee;
     uint64_t ncalls;
@@ -52,7 +55,8 @@ struct edge {
 
 // A node of a thread's call-path tree; a parent comes before its children. A node whose function is
 // NO_FUNCTION is the marked leaf that holds all that was called beyond the paths that were kept.
-// Over a thread, ncalls and tottime_ns add up to the same as over its edges.
+// Over a thread, ncalls and tottime_ns add up to the same as over its edges. Under --fast,
+// though, every path's ncalls is NOT_MEASURED.
 struct path {
     uint32_t parent;  // an index into the same array, or NO_PARENT
     uint32_t function;
@@ -99,6 +103,15 @@ struct via {
     const char *frames;
 };
 
+// The self time that samples found on one line of a function; see lines.h.
+struct source_line {
+    uint32_t function;
+    const char *file;  // another than the function's, where code was inlined; empty if unknown
+    uint32_t line;     // 0 if unknown
+    uint64_t tottime_ns;
+    int64_t built_ns;  // when the module's file was last written, since 1970; 0 if unknown
+};
+
 // Facts about the run as a whole.
 struct run {
     const char *command, *ending;
@@ -107,10 +120,13 @@ struct run {
     bool only;          // --only was given
     int64_t started;    // seconds since 1970
     uint64_t wall_ns;
-    uint64_t samples, dropped_samples;  // under the sampled clock: outside and inside the hooks
+    uint64_t samples, dropped_samples;  // outside and inside the hooks, where samples were taken
     uint64_t repairs;                   // frames closed without their exit hook
     uint64_t lost_calls;                // calls that could not be recorded
     uint64_t evened_out;  // tallies that the record reader had to even out; may be NOT_MEASURED
+    // Under --fast: samples that the kernel had no room for, and those among `samples` whose stack
+    // could not be followed to its start. Either may be NOT_MEASURED.
+    uint64_t lost_samples, cut_stacks;
 };
 
 struct profile {
@@ -121,6 +137,7 @@ struct profile {
     GArray *sections;                 // struct section, in order of beginning
     GArray *timers;                   // struct timer
     GArray *vias;                     // struct via
+    GArray *lines;                    // struct source_line
     GArray *warnings;                 // struct warning, each message once; see also doubts.h
     struct profile_indexes *indexes;  // private to the model
 };

@@ -85,8 +85,11 @@ static GArray *edges_in(const struct profile *profile, struct scope scope) {
 
 static int compare_callers(const void *left, const void *right) {
     const struct edge *one = left, *other = right;
-    return one->ncalls != other->ncalls ? COMPARE(other->ncalls, one->ncalls)
-                                        : COMPARE(one->caller, other->caller);
+    int order = amounts_compare(other->ncalls, one->ncalls);
+    if (order == 0 && !is_measured(one->ncalls)) {
+        order = amounts_compare(other->primitive_ns, one->primitive_ns);
+    }
+    return order != 0 ? order : COMPARE(one->caller, other->caller);
 }
 
 // `callers` are all the edges that lead to one function.
@@ -99,6 +102,7 @@ static void add_row(struct table *table, struct edge *callers, uint32_t count) {
     row.caller_count = count;
     g_array_append_val(table->rows, row);
     table->timed_ns += amount_or_zero(row.tottime_ns);
+    table->uncounted_rows += !is_measured(row.ncalls);
 #define COMBINE(id, member, ...) \
     table->member = measure_combine(MEASURE_##id, table->member, row.member);
     EACH_MEASURE(COMBINE)
@@ -117,6 +121,9 @@ struct table *table_new(const struct profile *profile, struct scope scope) {
     for (guint first = 0, end = 0; first < table->edges->len; first = end) {
         while (end < table->edges->len && edges[end].callee == edges[first].callee) end++;
         add_row(table, &edges[first], end - first);
+    }
+    if (table->rows->len > 0 && table->uncounted_rows == table->rows->len) {
+        table->ncalls = NOT_MEASURED;
     }
     return table;
 }

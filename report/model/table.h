@@ -19,7 +19,8 @@ uint32_t scope_count(const struct profile *profile, enum scope_kind kind);
 struct row {
     uint32_t function;
     EACH_MEASURE(MEASURE_MEMBER)  // ncalls, ccalls, tottime_ns, cumtime_ns, overhead_ns, ...
-    // The table's edges that lead to it, most calls first. One may come from NO_FUNCTION.
+    // The table's edges that lead to it, most calls first; then the uncounted ones, most time
+    // first. One may come from NO_FUNCTION.
     const struct edge *callers;
     uint32_t caller_count;
 };
@@ -39,7 +40,8 @@ struct table {
     GArray *edges;  // struct edge, each caller and callee once
     GArray *rows;   // struct row; may be sorted and thinned, which leaves the totals as they are
     EACH_MEASURE(MEASURE_MEMBER)  // of all rows together, which means something IN_TOTALS
-    uint64_t timed_ns;  // the self time of the rows that have one, of which shares are taken
+    uint64_t timed_ns;        // the self time of the rows that have one, of which shares are taken
+    uint32_t uncounted_rows;  // those whose ncalls is NOT_MEASURED, and so not in the total
 };
 
 uint64_t table_total(const struct table *table, enum measure measure);

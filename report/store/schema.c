@@ -20,6 +20,8 @@ static const struct schema_column run_columns[] = {
     {NAMED(repairs, COLUMN_COUNT), .comment = "calls closed without their exit hook"},
     {NAMED(lost_calls, COLUMN_COUNT)},
     {NAMED(evened_out, COLUMN_COUNT), .added = true, .comment = "tallies that did not add up"},
+    {NAMED(lost_samples, COLUMN_COUNT), .added = true, .comment = "under --fast"},
+    {NAMED(cut_stacks, COLUMN_COUNT), .added = true, .comment = "samples without a whole stack"},
     {0},
 };
 #undef ROW
@@ -71,7 +73,8 @@ static const struct schema_column thread_columns[] = {
     {FIELD("process", thread.process, COLUMN_INDEX), .target = TABLE_PROCESSES},
     {FIELD("tid", thread.tid, COLUMN_INT32), .comment = "0 for `other threads`"},
     {FIELD("name", thread.name, COLUMN_TEXT)},
-    {FIELD("path_calls", paths.ncalls, COLUMN_COUNT), .comment = "the sum of its paths' ncalls"},
+    {FIELD("path_calls", paths.ncalls, COLUMN_COUNT), .nullable = true,
+     .comment = "the sum of its paths' ncalls"},
     {FIELD("path_ns", paths.time_ns, COLUMN_COUNT), .comment = "the sum of its paths' tottime_ns"},
     // clang-format off
     EACH_PATH_MEASURE(THREAD_MEASURE)
@@ -86,14 +89,16 @@ static const struct schema_column thread_columns[] = {
 #define EDGE_COLUMNS                                                                            \
     {FIELD("caller", edge.caller, COLUMN_ID), .target = TABLE_FUNCTIONS, .optional = true},     \
     {FIELD("callee", edge.callee, COLUMN_ID), .target = TABLE_FUNCTIONS},                       \
-    {FIELD("ncalls", edge.ncalls, COLUMN_COUNT)},                                               \
-    {FIELD("ccalls", edge.ccalls, COLUMN_COUNT), .comment = "while this edge was not open"},    \
-    {FIELD("tottime_ns", edge.tottime_ns, COLUMN_COUNT), .nullable = true},                                       \
-    {FIELD("cumtime_ns", edge.cumtime_ns, COLUMN_COUNT), .nullable = true},                                       \
-    {FIELD("overhead_ns", edge.overhead_ns, COLUMN_COUNT), .nullable = true, .comment = "part of tottime_ns"},    \
-    {FIELD("primitive_calls", edge.primitive_calls, COLUMN_COUNT),                              \
+    {FIELD("ncalls", edge.ncalls, COLUMN_COUNT), .nullable = true},                             \
+    {FIELD("ccalls", edge.ccalls, COLUMN_COUNT), .nullable = true,                              \
+     .comment = "while this edge was not open"},                                                \
+    {FIELD("tottime_ns", edge.tottime_ns, COLUMN_COUNT), .nullable = true},                     \
+    {FIELD("cumtime_ns", edge.cumtime_ns, COLUMN_COUNT), .nullable = true},                     \
+    {FIELD("overhead_ns", edge.overhead_ns, COLUMN_COUNT), .nullable = true,                    \
+     .comment = "part of tottime_ns"},                                                          \
+    {FIELD("primitive_calls", edge.primitive_calls, COLUMN_COUNT), .nullable = true,            \
      .comment = "its share of the callee's ccalls"},                                            \
-    {FIELD("primitive_ns", edge.primitive_ns, COLUMN_COUNT), .nullable = true,                                    \
+    {FIELD("primitive_ns", edge.primitive_ns, COLUMN_COUNT), .nullable = true,                  \
      .comment = "its share of the callee's cumtime"},                                           \
     EACH_ADDED_MEASURE(EDGE_MEASURE)
 static const struct schema_column edge_columns[] = {
@@ -138,6 +143,18 @@ static const struct schema_column timer_columns[] = {
 };
 #undef ROW
 
+#define ROW struct source_line
+static const struct schema_column line_columns[] = {
+    {NAMED(function, COLUMN_ID), .target = TABLE_FUNCTIONS},
+    {NAMED(file, COLUMN_TEXT)},
+    {NAMED(line, COLUMN_UINT32), .comment = "0 when unknown"},
+    {NAMED(tottime_ns, COLUMN_COUNT)},
+    {NAMED(built_ns, COLUMN_BITS),
+     .comment = "the module's time stamp, since 1970; 0 when unknown"},
+    {0},
+};
+#undef ROW
+
 #define ROW struct ranked_path
 #define PATH_MEASURE(id, member, ...) \
     ADDED_COUNT(#member, path.member) ADDED_COUNT("inclusive_" #member, inclusive.member)
@@ -145,9 +162,10 @@ static const struct schema_column path_columns[] = {
     {NAMED(thread, COLUMN_INDEX), .target = TABLE_THREADS},
     {FIELD("parent", path.parent, COLUMN_INDEX), .target = TABLE_PATHS, .optional = true},
     {FIELD("function", path.function, COLUMN_ID), .target = TABLE_FUNCTIONS, .optional = true},
-    {FIELD("ncalls", path.ncalls, COLUMN_COUNT)},
+    {FIELD("ncalls", path.ncalls, COLUMN_COUNT), .nullable = true},
     {FIELD("tottime_ns", path.tottime_ns, COLUMN_COUNT)},
-    {FIELD("inclusive_calls", inclusive.ncalls, COLUMN_COUNT), .comment = "with all below it"},
+    {FIELD("inclusive_calls", inclusive.ncalls, COLUMN_COUNT), .nullable = true,
+     .comment = "with all below it"},
     {FIELD("inclusive_ns", inclusive.time_ns, COLUMN_COUNT), .comment = "falls as id rises"},
     // clang-format off
     EACH_PATH_MEASURE(PATH_MEASURE)
@@ -168,6 +186,7 @@ const struct schema_table schema_tables[TABLE_COUNT] = {
     [TABLE_SECTIONS] = {"sections", .columns = section_columns},
     [TABLE_SECTION_EDGES] = {"section_edges", .columns = section_edge_columns},
     [TABLE_TIMERS] = {"timers", .columns = timer_columns},
+    [TABLE_LINES] = {"lines", .columns = line_columns, .added = true},
     [TABLE_PATHS] = {"paths", .columns = path_columns},
 };
 
@@ -175,6 +194,10 @@ const struct schema_table schema_tables[TABLE_COUNT] = {
 static void append_total(GString *sql, enum measure measure, enum measure_place place) {
     const struct measure_facts *facts = &measures[measure];
     const char *column = place == IN_FUNCTIONS && facts->share ? facts->share : facts->member;
+    if (facts->sums_known) {
+        g_string_append_printf(sql, ",\n    sum(%s) AS \"%s\"", column, facts->name);
+        return;
+    }
     g_string_append_printf(sql, ",\n    CASE count(%s) WHEN count(*) THEN %s(%s)%s END AS \"%s\"",
                            column, facts->is_maximum ? "max" : "sum", column,
                            facts->is_time ? " / 1e9" : "", facts->name);

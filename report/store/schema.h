@@ -27,6 +27,7 @@ enum schema_table_id {
     TABLE_SECTIONS,
     TABLE_SECTION_EDGES,
     TABLE_TIMERS,
+    TABLE_LINES,
     TABLE_PATHS,
     TABLE_COUNT,
 };

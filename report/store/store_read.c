@@ -7,6 +7,7 @@
 
 #include "report/base/error.h"
 #include "report/model/limits.h"
+#include "report/model/lines.h"
 #include "report/store/first_warnings.h"
 #include "report/store/schema.h"
 #include "report/store/store.h"
@@ -40,6 +41,7 @@ union stored_row {
     struct via via;
     struct section section;
     struct timer timer;
+    struct source_line line;
     struct ranked_path path;
 };
 
@@ -303,6 +305,9 @@ static bool add_row(struct reader *reader, enum schema_table_id id, const union 
     case TABLE_TIMERS:
         return profile_add_timer(profile, row->timer.parent, row->timer.name, row->timer.count,
                                  row->timer.total_ns) == index;
+    case TABLE_LINES:
+        profile_add_line(profile, &row->line);
+        return true;
     default:
         g_array_append_val(reader->ranking, row->path);
         return true;
@@ -405,6 +410,7 @@ static bool read_profile(struct reader *reader, uint32_t path_limit, GError **er
     for (guint i = 0; i < profile->sections->len; i++) {
         edges_combine(profile_section(profile, i)->edges);
     }
+    profile_combine_lines(profile);
     return true;
 }
 

@@ -121,6 +121,7 @@ static void insert_profile(struct writer *writer, const struct profile *profile)
         insert_edges(writer, TABLE_SECTION_EDGES, i, profile_section(profile, i)->edges);
     }
     insert_array(writer, TABLE_TIMERS, profile->timers, 0);
+    insert_array(writer, TABLE_LINES, profile->lines, 0);
     g_autoptr(GArray) ranking = paths_rank(profile);
     insert_array(writer, TABLE_PATHS, ranking, 0);
 }
