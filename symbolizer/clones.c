@@ -83,12 +83,16 @@ static bool lies_in_unit(const struct symbol_table *table, const struct function
     return true;
 }
 
-// After link-time optimisation no symbol has a file. But a source function gives at most one
-// original, and one clone that is not specialised.
+// After link-time optimisation or `strip -g`, no symbol has a file. But a source function gives
+// each name once, and has at most one original and one clone that is not specialised.
 static bool has_namesakes(const GPtrArray *family) {
     uint64_t offsets[2] = {0};
+    g_autoptr(GHashTable) by_name = g_hash_table_new(g_str_hash, g_str_equal);
     for (guint i = 0; i < family->len; i++) {
         const struct function_symbol *member = family->pdata[i];
+        const struct function_symbol *twin = g_hash_table_lookup(by_name, member->name);
+        if (twin && twin->offset != member->offset) return true;
+        g_hash_table_insert(by_name, (char *)member->name, (void *)member);
         if (is_specialised(member->name)) continue;
         uint64_t *offset = &offsets[is_clone(member->name)];
         if (*offset && *offset != member->offset) return true;
@@ -130,10 +134,10 @@ uint64_t clones_original(struct clones *clones, const struct function_symbol *fu
     const GPtrArray *family = g_hash_table_lookup(clones->families, stem);
     const struct function_symbol *best = function;
     for (guint i = 0; family && i < family->len; i++) {
-        const struct function_symbol *other = family->pdata[i];
-        if (is_better(other, best, function) &&
-            have_one_source(clones->binary, family, function, other)) {
-            best = other;
+        const struct function_symbol *member = family->pdata[i];
+        if (is_better(member, best, function) &&
+            have_one_source(clones->binary, family, function, member)) {
+            best = member;
         }
     }
     return best->offset;

@@ -9,6 +9,7 @@
 #include "report/commands/message.h"
 #include "report/commands/options.h"
 #include "report/model/clocks.h"
+#include "report/model/match.h"
 #include "report/model/untimed.h"
 #include "report/tuning/exclusions.h"
 
@@ -26,6 +27,7 @@ static const struct usage usage = {
         "  cc -O2 $(callprof flags --after-inlining) app.c -o app\n"
         "  make CFLAGS=\"-O2 $(callprof flags --after-inlining)\"\n"
         "  cc -O2 $(callprof flags prof) app.c -o app\n"
+        "  cc -O2 $(callprof flags --keep hash prof) app.c -o app\n"
         "  clang++ -O2 $(callprof flags --compiler clang++) app.cpp -o app\n",
 };
 
@@ -68,6 +70,22 @@ static guint print_fate(const GArray *costs, const enum fate *fates, enum fate f
     return group->len;
 }
 
+static void print_pins(const GArray *costs) {
+    g_autoptr(GPtrArray) for_work = g_ptr_array_new();
+    g_autoptr(GPtrArray) asked = g_ptr_array_new();
+    g_autoptr(GPtrArray) unknown = g_ptr_array_new();
+    for (guint i = 0; i < costs->len; i++) {
+        const struct hook_cost *cost = hook_cost_at(costs, i);
+        if (cost->pin == PIN_WORK_OF_SHORT) g_ptr_array_add(for_work, (void *)cost);
+        if (cost->pin == PIN_ASKED) g_ptr_array_add(asked, (void *)cost);
+        if (cost->hides_work) g_ptr_array_add(unknown, (void *)cost);
+    }
+    g_ptr_array_sort(for_work, compare_self_shares);
+    print_group("kept for a large share of the work, though hot and short", for_work);
+    print_group("kept by --keep", asked);
+    print_group("throttled, so the share of the work is unknown; --keep saves a row", unknown);
+}
+
 static void print_saving(const GArray *costs, const enum fate *fates) {
     uint64_t all_calls = 0, remaining_calls = 0, hot = 0, standard = 0;
     for (guint i = 0; i < costs->len; i++) {
@@ -97,9 +115,11 @@ static char *tune_for_gcc(const GArray *costs) {
     g_autoptr(Exclusions) exclusions = exclusions_choose(costs);
     const enum fate *fates = exclusions->fates;
     print_saving(costs, fates);
+    print_pins(costs);
     print_fate(costs, fates, FATE_TAKEN_BESIDES, "gcc matches substrings, so it also takes");
-    guint hooked = print_fate(costs, fates, FATE_SPARED,
-                              "still hooked, as the name also matches main or a costly function");
+    guint hooked =
+        print_fate(costs, fates, FATE_SPARED,
+                   "still hooked, as the name also matches a kept one, main or a costly function");
     hooked += print_fate(costs, fates, FATE_UNNAMEABLE,
                          "still hooked, as the name cannot be given safely");
     hooked += print_fate(costs, fates, FATE_NO_ROOM, "still hooked, as the list is full");
@@ -129,14 +149,33 @@ static void warn_of_weak_evidence(const struct profile *profile) {
     }
 }
 
+// A FUNC that did not run is added with no calls, so that the lists can spare the name as typed.
+static void add_if_absent(struct profile *profile, const char *func) {
+    g_autoptr(GPtrArray) names = g_ptr_array_new();
+    for (uint32_t id = 1; id < profile->functions->len; id++) {
+        const struct function *function = profile_function(profile, id);
+        if (func_matches(func, function->func, function->signature)) return;
+        g_ptr_array_add(names, (char *)function->func);
+    }
+    g_autofree char *near = near_names(func, (const char *const *)names->pdata, names->len);
+    message("warning: --keep '%s' is not in the profile, so only that very name is spared%s%s%s",
+            func, near ? "; did you mean " : "", near ? near : "", near ? "?" : "");
+    profile_add_function(profile, &(struct function){.func = func, .signature = func});
+}
+
 // The flags that the profile at `paths` adds, or NULL if it cannot be read.
-static char *tune(const char *const *paths, bool can_exclude, GError **error) {
+static char *tune(const char *const *paths, GStrv kept, bool can_exclude, GError **error) {
     g_autoptr(Profile) profile =
         inputs_load_and_finish(paths, (struct input_options){0}, false, error);
     if (!profile) return NULL;
     profile_zero_unmeasured_times(profile);
     warn_of_weak_evidence(profile);
-    g_autoptr(GArray) costs = hook_costs_new(profile);
+    for (GStrv func = kept; func && *func; func++) {
+        g_autofree char *typed = *func;
+        *func = text_make_valid(typed);
+        add_if_absent(profile, *func);
+    }
+    g_autoptr(GArray) costs = hook_costs_new(profile, (const char *const *)kept);
     if (can_exclude) return tune_for_gcc(costs);
     advise_without_exclusions(costs);
     return g_strdup("");
@@ -158,15 +197,22 @@ static char *choose_hooks(const char *compiler, enum compiler_family family,
 
 int command_flags(int argc, char **argv) {
     g_autofree char *compiler = NULL;
+    g_auto(GStrv) kept = NULL;
     gboolean after_inlining = FALSE;
     const GOptionEntry entries[] = {
         {"after-inlining", 0, 0, G_OPTION_ARG_NONE, &after_inlining,
          "Hook only the functions that the compiler emits", NULL},
         {"compiler", 0, 0, G_OPTION_ARG_STRING, &compiler, "The compiler (default: $CC, then cc)",
          "CC"},
+        {"keep", 0, 0, G_OPTION_ARG_STRING_ARRAY, &kept, "Never leave FUNC out; can be repeated",
+         "FUNC"},
         G_OPTION_ENTRY_NULL,
     };
     g_auto(GStrv) paths = options_parse(&usage, entries, argc, argv);
+    if (kept && g_strv_contains((const char *const *)kept, "")) {
+        return usage_error(&usage, "--keep needs a function's name");
+    }
+    if (kept && !paths[0]) return usage_error(&usage, "--keep needs a profile to tune with");
     g_autoptr(GError) error = NULL;
     enum compiler_family family = COMPILER_GCC;
     const char *command = compiler ? compiler : compiler_default();
@@ -175,7 +221,7 @@ int command_flags(int argc, char **argv) {
     if (!hooks) return message_unusable(error);
     bool can_exclude = family == COMPILER_GCC && !after_inlining;
     g_autofree char *tuning =
-        paths[0] ? tune((const char *const *)paths, can_exclude, &error) : g_strdup("");
+        paths[0] ? tune((const char *const *)paths, kept, can_exclude, &error) : g_strdup("");
     if (!tuning) return message_unusable(error);
     if (*tuning && !compiler) message("clang rejects these flags; for it, add --compiler clang");
     printf("%s%s\n", hooks, tuning);

@@ -58,6 +58,15 @@ static void add_entry(struct choice *choice, struct list *list, const char *patt
     }
 }
 
+static bool takes_pinned(const struct choice *choice, const struct list *list,
+                         const char *pattern) {
+    for (guint i = 0; i < list->texts->len; i++) {
+        if (hook_cost_at(choice->costs, i)->pin == PIN_NONE) continue;
+        if (strstr(list->texts->pdata[i], pattern)) return true;
+    }
+    return false;
+}
+
 static bool is_worthwhile(const struct choice *choice, const struct list *list,
                           const char *pattern) {
     double saving = 0, loss = 0;
@@ -65,9 +74,12 @@ static bool is_worthwhile(const struct choice *choice, const struct list *list,
     for (guint i = 0; i < list->texts->len; i++) {
         enum fate fate = choice->fates[i];
         if (fate != FATE_KEPT && !is_pending(fate)) continue;
-        if (!strstr(list->texts->pdata[i], pattern)) continue;
         const struct hook_cost *cost = hook_cost_at(choice->costs, i);
-        if (hook_cost_is_main(cost)) return false;
+        const char *text = list->texts->pdata[i];
+        // A file that is not known could be any.
+        if (cost->pin == PIN_ASKED && !*text) return false;
+        if (!strstr(text, pattern)) continue;
+        if (hook_cost_is_main(cost) || cost->pin != PIN_NONE) return false;
         if (fate != FATE_KEPT) {
             saving += cost->hook_share;
             continue;
@@ -115,12 +127,27 @@ static void note_late_matches(struct choice *choice, const struct list *list) {
     }
 }
 
+// The entry for a function of the standard library: its folder, or else its header alone. NULL if
+// either would take a pinned function.
+static char *standard_entry(const struct choice *choice, const struct list *files,
+                            const struct function *function) {
+    g_autofree char *folder = gcc_standard_folder(function);
+    if (any_entry_matches(files->entries, folder) || !takes_pinned(choice, files, folder)) {
+        return g_steal_pointer(&folder);
+    }
+    const char *header = strstr(function->file, folder);
+    bool is_safe =
+        header && !header[strspn(header, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "_.+-/")];
+    return is_safe && !takes_pinned(choice, files, header) ? g_strdup(header) : NULL;
+}
+
 static void add_standard_folders(struct choice *choice, struct list *files) {
     for (guint i = 0; i < choice->costs->len; i++) {
         const struct hook_cost *cost = hook_cost_at(choice->costs, i);
         if (cost->advice != ADVICE_STANDARD_LIBRARY) continue;
-        g_autofree char *folder = gcc_standard_folder(cost->function);
-        if (!any_entry_matches(files->entries, folder)) add_entry(choice, files, folder);
+        g_autofree char *entry = standard_entry(choice, files, cost->function);
+        if (!entry) continue;
+        if (!any_entry_matches(files->entries, entry)) add_entry(choice, files, entry);
         choice->fates[i] = FATE_EXCLUDED;
     }
 }

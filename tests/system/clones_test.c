@@ -73,7 +73,19 @@ START_TEST(a_func_finds_all_the_clones) {
     ck_assert_uint_eq(csv_count(callers, 0, "ncalls"), 2000);
 }
 
+START_TEST(namesakes_stay_apart_when_no_symbol_has_a_file) {
+    build_with_clones("");
+    shell_ok("strip -g app && callprof run -q -o prof -- ./app");
+    struct csv_table table = csv_table_read("prof/profile.csv");
+    assert_recursion_counts_once(table);
+    for (int row = 0; row < table.rows; row++) {
+        if (!g_str_equal(csv_cell(table, row, "func"), "helper")) continue;
+        ck_assert_ptr_null(strchr(csv_cell(table, row, "callers"), ';'));
+    }
+}
+
 SUITE(clones) {
+    tcase_add_test(tests, namesakes_stay_apart_when_no_symbol_has_a_file);
     tcase_add_loop_test(tests, the_counts_are_those_of_a_build_without_clones, 0,
                         G_N_ELEMENTS(variants));
     tcase_add_test(tests, a_func_finds_all_the_clones);

@@ -33,6 +33,14 @@ START_TEST(one_round_removes_every_layer_of_short_c_functions) {
     assert_contains(messages, "main or a costly function (1 function, 200k calls): ai\n");
 }
 
+START_TEST(a_kept_function_survives_the_entry_that_would_match_it) {
+    profile_untuned("gcc", "layers.c");
+    shell_ok(
+        "gcc -O2 $(callprof flags --compiler gcc --keep bottom_line --keep top first)"
+        " \"$PROGRAMS/flags/layers.c\" -o app");
+    ck_assert_str_eq(hooked_functions(), "ai bottom bottom_line costly main stage top ");
+}
+
 START_TEST(cpp_names_pass_through_the_shell) {
     profile_untuned("g++", "shapes.cpp");
     rebuild("g++", "shapes.cpp");
@@ -71,6 +79,7 @@ START_TEST(clang_gets_only_flags_that_it_accepts) {
 
 SUITE(flags) {
     tcase_add_test(tests, one_round_removes_every_layer_of_short_c_functions);
+    tcase_add_test(tests, a_kept_function_survives_the_entry_that_would_match_it);
     tcase_add_test(tests, cpp_names_pass_through_the_shell);
     tcase_add_test(tests, cpp_names_pass_through_make);
     tcase_add_test(tests, fortran_procedures_go_by_their_bare_names);

@@ -82,6 +82,9 @@ static void leave(struct recorder *recorder) {
                         call.function,
                         .ncalls = 1,
                         .tottime_ns = call.self_ns,
+                        .worktime_ns = call.self_ns / 2,
+                        .blocked_ns = call.self_ns / 4,
+                        .preempted_ns = call.self_ns / 4,
                         .overhead_ns = call.self_ns / 10,
                         .ccalls = call.opens_edge,
                         .cumtime_ns = call.opens_edge ? total_ns : 0,
@@ -91,8 +94,8 @@ static void leave(struct recorder *recorder) {
     struct path *path = &g_array_index(thread->paths, struct path, call.path);
     path->ncalls++;
     path->tottime_ns += call.self_ns;
-#define FILL(id, member, ...) path->member += edge.member = call.self_ns / 4;
-    EACH_PATH_MEASURE(FILL)
+#define ADD(id, member, ...) path->member += edge.member;
+    EACH_PATH_MEASURE(ADD)
     g_array_append_val(thread->edges, edge);
 }
 

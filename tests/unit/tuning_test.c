@@ -21,6 +21,7 @@ static uint32_t call(uint32_t caller, struct function callee, uint64_t ncalls, u
         .callee = profile_add_function(profile, &callee),
         .ncalls = ncalls,
         .tottime_ns = ncalls * (true_ns + 30),
+        .worktime_ns = ncalls * (true_ns + 30),
         .overhead_ns = ncalls * 30,
     };
     g_array_append_val(profile_thread(profile, 0)->edges, edge);
@@ -38,11 +39,15 @@ static void begin(void) {
     call(NO_FUNCTION, named("main"), 1, NS_PER_SECOND);
 }
 
-static const char *finish(void) {
+static const char *finish_keeping(const char *func) {
     g_autoptr(Profile) owned = g_steal_pointer(&profile);
-    g_autoptr(GArray) costs = hook_costs_new(owned);
+    g_autoptr(GArray) costs = hook_costs_new(owned, (const char *const[]){func, NULL});
     g_autoptr(Exclusions) exclusions = exclusions_choose(costs);
     return keep(exclusions_flags(exclusions));
+}
+
+static const char *finish(void) {
+    return finish_keeping(NULL);
 }
 
 START_TEST(only_functions_both_hot_and_short_are_left_out) {
@@ -56,7 +61,7 @@ START_TEST(only_functions_both_hot_and_short_are_left_out) {
 START_TEST(a_callers_overhead_does_not_make_it_long) {
     begin();
     call(MAIN, named("wrapper"), MILLION, 2000);
-    g_array_index(profile_thread(profile, 0)->edges, struct edge, 1).overhead_ns = MILLION * 1900;
+    g_array_index(profile_thread(profile, 0)->edges, struct edge, 1).overhead_ns = MILLION * 1990;
     call(MAIN, named("tiny"), 100 * MILLION, 1);
     ck_assert_str_eq(finish(), NAMES "tiny,wrapper");
 }
@@ -65,7 +70,7 @@ START_TEST(the_cascade_stops_where_enough_time_has_gathered) {
     begin();
     uint32_t loop = call(MAIN, named("loop"), MILLION, 5);
     uint32_t step = call(loop, named("step"), 100 * MILLION, 5);
-    call(step, named("leaf"), 50 * MILLION, 50);
+    call(step, named("leaf"), 50 * MILLION, 20);
     ck_assert_str_eq(finish(), NAMES "leaf,step");
 }
 
@@ -111,6 +116,80 @@ START_TEST(no_saving_is_worth_main_or_many_costly_functions) {
     call(MAIN, named("json_edit"), 1, NS_PER_SECOND);
     call(MAIN, named("json_save"), 1, NS_PER_SECOND);
     ck_assert_str_eq(finish(), "");
+}
+
+START_TEST(a_short_function_with_a_large_share_of_the_work_stays) {
+    begin();
+    call(MAIN, named("hash"), 10 * MILLION, 50);
+    call(MAIN, named("minor"), MILLION, 50);
+    ck_assert_str_eq(finish(), NAMES "minor");
+}
+
+START_TEST(a_few_time_slices_are_no_evidence_on_a_busy_machine) {
+    begin();
+    call(MAIN, named("hash"), MILLION / 5, 100);
+    struct edge *main_edge = &g_array_index(profile_thread(profile, 0)->edges, struct edge, 0);
+    main_edge->worktime_ns = 10 * MILLION;
+    main_edge->preempted_ns = _i ? main_edge->tottime_ns - main_edge->worktime_ns : 0;
+    ck_assert_str_eq(finish(), _i ? NAMES "hash" : "");
+}
+
+START_TEST(a_parked_thread_hides_no_work) {
+    begin();
+    call(MAIN, named("hash"), 10 * MILLION, 50);
+    call(MAIN, named("tiny"), 20 * MILLION, 1);
+    call(NO_FUNCTION, named("parked"), 1, 100 * NS_PER_SECOND);
+    struct edge *parked = &g_array_index(profile_thread(profile, 0)->edges, struct edge, 3);
+    parked->blocked_ns = parked->worktime_ns;
+    parked->worktime_ns = 0;
+    ck_assert_str_eq(finish(), NAMES "tiny");
+}
+
+START_TEST(a_function_that_gathers_the_work_of_tiny_callees_stays) {
+    begin();
+    call(call(MAIN, named("hash"), MILLION, 5), named("mix"), 20 * MILLION, 0);
+    call(MAIN + 1, named("rotate"), 15 * MILLION, 20);
+    ck_assert_str_eq(finish(), NAMES "mix,rotate");
+}
+
+START_TEST(no_saving_is_worth_the_function_that_holds_the_work) {
+    begin();
+    call(MAIN, named("scan_all"), 1, NS_PER_SECOND);
+    call(MAIN, named("scan"), 100 * MILLION, 1);
+    ck_assert_str_eq(finish(), "");
+}
+
+START_TEST(a_kept_function_is_taken_by_no_name_and_no_file) {
+    begin();
+    call(MAIN, (struct function){.func = "push", .file = "/src/stack.h"}, 100 * MILLION, 1);
+    call(MAIN, (struct function){.func = "push_all", .file = "/src/stack.h"}, MILLION, 1);
+    call(MAIN, (struct function){.func = "pop", .file = "/src/stack.h"}, MILLION, 1);
+    ck_assert_str_eq(finish_keeping(_i ? "push_all" : NULL), _i ? NAMES "pop" : NAMES "pop,push");
+}
+
+START_TEST(a_kept_function_of_the_standard_library_spares_only_itself) {
+    begin();
+    const char *algo = "/usr/include/c++/12/bits/algo.h";
+    call(MAIN, (struct function){"std::sort", "std::sort()", .file = algo}, 1, 5);
+    call(MAIN, (struct function){"std::min", "std::min()", .file = algo}, MILLION, 5);
+    call(MAIN, (struct function){"std::move", .file = "/usr/include/c++/12/bits/move.h"}, 1, 5);
+    ck_assert_str_eq(finish_keeping("sort"), FILES "/include/c++/12/bits/move.h" NAMES "std::min");
+}
+
+START_TEST(the_command_says_what_it_kept_and_why) {
+    begin();
+    call(MAIN, named("hash"), 10 * MILLION, 50);
+    call(MAIN, named("tiny"), 20 * MILLION, 1);
+    call(MAIN, named("get"), 20 * MILLION, 1);
+    call(MAIN, (struct function){.func = "retired", .throttled = true}, 10000, 900);
+    sample_save(g_steal_pointer(&profile), "prof");
+    struct outcome outcome = shell("CC=gcc callprof flags prof --keep tiny --keep get_unrun");
+    ck_assert_str_eq(outcome.out, "-g -finstrument-functions" NAMES "retired\n");
+    assert_contains(outcome.err, "though hot and short (1 function, 10.0M calls): hash\n");
+    assert_contains(outcome.err, "calls): tiny, get_unrun\n");
+    assert_contains(outcome.err, "'get_unrun' is not in the profile");
+    assert_contains(outcome.err, "--keep saves a row (1 function, 10000 calls): retired\n");
+    assert_contains(shell("callprof flags --keep tiny").err, "needs a profile");
 }
 
 START_TEST(the_standard_library_goes_and_other_headers_stay) {
@@ -215,6 +294,14 @@ SUITE(tuning) {
     tcase_add_test(tests, a_name_that_another_covers_is_dropped);
     tcase_add_loop_test(tests, a_costly_lookalike_goes_only_for_a_large_saving, 0, 2);
     tcase_add_test(tests, no_saving_is_worth_main_or_many_costly_functions);
+    tcase_add_test(tests, a_short_function_with_a_large_share_of_the_work_stays);
+    tcase_add_loop_test(tests, a_few_time_slices_are_no_evidence_on_a_busy_machine, 0, 2);
+    tcase_add_test(tests, a_parked_thread_hides_no_work);
+    tcase_add_test(tests, a_function_that_gathers_the_work_of_tiny_callees_stays);
+    tcase_add_test(tests, no_saving_is_worth_the_function_that_holds_the_work);
+    tcase_add_loop_test(tests, a_kept_function_is_taken_by_no_name_and_no_file, 0, 2);
+    tcase_add_test(tests, a_kept_function_of_the_standard_library_spares_only_itself);
+    tcase_add_test(tests, the_command_says_what_it_kept_and_why);
     tcase_add_test(tests, the_standard_library_goes_and_other_headers_stay);
     tcase_add_loop_test(tests, the_standard_library_is_known_wherever_it_is, 0,
                         G_N_ELEMENTS(standard_headers));
