@@ -6,6 +6,7 @@
 
 #include <dwarf.h>
 
+#include "symbolizer/inline_tree.h"
 #include "symbolizer/outlined.h"
 #include "symbolizer/scopes.h"
 #include "symbolizer/short_name.h"
@@ -25,6 +26,8 @@ struct source_index {
     GArray *ranges;             // of struct unit_range, sorted by start
     GHashTable *indexed_units;  // a set of Dwarf_CU *
     GHashTable *functions;      // first address to Dwarf_Die *
+    GHashTable *inline_trees;   // one of those to its GArray *
+    GHashTable *emitted;        // the addr of a function's origin to a first address
     GHashTable *paths;          // libdw's file name, by pointer, to the full path
     struct scopes *scopes;
 };
@@ -69,6 +72,8 @@ struct source_index *source_index_new(const struct elf_file *file,
     index->ranges = read_unit_ranges(dwarf);
     index->indexed_units = g_hash_table_new(NULL, NULL);
     index->functions = g_hash_table_new_full(NULL, NULL, NULL, g_free);
+    index->inline_trees = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_array_unref);
+    index->emitted = g_hash_table_new(NULL, NULL);
     index->scopes = scopes_new();
     index->paths = g_hash_table_new_full(NULL, NULL, NULL, g_free);
     // Left to itself, libdw would open the shared file without checking its build-id.
@@ -82,6 +87,8 @@ void source_index_free(struct source_index *index) {
     if (!index) return;
     g_hash_table_unref(index->paths);
     scopes_free(index->scopes);
+    g_hash_table_unref(index->emitted);
+    g_hash_table_unref(index->inline_trees);
     g_hash_table_unref(index->functions);
     g_hash_table_unref(index->indexed_units);
     g_array_unref(index->ranges);
@@ -120,6 +127,11 @@ static void visit_code(Dwarf_Die *parent, code_visitor *visit, void *context, in
 static void index_function(Dwarf_Die *function, uint64_t start, uint64_t end G_GNUC_UNUSED,
                            void *context) {
     struct source_index *index = context;
+    // Linkers mark discarded code with an address at either end of the range.
+    if (start > 1 && start < UINT64_MAX - 1 && dwarf_hasattr(function, DW_AT_abstract_origin)) {
+        g_hash_table_insert(index->emitted, inline_tree_origin(function).addr,
+                            GSIZE_TO_POINTER(start));
+    }
     if (g_hash_table_contains(index->functions, GSIZE_TO_POINTER(start))) return;
     g_hash_table_insert(index->functions, GSIZE_TO_POINTER(start),
                         g_memdup2(function, sizeof *function));
@@ -222,6 +234,32 @@ char *source_index_unit(struct source_index *index, uint64_t offset) {
 static Dwarf_Die *function_at(struct source_index *index, uint64_t offset) {
     Dwarf_Die *unit = NULL;
     return find_function(index, offset, &unit);
+}
+
+uint64_t source_index_entry(struct source_index *index, uint64_t start) {
+    Dwarf_Die *function = function_at(index, start);
+    Dwarf_Addr base = 0, entry = 0, end = 0;
+    return function && dwarf_ranges(function, 0, &base, &entry, &end) > 0 ? entry : 0;
+}
+
+size_t source_index_inlined(struct source_index *index, uint64_t start, uint64_t offset,
+                            struct inlined_frame frames[MOST_INLINED_FRAMES]) {
+    Dwarf_Die *function = function_at(index, start);
+    if (!function) return 0;
+    GArray *tree = g_hash_table_lookup(index->inline_trees, function);
+    if (!tree) {
+        tree = inline_tree_read(function);
+        g_hash_table_insert(index->inline_trees, function, tree);
+    }
+    return inline_tree_find(tree, offset, frames);
+}
+
+uint64_t source_index_emitted(struct source_index *index, const void *origin,
+                              const char **linkage) {
+    Dwarf_Die function;
+    bool is_found = dwarf_die_addr_die(index->dwarf, (void *)origin, &function);
+    *linkage = is_found ? scopes_linkage_name(&function) : NULL;
+    return GPOINTER_TO_SIZE(g_hash_table_lookup(index->emitted, origin));
 }
 
 static char *short_qualified_name(struct source_index *index, Dwarf_Die *function) {

@@ -3,6 +3,7 @@
 #define CALLPROF_SOURCE_INDEX_H
 
 #include "symbolizer/debug_files.h"
+#include "symbolizer/inlined.h"
 
 struct source_index;
 
@@ -32,6 +33,17 @@ char *source_index_fortran_name(struct source_index *index, uint64_t offset);
 char *source_index_host_name(struct source_index *index, uint64_t offset);
 // What can stand for its symbol: the linkage name, or else the qualified name.
 char *source_index_symbol(struct source_index *index, uint64_t offset);
+
+// The start of the function that has a piece of code at `start`; 0 when unknown.
+uint64_t source_index_entry(struct source_index *index, uint64_t start);
+
+// As symbolizer_inlined, for an `offset` in the piece of code that begins at `start`.
+size_t source_index_inlined(struct source_index *index, uint64_t start, uint64_t offset,
+                            struct inlined_frame frames[MOST_INLINED_FRAMES]);
+
+// For the origin of such a frame, the start of a copy that is not inlined, or 0. `linkage` is set
+// to its name for the linker, or NULL.
+uint64_t source_index_emitted(struct source_index *index, const void *origin, const char **linkage);
 
 // A piece of a function's code. If the linker discarded it, `offset` is a mark such as 0.
 struct described_function {

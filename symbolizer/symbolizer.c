@@ -163,6 +163,10 @@ const char *symbolizer_module_name(const struct symbolizer_module *module) {
     return module->name;
 }
 
+struct binary *symbolizer_module_binary(struct symbolizer_module *module) {
+    return binary_of(module);
+}
+
 const struct elf_file *symbolizer_module_code(struct symbolizer_module *module) {
     return binary_of(module)->code;
 }

@@ -53,6 +53,9 @@ callprof_stub __return__, .Lcallprof_leave_slot, .Lcallprof_first_leave
     movslq 28(%rax), %rdx
     add %rax, %rcx
     add %rax, %rdx
+    add 32(%rax), %rax
+    add (%rax), %rcx
+    add 8(%rax), %rdx
     jmp .Lcallprof_store
 .Lcallprof_is_absent:
     lea .Lcallprof_do_nothing(%rip), %rcx

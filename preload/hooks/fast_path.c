@@ -6,6 +6,7 @@
 // as a timed call has the counter's latency to hide in.
 #include "preload/hooks/hook_entry.h"
 // The line above has to come before any that defines a function.
+#include "preload/counting/counting.h"
 #include "preload/hooks/hooks.h"
 #include "preload/stack/call_stack.h"
 
@@ -41,6 +42,15 @@ static ALWAYS_INLINE bool enter(const struct hook_call *call) {
     if (LIKELY(control.fast_mode == MODE_SAMPLED)) return enter_in(MODE_SAMPLED, call);
     SIGNAL_FENCE();
     return control.fast_mode == MODE_COUNTER && enter_in(MODE_COUNTER, call);
+}
+
+// gcc's hooks after inlining have another way to the counters.
+static ALWAYS_INLINE bool enter_or_count(const struct hook_call *call) {
+    if (LIKELY(control.fast_mode == MODE_SAMPLED)) return enter_in(MODE_SAMPLED, call);
+    SIGNAL_FENCE();
+    if (LIKELY(control.fast_mode == MODE_COUNTER)) return enter_in(MODE_COUNTER, call);
+    SIGNAL_FENCE();
+    return control.fast_mode == MODE_COUNTING && counter_try(call);
 }
 
 static ALWAYS_INLINE bool returns_from(const struct frame *top, const struct hook_call *call) {
@@ -91,10 +101,11 @@ static ALWAYS_INLINE bool leave_timed(const struct hook_call *call) {
 static NEVER_INLINE void leave_otherwise(uintptr_t function, uintptr_t return_address, uintptr_t pc,
                                          uintptr_t sp, uintptr_t fp) {
     if (leave_timed(&(struct hook_call){function, return_address, pc, sp, fp})) return;
+    if (control.fast_mode == MODE_COUNTING) return counting_leave(function, return_address, pc);
     leave_plainly(function, return_address, pc, sp);
 }
 
-DEFINE_HOOK(__cyg_profile_func_enter, enter, enter_plainly)
+DEFINE_HOOK(__cyg_profile_func_enter, enter_or_count, enter_plainly)
 DEFINE_HOOK(__cyg_profile_func_exit, leave_unsampled, leave_otherwise)
 
 #if HAS_FENTRY_HOOKS

@@ -1,5 +1,6 @@
 // The hooks for every clock and option. Like the faster ones, they handle only calls of a kind that
 // the thread has made before, and need no guard to record one.
+#include "preload/counting/counting.h"
 #include "preload/hooks/hooks.h"
 #include "preload/process/process.h"
 #include "preload/sections/chosen_calls.h"
@@ -49,6 +50,7 @@ static NEVER_INLINE void enter_otherwise(uintptr_t function, uintptr_t return_ad
 void enter_generally(uintptr_t function, uintptr_t return_address, uintptr_t pc, uintptr_t sp,
                      uintptr_t fp) {
     if (!LOAD(process.constructed)) return;
+    if (settings.clock == RECORD_CLOCK_FAST) return counting_enter(function, return_address, pc);
     struct hook_call call = {function, return_address, pc, sp, fp};
     if (!begin_hook() || !try_enter(&call))
         return enter_otherwise(function, return_address, pc, sp, fp);
@@ -72,6 +74,7 @@ static NEVER_INLINE void leave_otherwise(uintptr_t function, uintptr_t return_ad
 
 void leave_generally(uintptr_t function, uintptr_t return_address, uintptr_t pc, uintptr_t sp) {
     if (!LOAD(process.constructed)) return;
+    if (settings.clock == RECORD_CLOCK_FAST) return counting_leave(function, return_address, pc);
     struct hook_call call = {function, return_address, pc, sp, 0};
     if (!begin_hook() || !try_leave(&call))
         return leave_otherwise(function, return_address, pc, sp);

@@ -1,10 +1,14 @@
 // Tells callprof.h, and the stubs of gcc's hooks after inlining, where the library's functions are.
 // That header says why they look for memfrob.
+#include "preload/life/handshake.h"
+
+#include "preload/counting/counting.h"
 #include "preload/phases/phases.h"
 #include "preload/phases/stopwatch.h"
 #include "preload/phases/timer_tree.h"
 #include "preload/sections/sections.h"
 #include "preload/sections/switch.h"
+#include "preload/system/hook_symbols.h"
 
 static const struct callprof_library_ library = {
     .size = sizeof library,
@@ -36,15 +40,27 @@ __attribute__((used)) static void *answer(void *bytes, size_t size) {
 
 #if HAS_FENTRY_HOOKS
 
+// What the stubs add to the addresses of the two hooks. It needs no relocation, as an IFUNC
+// resolver can run a stub before the loader has come to this library.
+__attribute__((used)) static volatile uintptr_t detours[2];
+
+void handshake_choose_hooks(void) {
+    if (settings.clock != RECORD_CLOCK_FAST) return;
+    detours[0] = (uintptr_t)fentry_count - (uintptr_t)fentry_enter;
+    detours[1] = (uintptr_t)fentry_skip_exit - (uintptr_t)fentry_leave;
+}
+
 // The stubs of preload/gcc/ may change no register, so they read a table instead of asking. It lies
 // 16 bytes into the function. Programs hold those stubs, so its layout can never change.
 __asm__(
     ".pushsection .text\n.globl memfrob\n.type memfrob, @function\n.balign 16\n"
     "memfrob:\n.cfi_startproc\nendbr64\njmp answer\n.cfi_endproc\n.size memfrob, . - memfrob\n"
     ".balign 16\n.ascii \"callprof\"\n.long fentry_enter - memfrob\n.long fentry_leave - memfrob\n"
-    ".popsection");
+    ".quad detours - memfrob\n.popsection");
 
 #else
+
+void handshake_choose_hooks(void) {}
 
 EXPORT void *memfrob(void *bytes, size_t size) __attribute__((alias("answer")));
 

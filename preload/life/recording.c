@@ -10,6 +10,7 @@
 #include "preload/process/process.h"
 #include "preload/process/record.h"
 #include "preload/process/record_place.h"
+#include "preload/sections/switch.h"
 #include "preload/shared/time_namespace.h"
 #include "preload/system/guard.h"
 #include "preload/system/memory.h"
@@ -52,8 +53,9 @@ bool recording_start(void) {
     memory_restart(&record->shortages);
     describe_process();
     if (record_place.file[0]) board_count_record();
+    switch_start_record();
     process_choose_hooks();
-    calibrate_overhead();
+    if (settings.clock != RECORD_CLOCK_FAST) calibrate_overhead();
     record->latest = clock_moment();
     return true;
 }

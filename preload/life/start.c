@@ -1,4 +1,6 @@
 // Where the library's life begins: in its constructor, and again in each forked child.
+#include "preload/counting/places.h"
+#include "preload/life/handshake.h"
 #include "preload/life/shutdown.h"
 #include "preload/life/threads.h"
 #include "preload/phases/timer_tree.h"
@@ -31,6 +33,7 @@ static void forget_parent(void) {
     modules_forget();
     sites_forget();
     links_forget();
+    places_forget();
     paths_forget();
     kept_frames_forget();
     timers_forget();
@@ -64,6 +67,7 @@ __attribute__((constructor)) static void construct(int count, char **arguments,
     // With no launcher left, nobody would finish a record or clear it away.
     if (!libc_find() || (settings_under_run() && !board)) return;
     clock_choose();
+    handshake_choose_hooks();
     control_wipe_on_fork();
     begin_life();
     seccomp_note_start();

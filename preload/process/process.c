@@ -10,6 +10,7 @@
 struct process process;
 
 static enum hook_mode fastest_mode(void) {
+    if (settings.clock == RECORD_CLOCK_FAST) return MODE_COUNTING;
     bool has_choices = board && board->has_choices;
     if (settings.throttle || has_choices || process.was_disabled || process.forked_unseen)
         return MODE_GENERAL;
@@ -20,7 +21,8 @@ static enum hook_mode fastest_mode(void) {
 void process_choose_hooks(void) {
     if (!record) return;
     enum hook_mode mode = fastest_mode();
-    enum hook_mode fast_mode = process.has_coroutines ? MODE_GENERAL : mode;
+    enum hook_mode fast_mode =
+        process.has_coroutines && mode != MODE_COUNTING ? MODE_GENERAL : mode;
     process.frames_hold_calls |= fast_mode != MODE_GENERAL;
     PUBLISH(control.fast_mode, fast_mode);
     PUBLISH(control.mode, mode);

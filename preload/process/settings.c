@@ -25,6 +25,8 @@ static void read_clock(void) {
         settings.clock = RECORD_CLOCK_MONOTONIC;
     } else if (setting_says(value, "sampled") && settings_under_run()) {
         settings.clock = RECORD_CLOCK_SAMPLED;
+    } else if (setting_says(value, "fast") && settings_under_run()) {
+        settings.clock = RECORD_CLOCK_FAST;
     } else {
         settings.unknown_clock = !setting_says(value, "") && !setting_says(value, "wall");
     }
@@ -78,7 +80,8 @@ void settings_read(char **arguments, char **environment) {
     read_folders();
     read_clock();
     read_command(arguments ? arguments : nothing);
-    settings.throttle = setting_is_on(variable("CALLPROF_THROTTLE"));
+    settings.throttle =
+        setting_is_on(variable("CALLPROF_THROTTLE")) && settings.clock != RECORD_CLOCK_FAST;
     settings.quiet = setting_is_on(variable("CALLPROF_QUIET"));
     settings.decimal_comma = setting_is_on(variable("CALLPROF_DECIMAL_COMMA"));
     settings.rank = read_rank();

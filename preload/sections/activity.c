@@ -2,6 +2,8 @@
 #include "preload/sections/activity.h"
 
 #include "preload/process/list_cursor.h"
+#include "preload/process/settings.h"
+#include "preload/sections/counted_calls.h"
 #include "preload/sections/totals.h"
 #include "preload/shared/open_calls.h"
 #include "preload/shared/tally_sums.h"
@@ -34,6 +36,7 @@ struct activity {
     struct list_cursor edge_cursor, frame_cursor;
     struct watched_function *listed;  // those whose edges are to be read
     uint64_t look;
+    struct seen_calls *seen_calls;  // all that is kept under --fast
 };
 
 static uint32_t hash_of_function(const void *function) {
@@ -178,6 +181,8 @@ bool activity_add_to_totals(struct thread_tables *tables) {
         tables->activity->functions = tables->activity->edges = &hash_table_empty;
     }
     struct activity *activity = tables->activity;
+    if (settings.clock == RECORD_CLOCK_FAST)
+        return counted_calls_add_to_totals(tables->record, &activity->seen_calls);
     activity->look++;
     if (!watch_new(activity, tables->record)) return false;
     mark_open_calls(activity, &(struct open_calls){.thread = tables->record});

@@ -9,6 +9,9 @@
 void callprof_disable(void);
 void callprof_enable(void);
 
+// Tells a new record whether its process began disabled. Call it under the lock.
+void switch_start_record(void);
+
 // Sets the clock of a thread that is beginning. Call it under the lock.
 void switch_apply_to_new(struct record_thread *owner);
 

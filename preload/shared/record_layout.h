@@ -11,6 +11,8 @@
 #include <stdint.h>
 #include <sys/statfs.h>
 
+#include "preload/shared/counting_layout.h"
+
 #define RECORD_MAGIC UINT64_C(0x666f72706c6c6163)  // "callprof"
 #define RECORD_VERSION 2
 #define RECORD_SUFFIX ".record"
@@ -92,6 +94,7 @@ struct record_saved_stack {
 struct record_edge {
     uint32_t caller, callee;  // caller is 0 when there is none
     const struct record_saved_stack *saved_stack;
+    const struct record_call_place *place;
 };
 
 // Calls count when they begin and ticks when they end; a reader adds the calls still open, and
@@ -245,6 +248,7 @@ enum record_clock {
     RECORD_CLOCK_MONOTONIC,  // this and the rest tick in nanoseconds
     RECORD_CLOCK_CPU,
     RECORD_CLOCK_SAMPLED,
+    RECORD_CLOCK_FAST,  // never ticks, as the hooks only count: see counting_layout.h
 };
 
 // The processor's counter and CLOCK_MONOTONIC, read together.
@@ -352,6 +356,10 @@ struct record_header {
     // A struct record_thread_edge for each edge: all threads' sums when a section last began or
     // ended.
     struct record_list section_totals;
+
+    // For RECORD_CLOCK_FAST.
+    struct record_switches *switches;  // NULL until the first
+    uint64_t inherits_inlined_calls;   // it was forked, perhaps inside an inlined call with hooks
 
     struct record_list timers, timer_tallies;
     uint64_t lost_phases;

@@ -7,11 +7,14 @@
 #include <stdint.h>
 
 enum hook_mode {
-    MODE_CLOSED,   // nothing has been recorded in this process
-    MODE_COUNTER,  // the default: the processor's counter, and no options
-    MODE_SAMPLED,  // the sampled clock, and no options
-    MODE_GENERAL,  // anything else
+    MODE_CLOSED,    // nothing has been recorded in this process
+    MODE_COUNTER,   // the default: the processor's counter, and no options
+    MODE_SAMPLED,   // the sampled clock, and no options
+    MODE_COUNTING,  // --fast
+    MODE_GENERAL,   // anything else
 };
+
+#define COUNTING_OFF (UINT64_C(1) << 63)
 
 enum { LARGEST_PAGE_SIZE = 65536 };
 
@@ -21,6 +24,9 @@ struct control {
     uint32_t unloading;  // how many calls of dlclose are under way
     // Mixed into all that is cached about an address, so that a new value makes it all stale.
     uint64_t epoch;
+    // COUNTING_OFF while recording is disabled under --fast. The routine hooks add it to the epoch,
+    // and so find no counter.
+    uint64_t counting_off;
     _Alignas(128) uint32_t lock;  // apart, as the slow paths write it
     bool patching;
 };

@@ -3,6 +3,7 @@
 //   instruction_calls       whether the instruction before `pc` calls `hook`, and how to cancel it
 //   instruction_is_patched  whether another thread has cancelled it since this one ran it
 //   instruction_jumps       the same for a jump at `address`, in code that ends at `end`
+//   instruction_call_target where the instruction before `pc` leads, if it looks like a direct call
 //   instruction_store       makes the change in one store, which other threads see whole
 #ifndef CALLPROF_INSTRUCTIONS_H
 #define CALLPROF_INSTRUCTIONS_H

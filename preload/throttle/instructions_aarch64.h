@@ -59,6 +59,12 @@ static inline bool instruction_calls(uintptr_t pc, uintptr_t hook, struct code_c
            register_leads_to(pc, BASE_REGISTER(word), hook);
 }
 
+static inline uintptr_t instruction_call_target(uintptr_t pc) {
+    uint32_t word = 0;
+    if (!read_safely(pc - WORD_SIZE, &word, sizeof word) || !IS_BL(word)) return 0;
+    return pc - WORD_SIZE + sign_extend(word, 26) * WORD_SIZE;
+}
+
 static inline bool instruction_is_patched(uintptr_t pc) {
     uint32_t word = 0;
     return read_safely(pc - WORD_SIZE, &word, sizeof word) && word == NOP;

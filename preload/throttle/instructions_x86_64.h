@@ -49,6 +49,12 @@ static inline bool instruction_calls(uintptr_t pc, uintptr_t hook, struct code_c
            slot_holds(named_address(pc, end), hook);
 }
 
+static inline uintptr_t instruction_call_target(uintptr_t pc) {
+    uint8_t code[RELATIVE_SIZE];
+    if (!read_safely(pc - sizeof code, code, sizeof code) || code[0] != CALL_RELATIVE) return 0;
+    return named_address(pc, code + sizeof code);
+}
+
 static inline bool instruction_is_patched(uintptr_t pc) {
     uint8_t code[SLOT_SIZE];
     return read_safely(pc - sizeof code, code, sizeof code) &&

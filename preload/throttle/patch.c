@@ -44,14 +44,24 @@ long patch_out_call(const struct site *site, uintptr_t hook) {
     return instruction_is_patched(site->pc) ? 0 : -ENOEXEC;
 }
 
+long patch_out_jumps_in(const struct module *module, uintptr_t start, uintptr_t end,
+                        uintptr_t hook) {
+    long result = -ENOEXEC;
+    for (uintptr_t address = start; address < end; address++) {
+        struct code_change change;
+        if (instruction_jumps(address, end, module->record, hook, &change)) result = apply(change);
+    }
+    return result;
+}
+
 void patch_out_jumps(const struct site *entry, uintptr_t hook) {
     const struct frame_rule *code = &entry->rule;
-    const struct record_module *module = entry->module->record;
     if (code->start != entry->function->address || entry->shared) return;
-    for (uintptr_t address = code->start; address < code->end; address++) {
-        struct code_change change;
-        if (instruction_jumps(address, code->end, module, hook, &change)) apply(change);
-    }
+    patch_out_jumps_in(entry->module, code->start, code->end, hook);
+}
+
+uintptr_t patch_call_target(uintptr_t pc) {
+    return instruction_call_target(pc);
 }
 
 long patch_out_fentry_calls(const struct site *entry) {

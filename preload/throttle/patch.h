@@ -9,6 +9,13 @@
 // to call `hook`; or minus the reason why the system refused.
 long patch_out_call(const struct site *site, uintptr_t hook);
 
+// Makes the jumps to `hook` in a function's code into returns. The result is as patch_out_call's.
+long patch_out_jumps_in(const struct module *module, uintptr_t start, uintptr_t end,
+                        uintptr_t hook);
+
+// Where the instruction before `pc` leads if it looks like a direct call, and otherwise 0.
+uintptr_t patch_call_target(uintptr_t pc);
+
 // If `entry` is its function's own entry site, makes the function's jumps to `hook` into returns.
 void patch_out_jumps(const struct site *entry, uintptr_t hook);
 

@@ -101,7 +101,7 @@ uint64_t waits_so_far(const struct record_thread *owner, uint64_t now) {
 
 void waits_start(struct record_thread *owner) {
     owner->waiting = (struct record_waiting){0};
-    if (settings.clock == RECORD_CLOCK_CPU) return;
+    if (settings.clock == RECORD_CLOCK_CPU || settings.clock == RECORD_CLOCK_FAST) return;
     long_gap_ticks = clock_ticks_in(LONG_GAP_NS);
     noise_ticks = clock_ticks_in(NOISE_NS);
     owner->waiting.preemption_ticks = clock_ticks_in(FIRST_PREEMPTION_NS);

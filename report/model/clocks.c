@@ -22,6 +22,11 @@ const struct clock clocks[] = {
      .name = "wall",
      .abilities = TIMES_EACH_CALL | SEES_WAITING,
      .in_record = RECORD_CLOCK_MONOTONIC},
+    {.option = "fast",
+     .name = "fast",
+     .abilities = SEES_WAITING,
+     .hooks_only_count = true,
+     .in_record = RECORD_CLOCK_FAST},
     {0},
 };
 
@@ -29,7 +34,8 @@ static const struct clock unknown = {.name = "unknown"};
 
 const struct clock *clock_for_option(const char *option) {
     for (const struct clock *clock = clocks; clock->option; clock++) {
-        if (g_ascii_strcasecmp(option, clock->option) == 0) return clock;
+        if (!clock->hooks_only_count && g_ascii_strcasecmp(option, clock->option) == 0)
+            return clock;
     }
     return NULL;
 }
@@ -53,6 +59,7 @@ char *clocks_describe_usual(void) {
     g_autoptr(GPtrArray) options = g_ptr_array_new();
     g_ptr_array_add(options, first);
     for (const struct clock *clock = clocks + 1; clock->option; clock++) {
+        if (clock->hooks_only_count) continue;
         if (clock_named(clock->name) == clock) g_ptr_array_add(options, (char *)clock->option);
     }
     return figure_choices(options);
@@ -61,7 +68,7 @@ char *clocks_describe_usual(void) {
 char *clocks_describe_all(void) {
     g_autoptr(GPtrArray) options = g_ptr_array_new();
     for (const struct clock *clock = clocks; clock->option; clock++) {
-        g_ptr_array_add(options, (char *)clock->option);
+        if (!clock->hooks_only_count) g_ptr_array_add(options, (char *)clock->option);
     }
     return figure_choices(options);
 }

@@ -22,13 +22,14 @@ struct clock {
     const char *description;  // a sentence for reports; NULL where times need no explaining
     unsigned abilities;       // enum clock_ability
     bool is_sampled;          // its times rest on samples, which the sampler takes
+    bool hooks_only_count;    // --fast chooses it, and --clock cannot; the kernel takes samples
     enum record_clock in_record;
 };
 
 // Up to one without an option. The first is the default.
 extern const struct clock clocks[];
 
-// In any letter case; NULL if there is none.
+// In any letter case; NULL if --clock has no such value.
 const struct clock *clock_for_option(const char *option);
 
 // Neither is ever NULL. Mixed clocks, or one of a later release, give a clock that can do nothing.

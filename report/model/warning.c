@@ -30,6 +30,7 @@ static const struct {
     [WARNING_UNPATCHED_HOOKS] = {"unpatched_hooks", DOUBT_TIMES},
     [WARNING_MISSING_SYMBOLS] = {"missing_symbols", DOUBT_NAMES},
     [WARNING_FOLDED_FUNCTIONS] = {"folded_functions", DOUBT_COUNTS | DOUBT_CALLERS | DOUBT_TIMES},
+    [WARNING_DOUBTFUL_CALLERS] = {"doubtful_callers", DOUBT_CALLERS},
     [WARNING_MIXED_CLOCKS] = {"mixed_clocks", DOUBT_TIMES},
     [WARNING_MIXED_OPTIONS] = {"mixed_options", DOUBT_COUNTS | DOUBT_CALLERS | DOUBT_TIMES},
     [WARNING_SHARED_FOLDER] = {"shared_folder", DOUBT_NOTHING},

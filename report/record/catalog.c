@@ -1,6 +1,7 @@
 // Names a record's functions, and the uninstrumented frames between them.
 #include "report/record/catalog.h"
 
+#include "report/record/callers.h"
 #include "symbolizer/unwind.h"
 
 enum { VIA_FRAME_LIMIT = 128, MOST_FOLDED_ROWS_SHOWN = 10 };
@@ -20,6 +21,7 @@ struct catalog {
     GArray *functions;  // struct record_function
     GArray *edges;      // struct record_edge, whose saved stack is cleared once it has been used
     uint32_t *ids;      // of the functions in the profile; NO_FUNCTION until named
+    struct callers *callers;
 };
 
 struct module_identity catalog_identity(const char *path, const struct record_file_identity *file) {
@@ -68,6 +70,7 @@ struct catalog *catalog_new(struct record_file *file, const char *root,
             open_module(file, root, symbolizer, &g_array_index(entries, struct record_module, i));
         g_array_append_val(catalog->modules, module);
     }
+    catalog->callers = callers_new(catalog, file);
     return catalog;
 }
 
@@ -79,6 +82,7 @@ void catalog_free(struct catalog *catalog) {
     g_array_unref(catalog->modules);
     g_array_unref(catalog->functions);
     g_array_unref(catalog->edges);
+    callers_free(catalog->callers);
     g_free(catalog->ids);
     g_free(catalog);
 }
@@ -103,6 +107,22 @@ static void follow_stub(struct catalog *catalog, const char *linkage, struct mod
     }
 }
 
+static uint32_t add_function(struct catalog *catalog, const struct module *module, uint64_t offset,
+                             const struct symbol *symbol, bool throttled) {
+    struct function function = {
+        .func = symbol->func,
+        .signature = symbol->signature,
+        .linkage = symbol->linkage,
+        .file = symbol->file,
+        .line = symbol->line,
+        .module = symbolizer_module_name(module->mapped.module),
+        .build_id = module->build_id,
+        .offset = offset,
+        .throttled = throttled,
+    };
+    return profile_add_function(catalog->profile, &function);
+}
+
 static uint32_t name_function(struct catalog *catalog, const struct record_function *entry) {
     struct module *module = numbered(catalog, catalog->modules, entry->module);
     if (!module) return NO_FUNCTION;
@@ -116,18 +136,7 @@ static uint32_t name_function(struct catalog *catalog, const struct record_funct
     module->lacks_names |= !symbol->linkage[0];
     const char *folded = symbolizer_folded(module->mapped.module, offset);
     if (folded) g_ptr_array_add(module->folded, (char *)folded);
-    struct function function = {
-        .func = symbol->func,
-        .signature = symbol->signature,
-        .linkage = symbol->linkage,
-        .file = symbol->file,
-        .line = symbol->line,
-        .module = symbolizer_module_name(module->mapped.module),
-        .build_id = module->build_id,
-        .offset = offset,
-        .throttled = entry->throttled,
-    };
-    return profile_add_function(catalog->profile, &function);
+    return add_function(catalog, module, offset, symbol, entry->throttled);
 }
 
 uint32_t catalog_function(struct catalog *catalog, uint32_t number) {
@@ -136,6 +145,34 @@ uint32_t catalog_function(struct catalog *catalog, uint32_t number) {
     uint32_t *id = &catalog->ids[number - 1];
     if (*id == NO_FUNCTION) *id = name_function(catalog, entry);
     return *id;
+}
+
+uint32_t catalog_function_at(struct catalog *catalog, uint32_t module_number, uint64_t offset) {
+    const struct module *module = numbered(catalog, catalog->modules, module_number);
+    if (!module) return NO_FUNCTION;
+    struct symbolizer_module *code = module->mapped.module;
+    offset = symbolizer_original(code, offset);
+    // Reading a system library's DWARF takes longer than a short run does.
+    const struct symbol *symbol =
+        module->has_hooks ? symbolizer_lookup(code, offset) : symbolizer_lookup_name(code, offset);
+    return add_function(catalog, module, offset, symbol, false);
+}
+
+struct symbolizer_module *catalog_module(struct catalog *catalog, uint32_t number) {
+    const struct module *module = numbered(catalog, catalog->modules, number);
+    return module ? module->mapped.module : NULL;
+}
+
+const struct symbol *catalog_symbol(struct catalog *catalog, uint32_t function) {
+    const struct record_function *entry = numbered(catalog, catalog->functions, function);
+    const struct module *module = entry ? numbered(catalog, catalog->modules, entry->module) : NULL;
+    if (!module) return NULL;
+    return module->has_hooks ? symbolizer_lookup(module->mapped.module, entry->offset)
+                             : symbolizer_lookup_name(module->mapped.module, entry->offset);
+}
+
+struct callers *catalog_callers(struct catalog *catalog) {
+    return catalog->callers;
 }
 
 GArray *catalog_originals(struct catalog *catalog) {
@@ -212,6 +249,7 @@ struct edge catalog_edge(struct catalog *catalog, uint32_t number) {
     struct record_edge *entry = numbered(catalog, catalog->edges, number);
     if (!entry) return edge;
     if (entry->caller) edge.caller = catalog_function(catalog, entry->caller);
+    if (catalog->callers) edge.caller = callers_find(catalog->callers, number);
     edge.callee = catalog_function(catalog, entry->callee);
     if (entry->saved_stack && !*profile_via(catalog->profile, edge.caller, edge.callee)) {
         g_autofree char *via = describe_via(catalog, entry->saved_stack);
@@ -242,6 +280,7 @@ static void warn_of_folding(struct catalog *catalog, const struct module *module
 }
 
 void catalog_warn(struct catalog *catalog) {
+    if (catalog->callers) callers_warn(catalog->callers, catalog->profile);
     for (guint i = 0; i < catalog->modules->len; i++) {
         const struct module *module = &g_array_index(catalog->modules, struct module, i);
         warn_of_folding(catalog, module);

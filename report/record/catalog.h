@@ -21,6 +21,16 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Catalog, catalog_free)
 // The profile's id. A number that the record lacks marks it as damaged, and gives NO_FUNCTION.
 uint32_t catalog_function(struct catalog *catalog, uint32_t number);
 
+// The same for the function that starts at `offset` in a module, whether or not it has hooks.
+uint32_t catalog_function_at(struct catalog *catalog, uint32_t module, uint64_t offset);
+
+// These two give NULL, and mark the record as damaged, for a number that it lacks.
+struct symbolizer_module *catalog_module(struct catalog *catalog, uint32_t number);
+const struct symbol *catalog_symbol(struct catalog *catalog, uint32_t function);
+
+// NULL unless the record is of a run under --fast. See callers.h.
+struct callers *catalog_callers(struct catalog *catalog);
+
 // A new array that has, at each function's number, the lowest number (uint32_t) of those that share
 // its row because they are clones. NULL if no two do.
 GArray *catalog_originals(struct catalog *catalog);

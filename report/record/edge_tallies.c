@@ -91,6 +91,14 @@ static void estimate_overhead(struct edge *edge, const struct function_sums *cal
         edge->overhead_ns = ns < (double)edge->worktime_ns ? (uint64_t)ns : edge->worktime_ns;
 }
 
+// Hooks that only count cannot tell recursion, or their own cost. The times come from samples.
+static void leave_only_ncalls(GArray *edges) {
+    for (guint i = 0; i < edges->len; i++) {
+        struct edge *edge = &g_array_index(edges, struct edge, i);
+        edge->ccalls = edge->primitive_calls = edge->overhead_ns = NOT_MEASURED;
+    }
+}
+
 GArray *tallies_to_edges(const GArray *tallies, struct catalog *catalog,
                          const struct timebase *timebase, uint64_t *evened_out) {
     GArray *edges = g_array_sized_new(FALSE, FALSE, sizeof(struct edge), tallies->len);
@@ -104,6 +112,10 @@ GArray *tallies_to_edges(const GArray *tallies, struct catalog *catalog,
         if (edge.callee != NO_FUNCTION) g_array_append_val(edges, edge);
     }
     edges_combine(edges);
+    if (timebase->header->clock == RECORD_CLOCK_FAST) {
+        leave_only_ncalls(edges);
+        return edges;
+    }
     g_autoptr(GHashTable) sums = sum_by_function(edges);
     for (guint i = 0; i < edges->len; i++) {
         struct edge *edge = &g_array_index(edges, struct edge, i);

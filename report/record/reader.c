@@ -133,6 +133,7 @@ static void add_tallies(struct reading *reading, const struct snapshot *snapshot
     g_autoptr(GArray) edges =
         tallies_to_edges(tallies, reading->catalog, &reading->timebase, evened_out);
     g_array_append_vals(thread->edges, edges->data, edges->len);
+    if (reading->file->header->clock == RECORD_CLOCK_FAST) return;  // its hooks know no paths
     tallies_to_paths(snapshot->paths, edges, reading->file, reading->catalog, &reading->timebase,
                      thread->paths, evened_out);
     reading->profile->run.repairs += snapshot->thread.repairs;

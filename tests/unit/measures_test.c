@@ -133,7 +133,7 @@ START_TEST(a_clock_that_can_do_nothing_blanks_the_measures_with_needs) {
 
 START_TEST(each_clock_is_found_by_its_option_and_from_its_records) {
     for (const struct clock *clock = clocks; clock->option; clock++) {
-        ck_assert_ptr_eq(clock_for_option(clock->option), clock);
+        ck_assert_ptr_eq(clock_for_option(clock->option), clock->hooks_only_count ? NULL : clock);
         ck_assert_ptr_eq(clock_in_record(clock->in_record), clock);
         ck_assert_uint_eq(clock_named(clock->name)->abilities, clock->abilities);
     }
