@@ -95,7 +95,7 @@ static const struct {
     {"callprof report --by ", "process rank section thread\n"},
     {"callprof report --sort ", "cumtime func ncalls tottime\n"},
     {"callprof report --decimal-comma fo", "folder\n"},
-    {"callprof diff --metric ", "ccalls cumtime ncalls tottime\n"},
+    {"callprof diff --metric ", "blocked ccalls cumtime ncalls preempted tottime worktime\n"},
 };
 
 START_TEST(completion_follows_the_context) {
