@@ -22,6 +22,7 @@ char *figure_time(uint64_t time_ns) {
 }
 
 char *figure_count(uint64_t count) {
+    if (count == UINT64_MAX) return g_strdup("-");
     if (count < 100000) return g_strdup_printf("%" PRIu64, count);
     return three_digits(count, (const char *const[]){"", "k", "M", "G", "T", NULL});
 }

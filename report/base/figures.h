@@ -6,7 +6,7 @@
 #include <stdint.h>
 
 // Three digits and a unit: `17 ns`, `1.20 us`, `262 ms`, `2.41 s`.
-// This and figure_share give `-` for UINT64_MAX, which stands for what was not measured.
+// This, figure_count and figure_share give `-` for UINT64_MAX, which stands for "not measured".
 char *figure_time(uint64_t time_ns);
 
 // Exact up to 99999, then three digits: `250k`, `12.5M`.

@@ -9,7 +9,10 @@
 #include "report/commands/message.h"
 #include "report/commands/options.h"
 #include "report/model/clocks.h"
+#include "report/model/doubts.h"
+#include "report/model/hiding.h"
 #include "report/model/match.h"
+#include "report/model/uncounted.h"
 #include "report/model/untimed.h"
 #include "report/tuning/exclusions.h"
 
@@ -144,7 +147,8 @@ static void warn_of_weak_evidence(const struct profile *profile) {
     const struct run *run = &profile->run;
     message_warnings(profile);
     if (run->only) message("warning: this profile holds only the functions named by --only");
-    if (clock_named(run->clock)->is_sampled && run->samples < FEWEST_TRUSTED_SAMPLES) {
+    bool is_sampled = clock_named(run->clock)->is_sampled || run_is_fast(run);
+    if (is_sampled && run->samples < FEWEST_TRUSTED_SAMPLES) {
         message("warning: with so few samples, long functions may pass for short ones");
     }
 }
@@ -163,12 +167,25 @@ static void add_if_absent(struct profile *profile, const char *func) {
     profile_add_function(profile, &(struct function){.func = func, .signature = func});
 }
 
+// Functions without hooks cost nothing, and their time is the work of their callers. False if
+// there are no others.
+static bool keep_hooked_functions(struct profile *profile) {
+    g_autoptr(Table) table = table_new(profile, (struct scope){.kind = SCOPE_ALL});
+    profile_zero_unmeasured_times(profile);
+    profile_hide_uncounted(profile);
+    profile_zero_uncounted(profile);
+    return is_measured(table->ncalls);
+}
+
 // The flags that the profile at `paths` adds, or NULL if it cannot be read.
 static char *tune(const char *const *paths, GStrv kept, bool can_exclude, GError **error) {
     g_autoptr(Profile) profile =
         inputs_load_and_finish(paths, (struct input_options){0}, false, error);
     if (!profile) return NULL;
-    profile_zero_unmeasured_times(profile);
+    if (!keep_hooked_functions(profile)) {
+        message("this profile counted no calls, so there is nothing to leave out yet");
+        return g_strdup("");
+    }
     warn_of_weak_evidence(profile);
     for (GStrv func = kept; func && *func; func++) {
         g_autofree char *typed = *func;

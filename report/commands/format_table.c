@@ -6,6 +6,7 @@
 #include "report/exports/graph.h"
 #include "report/exports/stacks.h"
 #include "report/folder/folder.h"
+#include "report/formats/by_line.h"
 #include "report/html/html.h"
 
 // What each kind of export cannot honour.
@@ -20,11 +21,16 @@ static const struct format formats[] = {
     {.command = FOR_REPORT,
      .name = "text",
      .write = text_write,
+     .write_lines = by_line_write_text,
      .is_styled = true,
      .fits_screen = true,
      .shows_warnings = true,
      .one_section = true},
-    {.command = FOR_REPORT, .name = "csv", .write = csv_write, .one_section = true},
+    {.command = FOR_REPORT,
+     .name = "csv",
+     .write = csv_write,
+     .write_lines = by_line_write_csv,
+     .one_section = true},
     {.command = FOR_REPORT,
      .name = "timers",
      .write = timers_write,

@@ -36,7 +36,8 @@ struct format {
     bool is_styled;    // it cleans its own text, and gives a terminal colours and its width
 
     // For `callprof report` alone.
-    bool needs_paths;  // otherwise call paths are not even loaded
+    report_writer *write_lines;  // in place of `write` under --lines; NULL if it has no such form
+    bool needs_paths;            // otherwise call paths are not even loaded
     bool one_section;  // it shows the calls of no section but the view's, so no others are loaded
     bool holds_sections;   // beside the paths, so that --section only says where to start
     bool shows_warnings;   // otherwise the command prints them as messages

@@ -23,8 +23,8 @@ static bool is_hidden(GStrv texts, const struct function *function) {
     return false;
 }
 
-static bool check_shown(GStrv texts, const char *const *funcs, const struct profile *profile,
-                        GError **error) {
+static bool check_shown(GStrv texts, const char *const *funcs, const char *parts,
+                        const struct profile *profile, GError **error) {
     for (; funcs && *funcs; funcs++) {
         g_autofree char *func = text_make_valid(*funcs);
         bool is_shown = false;
@@ -33,16 +33,16 @@ static bool check_shown(GStrv texts, const char *const *funcs, const struct prof
             is_shown = func_matches(func, function->func, function->signature) &&
                        !is_hidden(texts, function);
         }
-        if (!is_shown)
-            return fail(error, "--hide hides '%s', so it has no callers or callees", func);
+        if (!is_shown) return fail(error, "--hide hides '%s', so it has no %s", func, parts);
     }
     return true;
 }
 
 bool hide_option_check_view(GStrv texts, const struct view *view, const struct profile *profile,
                             GError **error) {
-    return !texts || (check_shown(texts, view->callers_of, profile, error) &&
-                      check_shown(texts, view->callees_of, profile, error));
+    return !texts || (check_shown(texts, view->callers_of, "callers or callees", profile, error) &&
+                      check_shown(texts, view->callees_of, "callers or callees", profile, error) &&
+                      check_shown(texts, view->lines_of, "lines", profile, error));
 }
 
 static bool matches_any(const char *text, struct profile *const *profiles, size_t count) {
@@ -69,6 +69,7 @@ void hide_option_apply(GStrv texts, struct profile *const *profiles, size_t coun
     }
     if (is_exact) return;
     message(
-        "where call paths were not kept, as in sections, --hide shares a hidden function's "
+        "where call paths were not kept, as in sections, or have no counts, as under --fast, "
+        "--hide shares a hidden function's "
         "callees among its callers by time, which is an estimate");
 }

@@ -29,6 +29,7 @@ static const struct usage usage = {
     .examples =
         "  callprof report prof --sort tottime --top 20\n"
         "  callprof report prof --callers lexer::get\n"
+        "  callprof report prof --lines lexer::get\n"
         "  callprof report prof --by thread --match parse\n"
         "  callprof report prof --hide std:: --hide libz\n"
         "  callprof report prof --by section --format csv -o sections.csv\n"
@@ -40,7 +41,7 @@ static const struct usage usage = {
 
 // The command line as it was typed; what was not given is NULL.
 struct arguments {
-    GStrv paths, callers, callees, hide;
+    GStrv paths, callers, callees, lines, hide;
     char *format, *output, *sort, *top, *match, *by, *section, *pid, *window;
     gboolean decimal_comma;
 };
@@ -49,6 +50,7 @@ static void arguments_clear(struct arguments *arguments) {
     g_strfreev(arguments->paths);
     g_strfreev(arguments->callers);
     g_strfreev(arguments->callees);
+    g_strfreev(arguments->lines);
     g_strfreev(arguments->hide);
     g_free(arguments->format);
     g_free(arguments->output);
@@ -81,6 +83,8 @@ static void parse_arguments(struct arguments *given, int argc, char **argv) {
          "Show what calls FUNC; can be repeated", "FUNC"},
         {"callees", 0, 0, G_OPTION_ARG_STRING_ARRAY, &given->callees,
          "Show what FUNC calls; can be repeated", "FUNC"},
+        {"lines", 0, 0, G_OPTION_ARG_STRING_ARRAY, &given->lines,
+         "Show FUNC's self time by line, after run --fast", "FUNC"},
         {"by", 0, 0, G_OPTION_ARG_STRING, &given->by,
          "By thread, process or section; or compare by rank", "PART"},
         {"section", 0, 0, G_OPTION_ARG_STRING, &given->section, "Only this section", "NAME"},
@@ -132,6 +136,7 @@ static bool choose_view(const struct arguments *given, struct view *view, GError
     view->match = given->match;
     view->callers_of = (const char *const *)given->callers;
     view->callees_of = (const char *const *)given->callees;
+    view->lines_of = (const char *const *)given->lines;
     return (!given->sort || sort_column_parse(given->sort, &view->sort, error)) &&
            (!given->top || option_count("--top", given->top, &view->top, error)) &&
            hide_option_check(given->hide, error) && choose_parts(given, view, error);
@@ -183,10 +188,28 @@ static bool check_options(const struct arguments *given, const struct format *fo
     return true;
 }
 
+static bool check_lines(const struct arguments *given, const struct format *format,
+                        GError **error) {
+    if (!given->lines) return true;
+    if (!format->write_lines) {
+        return fail(error,
+                    "--lines does not apply to --format %s; leave it out, or use --format csv",
+                    format->name);
+    }
+    if (given->by || given->section) {
+        return fail(error, "lines are summed over the whole run, so --lines cannot take %s",
+                    given->by ? "--by" : "--section");
+    }
+    return !(given->sort || given->match || given->callers || given->callees) ||
+           fail(error,
+                "--lines has a table of its own; leave out --sort, --match, --callers and "
+                "--callees");
+}
+
 static bool check_format(const struct arguments *given, const struct format *format,
                          GError **error) {
     if (given->output && !*given->output) return fail(error, "-o needs a name");
-    if (!check_options(given, format, error)) return false;
+    if (!check_options(given, format, error) || !check_lines(given, format, error)) return false;
     bool by_section = given->by && g_ascii_strcasecmp(given->by, "section") == 0;
     if ((given->section || by_section) && format->needs_paths && !format->holds_sections) {
         return fail(error, "--format %s needs call paths, which sections do not keep",
@@ -216,7 +239,7 @@ static bool write_stream(const struct arguments *given, const struct format *for
         report->view.top = destination_usual_rows(file);
     }
     FILE *out = format_stream(format, file->stream);
-    bool written = format->write(out, report, error);
+    bool written = (given->lines ? format->write_lines : format->write)(out, report, error);
     terminal_filter_close(out, file->stream);
     return written && output_file_commit(file, error);
 }
@@ -241,7 +264,7 @@ static bool check_funcs(const struct view *view, const struct profile *profile,
                         struct subject subject, GError **error) {
     if (!subject.window_ns) return view_check_funcs(view, profile, error);
     if (!view_check_funcs(view, profile, NULL)) {
-        message("a function that --callers or --callees names did not run in the window");
+        message("a function that --callers, --callees or --lines names did not run in the window");
     }
     return true;
 }
@@ -260,7 +283,8 @@ static bool make_report(const struct arguments *given, const struct format *form
                                      ? running_load((int32_t)subject.pid, subject.window_ns, error)
                                      : inputs_load_and_finish((const char *const *)given->paths,
                                                               options, given->decimal_comma, error);
-    if (!profile || !check_funcs(&view, profile, subject, error)) return false;
+    if (!profile || (given->lines && !view_check_lines(profile, error))) return false;
+    if (!check_funcs(&view, profile, subject, error)) return false;
     if (format->needs_times) profile_zero_unmeasured_times(profile);
     if (given->section && !view_select_section(&view, profile, given->section, error)) return false;
     if (by_section && !view_check_sections(profile, error)) return false;

@@ -42,6 +42,7 @@ static void check_matching(GPtrArray *sentences, const GArray *changes) {
     bool any_pooled = false;
     for (guint i = 0; i < changes->len; i++) {
         const struct change *change = &g_array_index(changes, struct change, i);
+        if (*change_status(change) && change_is_uncounted(change)) continue;
         matched += !*change_status(change);
         present[OLD] += change->sides[OLD].functions > 0;
         present[NEW] += change->sides[NEW].functions > 0;

@@ -36,6 +36,14 @@ uint64_t change_size(const struct change *change, enum measure metric) {
     return MAX(old, new) - MIN(old, new);
 }
 
+bool change_is_uncounted(const struct change *change) {
+    for (enum side side = OLD; side < SIDES; side++) {
+        const struct amounts *amounts = &change->sides[side];
+        if (amounts->functions > 0 && is_measured(amounts->of[MEASURE_NCALLS])) return false;
+    }
+    return true;
+}
+
 const char *change_status(const struct change *change) {
     if (change->sides[OLD].functions == 0) return "new";
     return change->sides[NEW].functions == 0 ? "vanished" : "";

@@ -27,6 +27,10 @@ struct change {
 // How far apart the two sides are, whichever is larger; NOT_MEASURED if either is.
 uint64_t change_size(const struct change *change, enum measure metric);
 
+// Whether no profile that has the function counted its calls. Only samples then show that it ran,
+// so it can be new or vanish by chance.
+bool change_is_uncounted(const struct change *change);
+
 // "new", "vanished", or the empty text for a function of both profiles.
 const char *change_status(const struct change *change);
 

@@ -42,7 +42,8 @@ static void add_member(struct change *change, const struct member *member,
                        const struct side_index *index) {
     const struct row *row = member->row;
     struct amounts *amounts = &change->sides[member->side];
-    amounts->functions++;
+    // A sum of calls that starts from 0 would be 0 even if none was counted.
+    if (amounts->functions++ == 0) amounts->of[MEASURE_NCALLS] = NOT_MEASURED;
     amounts->throttled |= profile_function(index->profile, row->function)->throttled;
     for (const struct edge *edge = row->callers; edge < row->callers + row->caller_count; edge++) {
         // One variant of a destructor that calls another is recursion, once they are one row.
@@ -74,6 +75,8 @@ static void sum_whole(struct difference *difference, enum side side) {
     struct amounts *whole = &difference->whole.sides[side];
     for (guint i = 0; i < difference->changes->len; i++) {
         const struct amounts *amounts = &difference_change(difference, i)->sides[side];
+        if (amounts->functions == 0) continue;
+        if (whole->functions == 0) whole->of[MEASURE_NCALLS] = NOT_MEASURED;
         for (enum measure each = 0; each < MEASURES; each++) {
             whole->of[each] = measure_combine(each, whole->of[each], amounts->of[each]);
         }

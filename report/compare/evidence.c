@@ -23,6 +23,10 @@ static bool check_side(const struct difference *difference, enum side side, GErr
         return fail(error, NO_VERDICT "the %s profile has a warning that doubts its times",
                     side_name(side));
     }
+    if (metric->is_time && run_is_too_short(&profile->run)) {
+        return fail(error, NO_VERDICT "the %s run is too short, with too few samples",
+                    side_name(side));
+    }
     if (difference->whole.sides[side].functions == 0) {
         return fail(error, "--fail-above has nothing to judge: the %s profile has no calls",
                     side_name(side));

@@ -3,6 +3,7 @@
 
 #include "report/exports/exports.h"
 #include "report/exports/labels.h"
+#include "report/model/lines.h"
 
 #define UNKNOWN "???"
 
@@ -11,6 +12,7 @@ struct callgrind {
     const struct profile *profile;
     GPtrArray *labels;
     GHashTable *objects, *files, *functions;  // from a name to its number
+    bool with_lines;  // the profile's lines are of the whole run, not of a section
 };
 
 // A name is spelled once, after its number. A bare name could itself be taken for a number.
@@ -26,13 +28,33 @@ static void put_name(FILE *out, const char *key, GHashTable *numbers, const char
     fprintf(out, "%s=(%u) %s\n", key, number, printable);
 }
 
+// Writes the lines of the function's own file, or else those that were inlined from others. Returns
+// the time that they leave of `tottime_ns`.
+static uint64_t put_lines(const struct callgrind *file, uint32_t id, bool inlined,
+                          uint64_t tottime_ns) {
+    const char *own_file = profile_function(file->profile, id)->file, *current = own_file;
+    struct line_range range = profile_lines_of(file->profile, id);
+    for (guint i = 0; file->with_lines && i < range.count; i++) {
+        const struct source_line *line = &range.lines[i];
+        if (line->line == 0 || g_str_equal(line->file, own_file) == inlined) continue;
+        if (inlined && line->file != current) put_name(file->out, "fi", file->files, line->file);
+        if (inlined) current = line->file;
+        uint64_t time_ns = MIN(line->tottime_ns, tottime_ns);
+        fprintf(file->out, "%u %" PRIu64 "\n", line->line, time_ns);
+        tottime_ns -= time_ns;
+    }
+    if (current != own_file) put_name(file->out, "fe", file->files, own_file);
+    return tottime_ns;
+}
+
 static void put_function(const struct callgrind *file, uint32_t id, uint64_t tottime_ns) {
     const struct function *function = profile_function(file->profile, id);
     putc('\n', file->out);
     put_name(file->out, "ob", file->objects, function->module);
     put_name(file->out, "fl", file->files, function->file);
     put_name(file->out, "fn", file->functions, file->labels->pdata[id]);
-    fprintf(file->out, "%u %" PRIu64 "\n", function->line, tottime_ns);
+    uint64_t rest_ns = put_lines(file, id, true, put_lines(file, id, false, tottime_ns));
+    fprintf(file->out, "%u %" PRIu64 "\n", function->line, rest_ns);
 }
 
 static void put_call(const struct callgrind *file, const struct edge *edge) {
@@ -45,8 +67,9 @@ static void put_call(const struct callgrind *file, const struct edge *edge) {
     }
     put_name(file->out, "cfn", file->functions, file->labels->pdata[edge->callee]);
     // After `calls=0`, readers take the cost for the caller's own. So a call that was already open,
-    // at a fork or at the start of a section, counts as one.
-    fprintf(file->out, "calls=%" PRIu64 " %u\n", MAX(edge->ncalls, 1), callee->line);
+    // at a fork or at the start of a section, counts as one. So do calls that nothing counted.
+    fprintf(file->out, "calls=%" PRIu64 " %u\n", MAX(amount_or_zero(edge->ncalls), 1),
+            callee->line);
     // Readers sum a function's incoming calls, which must therefore leave out the recursive ones.
     fprintf(file->out, "%u %" PRIu64 "\n", caller->line, edge->primitive_ns);
 }
@@ -60,11 +83,14 @@ static void put_header(FILE *out, const struct table *table) {
             "creator: callprof " CALLPROF_VERSION
             "\n"
             "cmd: %s\n"
+            "%s"
             "positions: line\n"
             "event: ns : Nanoseconds (%s clock)\n"
             "events: ns\n"
             "summary: %" PRIu64 "\n",
-            command, clock, table->tottime_ns);
+            command,
+            table->uncounted_rows ? "desc: Calls: those that were not counted stand as 1\n" : "",
+            clock, table->tottime_ns);
 }
 
 static int compare_callers(const void *left, const void *right) {
@@ -94,7 +120,8 @@ bool callgrind_write(FILE *out, const struct report *report, G_GNUC_UNUSED GErro
     g_autoptr(GHashTable) files = g_hash_table_new(g_str_hash, g_str_equal);
     g_autoptr(GHashTable) functions = g_hash_table_new(g_str_hash, g_str_equal);
     put_header(out, table);
-    put_functions(&(struct callgrind){out, report->profile, labels, objects, files, functions},
+    put_functions(&(struct callgrind){out, report->profile, labels, objects, files, functions,
+                                      table->scope.kind == SCOPE_ALL},
                   table);
     return true;
 }

@@ -8,6 +8,7 @@
 #include "report/exports/exports.h"
 #include "report/exports/graph.h"
 #include "report/exports/labels.h"
+#include "report/formats/sample_notes.h"
 
 enum { NAME_WIDTH = 44, TITLE_WIDTH = 100, TOOLTIP_WIDTH = 500, THICKEST_EDGE = 6 };
 
@@ -43,7 +44,7 @@ static void put_title(FILE *out, const struct graph *graph) {
                             ? profile_section(table->profile, table->scope.index)->name
                             : table->profile->run.command);
     g_autofree char *time = figure_time(table->tottime_ns);
-    g_autofree char *calls = figure_counted(table->ncalls, "call", "calls");
+    g_autofree char *calls = describe_total_calls(table);
     fputs("  label=\"", out);
     put_escaped(out, subject, TITLE_WIDTH);
     fprintf(out, "\\n%s, %s; functions shown: %u of %u\";\n", time, calls, graph->nodes->len,
@@ -56,6 +57,12 @@ static void put_time(FILE *out, const char *name, uint64_t time_ns, const struct
     fprintf(out, "\\n%s %s (%s%%)", name, time, share);
 }
 
+static void put_calls(FILE *out, const char *line_break, uint64_t ncalls) {
+    if (!is_measured(ncalls)) return;
+    g_autofree char *calls = figure_counted(ncalls, "call", "calls");
+    fprintf(out, "%s%s", line_break, calls);
+}
+
 static void put_node(FILE *out, const struct table *table, const struct graph_node *node,
                      const char *label) {
     const struct row *row = &node->row;
@@ -63,24 +70,26 @@ static void put_node(FILE *out, const struct table *table, const struct graph_no
     put_escaped(out, without_outer_scopes(label), NAME_WIDTH);
     put_time(out, "total", row->cumtime_ns, table);
     put_time(out, "self", row->tottime_ns, table);
-    g_autofree char *calls = figure_counted(row->ncalls, "call", "calls");
+    put_calls(out, "\\n", row->ncalls);
     const char *note = row_note(table->profile, row);
-    fprintf(out, "\\n%s%s%s\", tooltip=\"", calls, *note ? ", " : "", note);
+    fprintf(out, "%s%s\", tooltip=\"", *note ? ", " : "", note);
     put_escaped(out, label, TOOLTIP_WIDTH);
     // From white to orange, as self time grows.
     unsigned heat = emphasis(row->tottime_ns, table->tottime_ns, UINT8_MAX);
     fprintf(out, "\", fillcolor=\"#ff%02x%02x\"%s", UINT8_MAX - heat * 3 / 5, UINT8_MAX - heat,
             node->chosen ? "" : ", color=gray60, fontcolor=gray40");
-    fprintf(out, ", ncalls=%" PRIu64 ", tottime_ns=%" PRIu64 ", cumtime_ns=%" PRIu64 "];\n",
-            row->ncalls, row->tottime_ns, row->cumtime_ns);
+    if (is_measured(row->ncalls)) fprintf(out, ", ncalls=%" PRIu64, row->ncalls);
+    fprintf(out, ", tottime_ns=%" PRIu64 ", cumtime_ns=%" PRIu64 "];\n", row->tottime_ns,
+            row->cumtime_ns);
 }
 
 static void put_edge(FILE *out, const struct table *table, const struct graph_edge *link) {
     const struct edge *edge = &link->edge;
     g_autofree char *time = figure_time(edge->cumtime_ns);
-    g_autofree char *calls = figure_counted(edge->ncalls, "call", "calls");
-    fprintf(out, "  f%u -> f%u [label=\" %s\\n %s\", penwidth=%u%s];\n", edge->caller, edge->callee,
-            time, calls, MAX(emphasis(edge->cumtime_ns, table->tottime_ns, THICKEST_EDGE), 1),
+    fprintf(out, "  f%u -> f%u [label=\" %s", edge->caller, edge->callee, time);
+    put_calls(out, "\\n ", edge->ncalls);
+    fprintf(out, "\", penwidth=%u%s];\n",
+            MAX(emphasis(edge->cumtime_ns, table->tottime_ns, THICKEST_EDGE), 1),
             link->indirect ? ", style=dashed" : "");
 }
 

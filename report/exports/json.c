@@ -23,6 +23,10 @@ static json_t *count(uint64_t number) {
     return json_integer((json_int_t)MIN(number, INT64_MAX));
 }
 
+static json_t *count_or_null(uint64_t number) {
+    return is_measured(number) ? count(number) : json_null();
+}
+
 static json_t *seconds(uint64_t time_ns) {
     return json_real((double)time_ns / NS_PER_SECOND);
 }
@@ -96,7 +100,7 @@ static void put_array(const struct document *document, const char *key, element_
 // The format strings and their arguments stand pair by pair.
 // clang-format off
 static json_t *run_object(const struct run *run) {
-    return json_pack("{ss ss ss sb sb sI so so so so so}",
+    return json_pack("{ss ss ss sb sb sI so so so so so so so}",
         "command", run->command,
         "ending", run->ending,
         "clock", run->clock,
@@ -107,7 +111,9 @@ static json_t *run_object(const struct run *run) {
         "samples", count(run->samples),
         "dropped_samples", count(run->dropped_samples),
         "repairs", count(run->repairs),
-        "lost_calls", count(run->lost_calls));
+        "lost_calls", count(run->lost_calls),
+        "lost_samples", count_or_null(run->lost_samples),
+        "cut_stacks", count_or_null(run->cut_stacks));
 }
 
 static json_t *function_object(const struct document *document, const void *table, guint index) {

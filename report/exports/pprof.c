@@ -4,8 +4,10 @@
 #include "report/base/error.h"
 #include "report/exports/exports.h"
 #include "report/exports/labels.h"
+#include "report/exports/line_shares.h"
 #include "report/exports/stacks.h"
 #include "report/model/doubts.h"
+#include "report/model/lines.h"
 
 // The numbers of the fields, message by message.
 enum {
@@ -51,6 +53,7 @@ struct pprof {
     GString *pending;      // fields of the Profile that are not yet compressed
     GHashTable *strings;   // from a text to its index
     GHashTable *mappings;  // from a module's name and build-id to the id of its mapping
+    bool has_calls;        // every stack has a count
 };
 
 static void add_varint(GString *message, uint64_t value) {
@@ -115,7 +118,7 @@ static void put_sample_type(struct pprof *pprof, const char *name, const char *u
 
 static void put_facts(struct pprof *pprof) {
     const struct run *run = &pprof->profile->run;
-    put_sample_type(pprof, "calls", "count");
+    if (pprof->has_calls) put_sample_type(pprof, "calls", "count");
     put_sample_type(pprof, run->clock, "nanoseconds");  // the last is the one shown first
     add_number(pprof->pending, PROFILE_TIME, run->started * NS_PER_SECOND);
     add_number(pprof->pending, PROFILE_DURATION, run->wall_ns);
@@ -144,32 +147,62 @@ static guint mapping_id(struct pprof *pprof, const struct function *function) {
     return id;
 }
 
-// pprof's ids cannot be 0. A function and its one location share theirs.
+// pprof's ids cannot be 0. A function and its own location share theirs.
 static uint64_t pprof_id(uint32_t function) {
     return (uint64_t)function + 1;
 }
 
-static void put_function(struct pprof *pprof, uint32_t id, const char *label) {
-    const struct function *function = profile_function(pprof->profile, id);
+// The location of one of the profile's lines.
+static uint64_t line_id(const struct profile *profile, uint32_t line) {
+    return pprof_id(profile->functions->len) + line;
+}
+
+// A location has no file of its own, so a function gets an entry for each file that it has lines
+// in.
+static void put_entry(struct pprof *pprof, uint64_t id, const struct function *function,
+                      const char *label, const char *file) {
     GString *entry = g_string_new(NULL);
-    add_number(entry, FUNCTION_ID, pprof_id(id));
+    add_number(entry, FUNCTION_ID, id);
     add_text(pprof, entry, FUNCTION_NAME, label);
     // When the two names are equal, pprof strips the parameters and so merges overloads.
     if (!g_str_equal(label, function->linkage)) {
         add_text(pprof, entry, FUNCTION_SYSTEM_NAME, function->linkage);
     }
-    add_text(pprof, entry, FUNCTION_FILE, function->file);
-    add_number(entry, FUNCTION_LINE, function->line);
+    add_text(pprof, entry, FUNCTION_FILE, file);
+    if (g_str_equal(file, function->file)) add_number(entry, FUNCTION_LINE, function->line);
     put(pprof, PROFILE_FUNCTION, entry);
+}
 
+static void put_location(struct pprof *pprof, uint64_t id, const struct function *function,
+                         uint64_t entry_id, uint32_t number) {
     GString *line = g_string_new(NULL);
-    add_number(line, LINE_FUNCTION, pprof_id(id));
-    add_number(line, LINE_NUMBER, function->line);
+    add_number(line, LINE_FUNCTION, entry_id);
+    add_number(line, LINE_NUMBER, number);
     GString *location = g_string_new(NULL);
-    add_number(location, LOCATION_ID, pprof_id(id));
+    add_number(location, LOCATION_ID, id);
     add_number(location, LOCATION_MAPPING, mapping_id(pprof, function));
     add_bytes(location, LOCATION_LINE, line);
     put(pprof, PROFILE_LOCATION, location);
+}
+
+static void put_function(struct pprof *pprof, uint32_t id, const char *label) {
+    const struct profile *profile = pprof->profile;
+    const struct function *function = profile_function(profile, id);
+    put_entry(pprof, pprof_id(id), function, label, function->file);
+    put_location(pprof, pprof_id(id), function, pprof_id(id), function->line);
+    struct line_range range = profile_lines_of(profile, id);
+    uint64_t entry_id = 0;
+    for (guint i = 0; i < range.count; i++) {
+        const struct source_line *line = &range.lines[i];
+        uint64_t location_id = line_id(profile, (uint32_t)(line - profile_line(profile, 0)));
+        if (!*line->file || g_str_equal(line->file, function->file)) {
+            entry_id = pprof_id(id);
+        } else if (i == 0 || line->file != line[-1].file) {
+            entry_id = location_id;
+            put_entry(pprof, entry_id, function, label, line->file);
+        }
+        put_location(pprof, location_id, function, entry_id, line->line);
+    }
 }
 
 static void put_functions(struct pprof *pprof) {
@@ -189,15 +222,18 @@ static void add_label(struct pprof *pprof, GString *sample, const char *key, con
     add_bytes(sample, SAMPLE_LABEL, label);
 }
 
-static void put_sample(struct pprof *pprof, const struct stack *stack) {
+static void put_sample(struct pprof *pprof, const struct stack *stack, struct line_share share,
+                       uint64_t ncalls) {
     GString *locations = g_string_new(NULL);
-    for (const struct stack *frame = stack; frame; frame = frame->parent) {
+    add_varint(locations, share.line == NO_LINE ? pprof_id(stack->function)
+                                                : line_id(pprof->profile, share.line));
+    for (const struct stack *frame = stack->parent; frame; frame = frame->parent) {
         add_varint(locations, pprof_id(frame->function));
     }
     GString *sample = g_string_new(NULL);
     add_bytes(sample, SAMPLE_LOCATIONS, locations);
-    add_number(sample, SAMPLE_VALUE, stack->ncalls);
-    add_number(sample, SAMPLE_VALUE, stack->tottime_ns);
+    if (pprof->has_calls) add_number(sample, SAMPLE_VALUE, ncalls);
+    add_number(sample, SAMPLE_VALUE, share.time_ns);
     uint32_t process_index = profile_thread(pprof->profile, stack->part)->process;
     g_autofree char *thread = label_thread(pprof->profile, stack->part);
     g_autofree char *process = label_process(pprof->profile, process_index);
@@ -206,22 +242,40 @@ static void put_sample(struct pprof *pprof, const struct stack *stack) {
     put(pprof, PROFILE_SAMPLE, sample);
 }
 
+static void put_samples(struct pprof *pprof, const GPtrArray *stacks) {
+    g_autoptr(LineShares) dealer = line_shares_new(pprof->profile);
+    for (guint i = 0; i < stacks->len; i++) {
+        const struct stack *stack = stacks->pdata[i];
+        if (stack->tottime_ns == 0 && !(pprof->has_calls && stack->ncalls > 0)) continue;
+        const GArray *shares = line_shares_take(dealer, stack->function, stack->tottime_ns);
+        for (guint j = 0; j < shares->len; j++) {
+            put_sample(pprof, stack, g_array_index(shares, struct line_share, j),
+                       j == 0 ? stack->ncalls : 0);
+        }
+    }
+}
+
+static bool are_counted(const GPtrArray *stacks) {
+    for (guint i = 0; i < stacks->len; i++) {
+        if (!is_measured(((const struct stack *)stacks->pdata[i])->ncalls)) return false;
+    }
+    return true;
+}
+
 bool pprof_write(FILE *out, const struct report *report, GError **error) {
     g_autoptr(GString) pending = g_string_new(NULL);
     g_autoptr(GHashTable) strings = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     g_autoptr(GHashTable) mappings = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    struct pprof pprof = {out, {0}, report->profile, pending, strings, mappings};
+    g_autoptr(GPtrArray) stacks = stacks_new(report->profile, &report->view, SCOPE_THREAD);
+    struct pprof pprof = {out,     {0},      report->profile,    pending,
+                          strings, mappings, are_counted(stacks)};
     int status = deflateInit2(&pprof.gzip, Z_DEFAULT_COMPRESSION, Z_DEFLATED, GZIP_WINDOW_BITS,
                               MAX_MEM_LEVEL, Z_DEFAULT_STRATEGY);
     if (status != Z_OK) return fail(error, "cannot compress: %s", zError(status));
     string_index(&pprof, "");  // must be the first
     put_facts(&pprof);
     put_functions(&pprof);
-    g_autoptr(GPtrArray) stacks = stacks_new(report->profile, &report->view, SCOPE_THREAD);
-    for (guint i = 0; i < stacks->len; i++) {
-        const struct stack *stack = stacks->pdata[i];
-        if (stack->ncalls || stack->tottime_ns) put_sample(&pprof, stack);
-    }
+    put_samples(&pprof, stacks);
     compress_pending(&pprof, Z_FINISH);
     deflateEnd(&pprof.gzip);
     return true;

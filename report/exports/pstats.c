@@ -69,11 +69,17 @@ static void put_key(const struct pstats *pstats, uint32_t id) {
     put_text(pstats->out, pstats->labels->pdata[id]);
 }
 
+// The format has no empty count. pstats shows no time per call for 0 calls, and says nothing of
+// recursion where its two counts are equal.
+static uint64_t outer_calls(uint64_t ncalls, uint64_t ccalls) {
+    return is_measured(ccalls) ? ccalls : amount_or_zero(ncalls);
+}
+
 static void put_caller(const struct pstats *pstats, const struct edge *edge) {
     put_key(pstats, edge->caller);
     put_head(pstats->out, MARSHAL_TUPLE, 4);
-    put_count(pstats->out, edge->ncalls);
-    put_count(pstats->out, edge->ccalls);
+    put_count(pstats->out, amount_or_zero(edge->ncalls));
+    put_count(pstats->out, outer_calls(edge->ncalls, edge->ccalls));
     put_seconds(pstats->out, edge->tottime_ns);
     put_seconds(pstats->out, edge->cumtime_ns);
 }
@@ -81,8 +87,8 @@ static void put_caller(const struct pstats *pstats, const struct edge *edge) {
 static void put_function(const struct pstats *pstats, const struct row *row) {
     put_key(pstats, row->function);
     put_head(pstats->out, MARSHAL_TUPLE, 5);
-    put_count(pstats->out, row->ccalls);
-    put_count(pstats->out, row->ncalls);
+    put_count(pstats->out, outer_calls(row->ncalls, row->ccalls));
+    put_count(pstats->out, amount_or_zero(row->ncalls));
     put_seconds(pstats->out, row->tottime_ns);
     put_seconds(pstats->out, row->cumtime_ns);
     putc(MARSHAL_DICT, pstats->out);

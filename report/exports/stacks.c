@@ -98,7 +98,7 @@ GPtrArray *stacks_new(const struct profile *profile, const struct view *view,
             find_or_add(&builder, part_of(profile, parts, entry->thread), parent, path->function);
         placements[i].stack = stack;
         if (!placements[i].selected) continue;
-        stack->ncalls += path->ncalls;
+        stack->ncalls = amount_add(stack->ncalls, path->ncalls);
         stack->tottime_ns += path->tottime_ns;
     }
     g_ptr_array_sort(builder.stacks, compare_parts);  // stable

@@ -15,7 +15,9 @@
 #include "report/folder/outdated.h"
 #include "report/folder/overlap.h"
 #include "report/folder/section_files.h"
+#include "report/formats/by_line.h"
 #include "report/formats/format.h"
+#include "report/model/doubts.h"
 #include "report/model/merge.h"
 #include "report/store/store.h"
 
@@ -236,6 +238,9 @@ static bool finish_update(struct update *update, const struct profile *profile, 
                           GError **error) {
     g_auto(GStrv) section_files = plan_sections(update, profile, error);
     if (profile->timers->len > 0) plan_extra(update, "timers", ".json", timers_write_json);
+    if (profile->lines->len > 0 || run_is_fast(&profile->run)) {
+        plan_extra(update, "lines", ".csv", by_line_write_csv);
+    }
     struct report report = {
         .profile = profile, .decimal_comma = decimal_comma, .section_files = section_files};
     if (!section_files || !stage(update, STORE_FILE_NAME, NULL, &report, error)) return false;

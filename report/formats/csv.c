@@ -85,7 +85,9 @@ static const char *list_callers(GString *list, const struct profile *profile,
         const char *name = profile_function(profile, edge->caller)->func;
         size_t length = utf8_prefix_length(name, LONGEST_CALLER);
         g_string_append_len(list, name, (gssize)length);
-        g_string_append(list, name[length] ? "... (" : " (");
+        if (name[length]) g_string_append(list, "...");
+        if (!is_measured(edge->ncalls)) continue;
+        g_string_append(list, " (");
         char digits[MOST_DIGITS];
         g_string_append_len(list, digits, (gssize)format_digits(digits, edge->ncalls));
         g_string_append_c(list, ')');

@@ -2,6 +2,18 @@
 #include "report/model/doubts.h"
 
 #include "report/base/figures.h"
+#include "report/model/clocks.h"
+
+// Two standard errors of a share of one half are then a tenth of the whole.
+enum { FEWEST_SAMPLES = 100 };
+
+bool run_is_fast(const struct run *run) {
+    return clock_named(run->clock)->hooks_only_count;
+}
+
+bool run_is_too_short(const struct run *run) {
+    return run_is_fast(run) && run->samples < FEWEST_SAMPLES;
+}
 
 static void free_message(void *warning) {
     g_free((char *)((struct warning *)warning)->message);

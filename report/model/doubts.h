@@ -15,4 +15,10 @@ static inline const struct warning *warning_at(const GArray *warnings, guint ind
 // leave out is no warning: see `throttle` and `only` in struct run.
 bool profile_doubts(const struct profile *profile, unsigned doubts);
 
+// Whether it was taken with --fast.
+bool run_is_fast(const struct run *run);
+
+// Whether --fast took so few samples that a function's share can be ten points off.
+bool run_is_too_short(const struct run *run);
+
 #endif

@@ -6,6 +6,8 @@
 #include "report/model/hiding_gains.h"
 #include "report/model/hiding_paths.h"
 #include "report/model/shares.h"
+#include "report/model/table.h"
+#include "report/model/uncounted.h"
 
 struct sharing {
     const struct hidden_set *hidden;
@@ -83,6 +85,19 @@ static void share_edge(struct sharing *sharing, struct edge edge, struct owners 
     }
 }
 
+// Paths without counts can only divide calls by time, unless there is nothing to divide.
+static bool have_one_owner(const GArray *edges, const struct hidden_set *hidden,
+                           struct owners *owners) {
+    for (guint i = 0; i < edges->len; i++) {
+        const struct edge *edge = &g_array_index(edges, struct edge, i);
+        if (hidden->has[edge->caller] && !hidden->has[edge->callee] &&
+            amount_or_zero(edge->ncalls) > 0 && owners_of(owners, edge->caller)->len > 1) {
+            return false;
+        }
+    }
+    return true;
+}
+
 // Replaces `edges` with all that `followed` holds. Returns whether that took no estimate.
 static bool share_rest(const struct hidden_set *hidden, const struct followed *followed,
                        GArray *edges) {
@@ -94,6 +109,7 @@ static bool share_rest(const struct hidden_set *hidden, const struct followed *f
     for (guint i = 0; i < rest->len; i++) {
         share_edge(&sharing, g_array_index(rest, struct edge, i), owners);
     }
+    if (edges_lack_stacks(edges)) sharing.is_exact &= have_one_owner(edges, hidden, owners);
     gains_add(sharing.placed, gains);
     g_array_append_vals(g_array_set_size(edges, 0), sharing.placed->data, sharing.placed->len);
     return sharing.is_exact;
@@ -106,7 +122,9 @@ static bool hide_in(GArray *edges, struct thread *thread, const struct hidden_se
     g_autoptr(GArray) leads = edges_new();
     struct followed followed = {placed, rest, leads};
     if (thread) hiding_follow_paths(thread, hidden, &followed);
+    g_autoptr(GHashTable) counted = edges_lack_stacks(edges) ? edges_counted_callees(edges) : NULL;
     bool is_exact = share_rest(hidden, &followed, edges);
+    if (counted) edges_blank_uncounted(edges, counted);
     if (thread) hiding_fold_paths(thread, hidden);
     return is_exact;
 }
@@ -121,13 +139,19 @@ static void drop_hidden_vias(struct profile *profile, const bool *hidden) {
     g_array_set_size(profile->vias, kept);
 }
 
-bool profile_hide(struct profile *profile, const char *const *texts) {
-    g_autofree bool *has = g_new0(bool, profile->functions->len + 1);
+static void drop_hidden_lines(GArray *lines, const bool *hidden) {
+    guint kept = 0;
+    for (guint i = 0; i < lines->len; i++) {
+        struct source_line line = g_array_index(lines, struct source_line, i);
+        if (!hidden[line.function]) g_array_index(lines, struct source_line, kept++) = line;
+    }
+    g_array_set_size(lines, kept);
+}
+
+// `has` is by function id, and has room for one more.
+static bool hide_functions(struct profile *profile, bool *has) {
     bool any = false;
     for (uint32_t id = 1; id < profile->functions->len; id++) {
-        for (const char *const *text = texts; *text && !has[id]; text++) {
-            has[id] = hiding_matches(*text, profile_function(profile, id));
-        }
         g_array_index(profile->functions, struct function, id).hidden = has[id];
         any |= has[id];
     }
@@ -146,5 +170,25 @@ bool profile_hide(struct profile *profile, const char *const *texts) {
         is_exact &= hide_in(profile_section(profile, i)->edges, NULL, &hidden);
     }
     drop_hidden_vias(profile, has);
+    drop_hidden_lines(profile->lines, has);
     return is_exact;
+}
+
+bool profile_hide(struct profile *profile, const char *const *texts) {
+    g_autofree bool *has = g_new0(bool, profile->functions->len + 1);
+    for (uint32_t id = 1; id < profile->functions->len; id++) {
+        for (const char *const *text = texts; *text && !has[id]; text++) {
+            has[id] = hiding_matches(*text, profile_function(profile, id));
+        }
+    }
+    return hide_functions(profile, has);
+}
+
+void profile_hide_uncounted(struct profile *profile) {
+    g_autofree bool *has = g_new0(bool, profile->functions->len + 1);
+    g_autoptr(Table) table = table_new(profile, (struct scope){.kind = SCOPE_ALL});
+    for (guint i = 0; i < table->rows->len; i++) {
+        has[table_row(table, i)->function] = !is_measured(table_row(table, i)->ncalls);
+    }
+    hide_functions(profile, has);
 }

@@ -18,4 +18,7 @@ bool hiding_matches(const char *text, const struct function *function);
 // had to be shared out among several callers by time.
 bool profile_hide(struct profile *profile, const char *const *texts);
 
+// The same for the functions that have no count, which leaves those that have hooks.
+void profile_hide_uncounted(struct profile *profile);
+
 #endif

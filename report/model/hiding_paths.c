@@ -141,6 +141,8 @@ static bool find_unexplained(const struct edge *edge, const GArray *group, struc
     *rest = (struct edge){edge->caller, edge->callee,
                           LEFT(, ncalls) LEFT(, ccalls) LEFT(, tottime_ns) LEFT(, cumtime_ns)
                               LEFT(, primitive_calls) LEFT(, primitive_ns) EACH_PATH_MEASURE(LEFT)};
+    // Paths without counts can explain no call, so the calls follow the time.
+    if (!is_measured(edge->ccalls)) rest->ncalls = 0;
     // Each path's time was rounded down.
     return measured_or_zero(rest->ncalls) > 0 ||
            measured_or_zero(rest->tottime_ns) > sum.path_count;
@@ -181,6 +183,8 @@ void hiding_follow_paths(const struct thread *thread, const struct hidden_set *h
         const GArray *group = g_hash_table_lookup(groups, pair_key(edge->caller, edge->callee));
         if (group) {
             divide_edge(edge, group, hidden, result);
+            // Calls that no sample saw can lie below any of a hidden function's paths.
+            if (!is_measured(edge->ccalls)) g_array_append_vals(result->leads, edge, 1);
         } else {
             g_array_append_vals(result->rest, edge, 1);
         }

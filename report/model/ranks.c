@@ -51,9 +51,13 @@ static void add_thread(struct tally *tallies, GArray *ids, const struct thread *
     for (guint i = 0; i < thread->edges->len; i++) {
         const struct edge *edge = &g_array_index(thread->edges, struct edge, i);
         struct tally *tally = &tallies[edge->callee];
-        if (!tally->is_listed) g_array_append_vals(ids, &edge->callee, 1);
-        tally->is_listed = true;
-        edge_add(&tally->sum, edge);
+        if (tally->is_listed) {
+            edge_add(&tally->sum, edge);
+        } else {
+            g_array_append_vals(ids, &edge->callee, 1);
+            tally->sum = *edge;
+            tally->is_listed = true;
+        }
     }
 }
 

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "report/base/error.h"
+#include "report/model/doubts.h"
 #include "report/model/match.h"
 
 static bool fail_unknown(GError **error, const char *kind, const char *name, GPtrArray *known) {
@@ -68,7 +69,17 @@ static bool check_funcs(const struct profile *profile, const char *const *patter
 
 bool view_check_funcs(const struct view *view, const struct profile *profile, GError **error) {
     return check_funcs(profile, view->callers_of, error) &&
-           check_funcs(profile, view->callees_of, error);
+           check_funcs(profile, view->callees_of, error) &&
+           check_funcs(profile, view->lines_of, error);
+}
+
+bool view_shows_lines_of(const struct view *view, const struct profile *profile, uint32_t id) {
+    return !view->lines_of || is_named_by_any(profile, id, view->lines_of);
+}
+
+bool view_check_lines(const struct profile *profile, GError **error) {
+    return profile->lines->len > 0 || run_is_fast(&profile->run) ||
+           fail(error, "the profile has no times by line; take one with `callprof run --fast`");
 }
 
 bool view_shows_edges(const struct view *view) {

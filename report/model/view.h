@@ -13,7 +13,7 @@ struct view {
     uint32_t top;       // at most this many rows in each table; 0 for all
     const char *match;  // only functions whose name holds this, in any letter case; may be NULL
     // FUNC patterns; each list ends with NULL, or is NULL.
-    const char *const *callers_of, *const *callees_of;
+    const char *const *callers_of, *const *callees_of, *const *lines_of;
 };
 
 // Fails, and says how to make some, if the profile has no sections.
@@ -28,6 +28,12 @@ bool view_check_funcs(const struct view *view, const struct profile *profile, GE
 
 // Whether the view asks for callers or callees, and not for function rows.
 bool view_shows_edges(const struct view *view);
+
+// True of every function if the view has no `lines_of`.
+bool view_shows_lines_of(const struct view *view, const struct profile *profile, uint32_t id);
+
+// Fails, and says how to get them, if the profile cannot have times by line.
+bool view_check_lines(const struct profile *profile, GError **error);
 
 uint32_t view_table_count(const struct view *view, const struct profile *profile);
 

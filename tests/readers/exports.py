@@ -31,8 +31,8 @@ ROUNDING_NS = int(os.environ.get("ROUNDING_NS", "0"))
 READER, PROFILE, *OPTIONS = sys.argv[1:]
 
 
-def run(*command: str) -> str:
-    result = subprocess.run(command, capture_output=True, check=False)
+def run(*command: str, folder: str = ".") -> str:
+    result = subprocess.run(command, capture_output=True, check=False, cwd=folder)
     if result.returncode or result.stderr:
         raise SystemExit(f"{command[0]} exited {result.returncode}: {result.stderr[:1000]}")
     return result.stdout.decode()
@@ -48,17 +48,22 @@ def nanoseconds(seconds: str | float | Decimal) -> int:
 
 
 def parse_figures(row: Row) -> dict[str, int]:
-    return {key: nanoseconds(row[key]) if key in TIMES else int(row[key]) for key in FIGURES}
+    """Empty counts become what formats have that cannot leave one empty."""
+    ncalls = int(row["ncalls"] or 0)
+    ccalls = ncalls if row["ccalls"] in ("", None) else int(row["ccalls"])
+    return {"ncalls": ncalls, "ccalls": ccalls} | {key: nanoseconds(row[key]) for key in TIMES}
 
 
 def parse_csv(text: str) -> list[Row]:
     rows = csv.DictReader(io.StringIO(text.removeprefix("\ufeff"), newline=""))
-    return [row | parse_figures(row) for row in rows]
+    return [row | parse_figures(row) | {"counted": bool(row["ncalls"])} for row in rows]
 
 
 SECTION = OPTIONS[:2] if OPTIONS[:1] == ["--section"] else []
 ROWS = parse_csv(run("callprof", "report", PROFILE, "--format", "csv", *SECTION))
 FUNC_COUNTS = Counter(row["func"] for row in ROWS)
+
+HAS_LINES = Path(PROFILE, "lines.csv").exists() and not OPTIONS
 
 
 def caller_rows() -> list[Row]:
@@ -109,6 +114,18 @@ def expect_edges(found: Iterable[Figures]) -> None:
     if not SECTION:
         rows = caller_rows()
         expect_all("callers", found, [tuple(row[key] for key in FIGURES) for row in rows])
+
+
+def expect_lines(found: Counter[tuple[str, int]]) -> None:
+    """`found` maps a file and a line to a time. First lines also hold the time on no line."""
+    wanted = Counter()
+    with Path(PROFILE, "lines.csv").open(encoding="utf-8-sig", newline="") as lines:
+        for row in csv.DictReader(lines):
+            wanted[row["file"], int(row["line"])] += nanoseconds(row["tottime"])
+    firsts = {(row["file"], int(row["line"])) for row in ROWS}
+    for (file, line), time in wanted.items():
+        if line and (file, line) not in firsts and Path(file).is_file():
+            expect(f"{file}:{line}", found[file, line], time)
 
 
 def total(column: str) -> int:
@@ -163,8 +180,11 @@ def read_snakeviz() -> None:
     expect_functions(drawn, "ncalls", *TIMES)
 
 
-def annotate(path: str, option: str) -> str:
-    return run("callgrind_annotate", "--threshold=100", "--auto=no", option, path)
+def annotate(path: str, *options: str) -> str:
+    """Inside the source tree, it would list a function twice that another file calls."""
+    Path("elsewhere").mkdir(exist_ok=True)
+    command = "callgrind_annotate", "--threshold=100", "--auto=no", *options, f"../{path}"
+    return run(*command, folder="elsewhere")
 
 
 def annotated_costs(path: str, inclusive: str) -> dict[str, Figures]:
@@ -173,15 +193,29 @@ def annotated_costs(path: str, inclusive: str) -> dict[str, Figures]:
     costs = {}
     for cost, place in lines:
         name = re.sub(r"^[^:]*:| \[[^][]*\]$", "", place)
-        expect(f"{name} is listed once", name in costs, False)
-        costs[name] = (int(cost.replace(",", "")),)
+        expect(f"{name} is listed once", name in costs and not HAS_LINES, False)
+        # Lines from another file are listed apart, but are in the function's inclusive cost.
+        parts = (int(cost.replace(",", "")), *costs.get(name, ()))
+        costs[name] = (max(parts) if inclusive == "yes" else sum(parts),)
     expect("total", costs.pop("PROGRAM TOTALS", (0,)), (total("tottime"),))
     expect_sum("the root", *costs.pop(ROOT), total("tottime") if inclusive == "yes" else 0)
     return costs
 
 
+def annotated_lines(path: str) -> Counter[tuple[str, int]]:
+    text = annotate(path, "--auto=yes", "--context=99999", "--show-percs=no")
+    found = Counter()
+    for file, listing in re.findall(r"annotated source: (.*)\n-+\n.*\n\n((?:.+\n)*)", text):
+        costs = re.findall(r"^ *([\d,]+|\.) +(?!=>| )", listing.replace("\n", " |\n"), re.MULTILINE)
+        for line, cost in enumerate(costs, 1):
+            found[file, line] = int(re.sub(r"\D", "", cost) or 0)
+    return found
+
+
 def read_callgrind() -> None:
     path = export("callgrind")
+    if HAS_LINES:
+        expect_lines(annotated_lines(path))
     expect_functions(annotated_costs(path, "no"), "tottime")
     expect_functions(annotated_costs(path, "yes"), "cumtime")
     calls = re.findall(r"< .* \((\d+)x\)", annotate(path, "--tree=caller").replace(",", ""))
@@ -193,7 +227,15 @@ def read_callgrind() -> None:
 
 def read_pprof() -> None:
     path = export("pprof")
-    for column, view in ("ncalls", "-sample_index=calls"), ("tottime", "-unit=ns"):
+    views = {"ncalls": "-sample_index=calls", "tottime": "-unit=ns"}
+    if HAS_LINES:
+        del views["ncalls"]
+        text = run("go", "tool", "pprof", "-top", "-lines", "-nodefraction=0", "-unit=ns", path)
+        found = Counter()
+        for flat, file, line in re.findall(r"^ *(\d+)\w* .*? (/.+):(\d+)$", text, re.MULTILINE):
+            found[file, int(line)] += int(flat)
+        expect_lines(found)
+    for column, view in views.items():
         text = run("go", "tool", "pprof", "-top", "-nodefraction=0", view, path)
         lines = re.findall(r"^ *(\d+)\w* +\S+% +\S+% +(\d+)\w* +\S+%  (.*)$", text, re.MULTILINE)
         own = {name: (int(flat),) for flat, _, name in lines}
@@ -246,7 +288,8 @@ def read_dot() -> None:
     expect("nodes", len(nodes), min(len(ROWS), 40))
     rows = {f"f{row['id']}": row for row in ROWS[:40]}
     for node in nodes:
-        found = [int(node[key]) for key in ("ncalls", "tottime_ns", "cumtime_ns")]
+        expect("it has a count", "ncalls" in node, rows[node["name"]]["counted"])
+        found = [int(node.get(key, 0)) for key in ("ncalls", "tottime_ns", "cumtime_ns")]
         expect(node["name"], found, [rows[node["name"]][key] for key in ("ncalls", *TIMES)])
 
 
@@ -254,6 +297,7 @@ def read_json() -> None:
     document = json.loads(Path(export("json")).read_bytes(), parse_float=Decimal)
     for row, function in zip(ROWS, document["functions"], strict=True):
         expect(row["func"], parse_figures(function), {key: row[key] for key in FIGURES})
+        expect("it has a count", function["ncalls"] is not None, row["counted"])
         expect("id", function["id"], int(row["id"]))
         # The CSV cuts a long name, and puts a ' before one that looks like a formula.
         expect("func", function["func"][:99], row["func"].removeprefix("'")[:99])
@@ -261,7 +305,7 @@ def read_json() -> None:
     for parts in (
         [[document]] if SECTION else [[document], document["threads"], document["processes"]]
     ):
-        expect("calls", sum(part["ncalls"] for part in parts), total("ncalls"))
+        expect("calls", sum(part["ncalls"] or 0 for part in parts), total("ncalls"))
         expect("time", nanoseconds(sum(part["tottime"] for part in parts)), total("tottime"))
 
 

@@ -22,6 +22,7 @@ static bool applies(const struct format *format, const struct profile *profile,
                     const struct view *view) {
     bool of_section = view->scope.kind == SCOPE_SECTION;
     bool is_whole = !options_of(view) && !of_section;
+    if (view->lines_of) return format->write_lines != NULL;
     if (format->write == timers_write) return is_whole && profile->timers->len > 0;
     if (format->write_folder) return is_whole;
     if (of_section && format->needs_paths && !format->holds_sections) return false;
@@ -34,7 +35,8 @@ static bool write_format(const struct format *format, struct report report, cons
     if (!report.view.top) report.view.top = format->default_top;
     FILE *out = fopen(path, "we");
     if (!out) return fail_to_write(error, path);
-    bool written = format->write(out, &report, error);
+    bool written =
+        (report.view.lines_of ? format->write_lines : format->write)(out, &report, error);
     return stream_finish(out, path, written ? error : NULL) && written;
 }
 

@@ -18,7 +18,7 @@
 static void add_rank(struct profile *profile, int rank, const char *func, enum measure measure,
                      uint64_t amount) {
     uint32_t process = profile_add_process(profile, &(struct process){.pid = 1, .rank = rank});
-    uint32_t id = profile_add_function(profile, &(struct function){func, .signature = func});
+    uint32_t id = profile_add_function(profile, &(struct function){func, func, .linkage = func});
 #define AMOUNT(id, member, ...) .member = measure == MEASURE_##id ? amount : 1,
     struct edge edge = {.callee = id, EACH_MEASURE(AMOUNT)};
     edge.primitive_calls = edge.ccalls;
@@ -36,6 +36,14 @@ static struct profile *two_functions(enum measure measure, uint64_t last) {
     add_rank(other, 1, "partial", measure, last);
     add_rank(other, 1, "whole", measure, 4);
     profile_merge(profile, other);
+    return profile;
+}
+
+// `partial` has no amount. Where a sum passes over an unmeasured part, it lacks both of its parts.
+static struct profile *partly_measured(enum measure measure) {
+    struct profile *profile = two_functions(measure, NOT_MEASURED);
+    struct edge *first = (struct edge *)profile_thread(profile, 0)->edges->data;
+    if (measures[measure].sums_known) first->ncalls = NOT_MEASURED;
     return profile;
 }
 
@@ -83,7 +91,7 @@ START_TEST(a_measure_is_stored_summed_sorted_and_compared) {
 }
 
 START_TEST(a_sum_with_an_unmeasured_part_is_empty_and_sorts_last) {
-    g_autoptr(Profile) profile = two_functions(_i, NOT_MEASURED);
+    g_autoptr(Profile) profile = partly_measured(_i);
     struct view view = {.sort = _i};
     struct csv_table table = csv_table_parse(written(csv_write, profile, view), ',');
     ck_assert_str_eq(csv_cell(table, 0, column(_i, "")), cell_for(_i, combined(_i, 3, 4)));
@@ -104,22 +112,23 @@ START_TEST(a_sum_with_an_unmeasured_part_is_empty_and_sorts_last) {
 }
 
 START_TEST(a_gate_refuses_what_was_not_measured) {
-    g_autoptr(Profile) old = two_functions(_i, NOT_MEASURED);
+    g_autoptr(Profile) old = partly_measured(_i);
     g_autoptr(Profile) new = two_functions(_i, 1000);
     g_autoptr(Difference) difference = difference_new(old, new, _i, NULL);
     g_autoptr(GError) error = NULL;
     ck_assert_ptr_null(gate_judge(difference, 0, &error));
-    assert_contains(error->message, "the old profile did not measure");
+    assert_contains(error->message, measures[_i].sums_known ? "counted in one profile only"
+                                                            : "the old profile did not measure");
 }
 
 START_TEST(sql_views_never_show_a_part_as_the_whole) {
-    sample_save(two_functions(MEASURE_NCALLS, 6), "p");
+    sample_save(two_functions(MEASURE_CCALLS, 6), "p");
     g_autoptr(sqlite3) database = NULL;
     ck_assert_int_eq(sqlite3_open("p/profile.db", &database), SQLITE_OK);
-    const char *sql = "UPDATE edges SET ncalls = NULL WHERE ncalls = 6";
+    const char *sql = "UPDATE edges SET ccalls = NULL, primitive_calls = NULL WHERE ccalls = 6";
     ck_assert_int_eq(sqlite3_exec(database, sql, NULL, NULL, NULL), SQLITE_OK);
-    ck_assert_uint_eq(query_number("p", "SELECT sum(ncalls) FROM function_totals"), 7);
-    ck_assert_uint_eq(query_number("p", "SELECT sum(ncalls) FROM caller_totals"), 7);
+    ck_assert_uint_eq(query_number("p", "SELECT sum(ccalls) FROM function_totals"), 7);
+    ck_assert_uint_eq(query_number("p", "SELECT sum(ccalls) FROM caller_totals"), 7);
 }
 
 START_TEST(a_clock_that_can_do_nothing_blanks_the_measures_with_needs) {

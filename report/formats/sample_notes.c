@@ -1,0 +1,58 @@
+// Words what the kernel's samples and the counting hooks can and cannot tell.
+#include "report/formats/sample_notes.h"
+
+#include "report/base/figures.h"
+#include "report/model/doubts.h"
+
+static void append_clause(GString *text, uint64_t count, const char *one, const char *many) {
+    if (amount_or_zero(count) == 0) return;
+    g_autofree char *clause = figure_counted(count, one, many);
+    g_string_append_printf(text, "; %s", clause);
+}
+
+static char *describe_samples(const struct run *run) {
+    g_autofree char *samples = figure_counted(run->samples, "sample", "samples");
+    GString *text = g_string_new(NULL);
+    g_string_printf(text, "Times rest on %s", samples);
+    if (run->lost_samples == 0 && run->cut_stacks == 0 && run->samples > 0) {
+        g_string_append(text, "; none was lost or had its stack cut");
+    }
+    append_clause(text, run->cut_stacks, "had its stack cut", "had their stacks cut");
+    append_clause(text, run->lost_samples, "more was lost", "more were lost");
+    append_clause(text, run->dropped_samples, "fell in the hooks", "fell in the hooks");
+    return g_string_free(g_string_append_c(text, '.'), FALSE);
+}
+
+// NULL if there is nothing to say.
+static char *describe_counts(const struct table *whole) {
+    if (!is_measured(whole->ncalls)) {
+        return g_strdup("For call counts too, compile with $(callprof flags --after-inlining).");
+    }
+    bool is_exact = whole->rows->len > 0 && !profile_doubts(whole->profile, DOUBT_COUNTS);
+    if (whole->uncounted_rows == 0) return is_exact ? g_strdup("Counts are exact.") : NULL;
+    g_autofree char *functions = figure_counted(whole->uncounted_rows, "function without hooks has",
+                                                "functions without hooks have");
+    return is_exact ? g_strdup_printf("Counts are exact; %s none.", functions)
+                    : g_strdup_printf("%s no count.", functions);
+}
+
+GPtrArray *sample_notes_new(const struct table *whole) {
+    GPtrArray *notes = g_ptr_array_new_with_free_func(g_free);
+    const struct run *run = &whole->profile->run;
+    if (!run_is_fast(run)) return notes;
+    g_ptr_array_add(notes, describe_samples(run));
+    if (run_is_too_short(run)) {
+        g_ptr_array_add(notes, g_strdup("The run is too short to judge where its work goes; "
+                                        "give the program more to do."));
+    }
+    char *counts = describe_counts(whole);
+    if (counts) g_ptr_array_add(notes, counts);
+    return notes;
+}
+
+char *describe_total_calls(const struct table *table) {
+    if (!is_measured(table->ncalls)) return g_strdup("no calls counted");
+    return table->uncounted_rows > 0
+               ? figure_counted(table->ncalls, "counted call", "counted calls")
+               : figure_counted(table->ncalls, "call", "calls");
+}
