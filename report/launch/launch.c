@@ -80,8 +80,20 @@ static void end_enclosed(struct launch *launch) {
     enclosure_read(&child->enclosure);
 }
 
+static struct known_records records_known_to(const struct watcher *watcher) {
+    return (struct known_records){watcher->running, watcher->ends};
+}
+
+// Returns how soon to call it again.
+static uint64_t take_samples(struct perf_sampler *perf_sampler, struct watcher *watcher) {
+    if (!perf_sampler) return UINT64_MAX;
+    watcher_search(watcher);
+    return perf_sampler_update(perf_sampler, records_known_to(watcher));
+}
+
 static void supervise(struct launch *launch, struct watcher *watcher,
                       const struct launch_options *options) {
+    if (options->perf_sampler) perf_sampler_start(options->perf_sampler);
     struct sampler *sampler = options->clock->is_sampled ? sampler_new() : NULL;
     struct lookout *lookout = lookout_new();
     g_autoptr(Keeper) keeper = keeper_new(options->symbolizer);
@@ -97,6 +109,8 @@ static void supervise(struct launch *launch, struct watcher *watcher,
         uint64_t search_ns = sampler ? watcher_search(watcher) : UINT64_MAX;
         uint64_t look_ns = keeper_look(keeper, watcher->running);
         wait_ns = MIN(wait_ns, MIN(search_ns, look_ns));
+        uint64_t round_ns = take_samples(options->perf_sampler, watcher);
+        wait_ns = MIN(wait_ns, round_ns);
         if (options->selection) wait_ns = MIN(wait_ns, REQUEST_POLL_NS);
         if (sampler && g_hash_table_size(watcher->running)) wait_ns = sampler_interval_ns(sampler);
         await_events(&launch->child, watcher, wait_ns);
@@ -105,6 +119,7 @@ static void supervise(struct launch *launch, struct watcher *watcher,
     }
     if (options->enclosed) end_enclosed(launch);
     watcher_handle_events(watcher);
+    if (options->perf_sampler) perf_sampler_stop(options->perf_sampler, records_known_to(watcher));
     g_clear_pointer(&sampler, sampler_free);
     lookout_finish(lookout);
     launch->workspace->board->closed = true;
@@ -152,11 +167,25 @@ static void describe_run(struct launch *launch, const struct launch_options *opt
     }
 }
 
+// The profile has a process for each of `records`, in their order.
+static void join_samples(struct launch *launch, const GPtrArray *records,
+                         const struct launch_options *options) {
+    g_autofree uint64_t *starts_ns = g_new0(uint64_t, records->len);
+    for (guint i = 0; i < records->len; i++) {
+        g_autoptr(RecordFile) file = record_file_open(records->pdata[i], false, NULL);
+        if (file) starts_ns[i] = record_moment_from(file->header, file->header->start).ns;
+    }
+    struct process_facts facts = {
+        .ran_at_ns = starts_ns, .rank = options->rank, .statuses = launch->child.statuses};
+    perf_sampler_join(options->perf_sampler, NULL, launch->profile, &facts);
+}
+
 static bool read_records(struct launch *launch, GPtrArray *records,
                          const struct launch_options *options, GError **error) {
     guint found = records->len;
     launch->profile = record_set_read(records, options->symbolizer, error);
     if (!launch->profile) return false;
+    if (options->perf_sampler) join_samples(launch, records, options);
     describe_run(launch, options, found);
     return true;
 }

@@ -7,12 +7,15 @@
 #include "report/launch/workspace.h"
 #include "report/model/clocks.h"
 #include "report/model/profile.h"
+#include "report/sampling/perf_sampler.h"
 #include "symbolizer/symbolizer.h"
 
 struct launch_options {
     char **command;      // its words, ended by NULL
     const char *folder;  // exists; holds the records until they have been read
     const struct clock *clock;
+    struct perf_sampler *perf_sampler;  // opened for this launch, if the clock's hooks only count
+    int32_t rank;                       // for the processes that only samples tell of
     bool throttle;
     struct selection *selection;  // NULL when no option names a function
     uint64_t linger_ns;           // how long to wait for descendants once the command has ended

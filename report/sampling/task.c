@@ -1,0 +1,132 @@
+// Turns a thread's events into stretches.
+#include "report/sampling/task.h"
+
+#include "report/record/record_file.h"
+
+enum {
+    SHORT_WAIT_NS = 4 * TASK_LOOK_NS,
+    LONGEST_KEPT_BACK_NS = 500 * 1000 * 1000,
+    MOST_FAILED_LOOKS = 8,
+};
+
+static void hand_over(struct task *task, enum activity activity, struct pool time,
+                      struct stack *stack) {
+    if (time.spent_ns == 0) return;
+    struct stretch stretch = {
+        .image = running_process_image(task->process),
+        .tid = task->tid,
+        .activity = activity,
+        .is_sample = time.from_ns == time.to_ns,
+        .from_ns = time.from_ns,
+        .to_ns = time.to_ns,
+        .spent_ns = time.spent_ns,
+        .stack = stack ? g_atomic_rc_box_acquire(stack) : NULL,
+    };
+    memcpy(stretch.thread_name, task->name, sizeof task->name);
+    g_array_append_val(task->context->stretches, stretch);
+}
+
+static void pool_add(struct pool *pool, struct pool time) {
+    if (pool->spent_ns == 0) pool->from_ns = time.from_ns;
+    pool->to_ns = time.to_ns;
+    pool->spent_ns += time.spent_ns;
+}
+
+static void empty_pool(struct task *task, struct pool *pool, enum activity activity,
+                       struct stack *stack) {
+    hand_over(task, activity, *pool, stack);
+    *pool = (struct pool){0};
+}
+
+static void replace(struct stack **place, struct stack *stack) {
+    stack_release(*place);
+    *place = stack;
+}
+
+static void account_for_wait(struct task *task, struct pool time) {
+    // A stack that was read after the thread had woken may be anything.
+    bool was_seen = task->waiting && task->seen_ns <= time.to_ns;
+    bool is_short = time.to_ns - task->changed_ns < SHORT_WAIT_NS;
+    if (!was_seen && is_short) return pool_add(&task->short_waits, time);
+    hand_over(task, ACTIVITY_BLOCKED, time, was_seen ? task->waiting : NULL);
+    if (!is_short) return;
+    if (task->short_wait) empty_pool(task, &task->short_waits, ACTIVITY_BLOCKED, task->short_wait);
+    replace(&task->short_wait, g_atomic_rc_box_acquire(task->waiting));
+}
+
+static void account_until(struct task *task, uint64_t time_ns) {
+    if (time_ns <= task->accounted_ns) return;
+    struct pool time = {task->accounted_ns, time_ns, time_ns - task->accounted_ns};
+    task->accounted_ns = time_ns;
+    if (task->state == TASK_RUNNING) task->unsampled_ns += (int64_t)time.spent_ns;
+    if (task->state == TASK_PREEMPTED) pool_add(&task->preempted, time);
+    if (task->state == TASK_BLOCKED) account_for_wait(task, time);
+}
+
+// Where samples in the kernel vanish, they show as processor time that no sample stands for. Up to
+// a period of that is merely the wait for the next sample.
+static void balance(struct task *task, uint64_t time_ns) {
+    const struct events *events = task->context->events;
+    if (task->context->lost_ns >= task->balanced_ns) task->unsampled_ns = 0;
+    int64_t periods = task->unsampled_ns / (int64_t)events->period_ns;
+    if (!events->sees_kernel && periods > 0 && time_ns > task->balanced_ns) {
+        struct pool time = {task->balanced_ns, time_ns, periods * events->period_ns};
+        hand_over(task, ACTIVITY_KERNEL, time, NULL);
+        task->unsampled_ns -= (int64_t)time.spent_ns;
+    }
+    task->balanced_ns = time_ns;
+}
+
+void task_change(struct task *task, enum task_state state, uint64_t time_ns) {
+    if (state != TASK_UNKNOWN) account_until(task, time_ns);
+    task->state = state;
+    task->changed_ns = task->accounted_ns = MAX(time_ns, task->accounted_ns);
+    task->failed_looks = 0;
+    replace(&task->waiting, NULL);
+    if (!task->balanced_ns) task->balanced_ns = time_ns;
+}
+
+void task_sample(struct task *task, const struct event *event) {
+    uint64_t period_ns = task->context->events->period_ns;
+    if (task->state != TASK_RUNNING) task_change(task, TASK_UNKNOWN, event->time_ns);
+    if (task->state != TASK_RUNNING) task_change(task, TASK_RUNNING, event->time_ns);
+    account_until(task, event->time_ns);
+    task->unsampled_ns -= (int64_t)period_ns;
+    balance(task, event->time_ns);
+    struct stack *stack = stack_of_sample(task->process->map, &event->sample);
+    hand_over(task, event->sample.in_kernel ? ACTIVITY_KERNEL : ACTIVITY_WORK,
+              (struct pool){event->time_ns, event->time_ns, period_ns}, stack);
+    if (!stack) return;
+    empty_pool(task, &task->preempted, ACTIVITY_PREEMPTED, task->sampled ? task->sampled : stack);
+    replace(&task->sampled, stack);
+}
+
+bool task_look(struct task *task) {
+    if (task->state != TASK_BLOCKED || task->waiting) return false;
+    task->waiting = stack_of_sleeper(task->process->map, task->process->image->pid, task->tid);
+    task->seen_ns = record_moment_now().ns;
+    return !task->waiting && ++task->failed_looks < MOST_FAILED_LOOKS;
+}
+
+static void settle_pool(struct task *task, struct pool *pool, enum activity activity,
+                        struct stack *stack, uint64_t kept_from_ns) {
+    if (stack || pool->from_ns < kept_from_ns) empty_pool(task, pool, activity, stack);
+}
+
+void task_settle(struct task *task, uint64_t time_ns, bool wholly) {
+    // A wait that has only just begun may yet prove long, and be seen.
+    bool is_young = task->state == TASK_BLOCKED && time_ns < task->changed_ns + SHORT_WAIT_NS;
+    if (wholly || !is_young) account_until(task, time_ns);
+    balance(task, time_ns);
+    uint64_t kept_from_ns = wholly ? UINT64_MAX : time_ns - MIN(time_ns, LONGEST_KEPT_BACK_NS);
+    settle_pool(task, &task->short_waits, ACTIVITY_BLOCKED, task->short_wait, kept_from_ns);
+    settle_pool(task, &task->preempted, ACTIVITY_PREEMPTED,
+                task->sampled ? task->sampled : task->short_wait, kept_from_ns);
+}
+
+void task_free(struct task *task) {
+    stack_release(task->sampled);
+    stack_release(task->waiting);
+    stack_release(task->short_wait);
+    g_free(task);
+}
