@@ -10,6 +10,7 @@
 #include <string.h>
 
 #include "report/model/match.h"
+#include "report/model/work.h"
 
 // A section that counts, and the share of it that no earlier one covers.
 struct span {
@@ -137,12 +138,23 @@ static void timing_add(struct timing *sum, struct timing part, double weight) {
     sum->overhead_ns += part.overhead_ns * weight;
 }
 
+// An idle thread waits for as long as the others take, so their overhead is in its time too.
+static struct timing time_threads(const struct profile *profile, const struct group *group) {
+    g_autoptr(Waits) waits = waits_new(profile);
+    double busy_share = (double)waits->sum.overhead_ns / fmax((double)waits->sum.tottime_ns, 1);
+    struct timing sum = {0};
+    for (guint i = 0; i < profile->threads->len; i++) {
+        struct timing part = time_group(group, profile_thread(profile, i)->edges);
+        if (waits->is_idle[i]) part.overhead_ns = fmax(part.overhead_ns, part.time_ns * busy_share);
+        timing_add(&sum, part, 1);
+    }
+    return sum;
+}
+
 struct timing timing_of_func(const struct profile *profile, const char *func, char *const *within) {
     g_autofree struct group *group = group_new(profile, (char *[]){(char *)func, NULL});
+    if (!*within) return time_threads(profile, group);
     struct timing sum = {0};
-    for (guint i = 0; !*within && i < profile->threads->len; i++) {
-        timing_add(&sum, time_group(group, profile_thread(profile, i)->edges), 1);
-    }
     g_autoptr(GArray) spans = spans_of(profile, within);
     for (guint i = 0; i < spans->len; i++) {
         const struct span *span = &g_array_index(spans, struct span, i);

@@ -6,12 +6,25 @@
 #include "report/base/markdown.h"
 #include "report/compare/difference_report.h"
 #include "report/formats/summary.h"
+#include "report/model/work.h"
 
 // A narrower terminal shows one other metric beside the chosen one, and not two.
 enum { WIDTH_FOR_ALL_METRICS = 100, MOST_COLUMNS = 8 };
 
+static bool has_waits(const struct difference *difference) {
+    const uint64_t *old = difference->whole.sides[OLD].of, *new = difference->whole.sides[NEW].of;
+    return is_measured(change_size(&difference->whole, MEASURE_WORKTIME)) &&
+           (self_time_has_waits(old[MEASURE_WORKTIME], old[MEASURE_TOTTIME]) ||
+            self_time_has_waits(new[MEASURE_WORKTIME], new[MEASURE_TOTTIME]));
+}
+
 // The first or second of the measures whose changes stand beside the metric's.
-static enum measure beside(enum measure metric, size_t index) {
+static enum measure beside(const struct difference *difference, size_t index) {
+    enum measure metric = difference->metric;
+    if (metric != MEASURE_WORKTIME && has_waits(difference)) {
+        if (index == 0) return MEASURE_WORKTIME;
+        index = 0;
+    }
     if (!measures[metric].is_time) return index == 0 ? MEASURE_TOTTIME : MEASURE_CUMTIME;
     if (index == 0) return MEASURE_NCALLS;
     return metric == MEASURE_TOTTIME ? MEASURE_CUMTIME : MEASURE_TOTTIME;
@@ -96,8 +109,11 @@ static void put_headline(const struct page *page, const struct difference_report
     const struct difference *difference = report->difference;
     g_autofree char *calls = describe_amounts(&difference->whole, MEASURE_NCALLS);
     g_autofree char *time = describe_amounts(&difference->whole, MEASURE_TOTTIME);
-    put_line(page, g_strdup_printf("From %s to %s: calls %s; time %s", report->names[OLD],
-                                   report->names[NEW], calls, time));
+    g_autofree char *work = describe_amounts(&difference->whole, MEASURE_WORKTIME);
+    bool with_work = has_waits(difference);
+    put_line(page, g_strdup_printf("From %s to %s: calls %s; time %s%s%s", report->names[OLD],
+                                   report->names[NEW], calls, time, with_work ? "; work " : "",
+                                   with_work ? work : ""));
     for (guint i = 0; i < difference->renames->len; i++) {
         put_line(page, g_strconcat("Compared ", difference->renames->pdata[i], ".", NULL));
     }
@@ -114,14 +130,16 @@ static GHashTable *count_funcs(const struct difference *difference) {
     return counts;
 }
 
-static size_t choose_columns(struct grid_column *columns, enum measure metric, size_t other_count) {
+static size_t choose_columns(struct grid_column *columns, const struct difference *difference,
+                             size_t other_count) {
+    enum measure metric = difference->metric;
     size_t count = 0;
     columns[count++] = figure_column("old", metric);
     columns[count++] = figure_column("new", metric);
     columns[count++] = figure_column("+/-", metric);
     columns[count++] = (struct grid_column){"change", GRID_FIGURE};
     for (size_t i = 0; i < other_count; i++) {
-        columns[count++] = figure_column("+/-", beside(metric, i));
+        columns[count++] = figure_column("+/-", beside(difference, i));
     }
     columns[count++] = (struct grid_column){"function", GRID_NAME};
     columns[count++] = (struct grid_column){"source", GRID_DETAIL};
@@ -134,7 +152,7 @@ static void put_rows(const struct page *page, const struct difference *differenc
     size_t width = page->terminal.width;
     size_t other_count = width == 0 || width >= WIDTH_FOR_ALL_METRICS ? 2 : 1;
     struct grid_column columns[MOST_COLUMNS];
-    g_autoptr(Grid) grid = grid_new(columns, choose_columns(columns, metric, other_count));
+    g_autoptr(Grid) grid = grid_new(columns, choose_columns(columns, difference, other_count));
     g_autoptr(GHashTable) funcs = count_funcs(difference);
     bool any_throttled = false;
     for (guint i = 0; i < rows->len; i++) {
@@ -144,7 +162,7 @@ static void put_rows(const struct page *page, const struct difference *differenc
         grid_take(grid, figure_change(change, metric));
         grid_take(grid, figure_percent(change, metric));
         for (size_t j = 0; j < other_count; j++) {
-            grid_take(grid, figure_change(change, beside(metric, j)));
+            grid_take(grid, figure_change(change, beside(difference, j)));
         }
         bool overloaded = GPOINTER_TO_UINT(g_hash_table_lookup(funcs, change->function.func)) > 1;
         bool throttled = change->sides[OLD].throttled || change->sides[NEW].throttled;

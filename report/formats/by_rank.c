@@ -7,6 +7,7 @@
 #include "report/base/grid.h"
 #include "report/formats/csv_measures.h"
 #include "report/formats/summary.h"
+#include "report/model/work.h"
 
 static uint64_t mean_ns(const struct rank_table *table, const struct spread *spread) {
     return (spread->sum + table->rank_count / 2) / table->rank_count;
@@ -46,14 +47,29 @@ static void add_figures(struct grid *grid, const struct rank_table *table,
     grid_take(grid, g_strdup_printf("rank %d", spread->largest->rank));
 }
 
+// A rank that has less to do waits for the others, so the ranks' times can agree while their work
+// does not.
+static bool shows_work(const struct rank_table *table, guint count) {
+    if (!measures[table->measure].is_time || table->measure == MEASURE_WORKTIME) return false;
+    uint64_t work_ns = 0, self_ns = 0;
+    for (guint i = 0; i < count; i++) {
+        const struct spread *spreads = table->spreads[table_row(table->maxima, i)->function];
+        work_ns = amount_add(work_ns, spreads[MEASURE_WORKTIME].sum);
+        self_ns = amount_add(self_ns, spreads[MEASURE_TOTTIME].sum);
+    }
+    return self_time_has_waits(work_ns, self_ns);
+}
+
 void by_rank_print_rows(const struct terminal *terminal, const struct rank_table *table,
                         guint count) {
+    bool with_work = shows_work(table, count);
     const struct grid_column columns[] = {
         {"    min", GRID_FIGURE},
         {"mean", GRID_FIGURE},
         {"max", GRID_FIGURE},
         {"max/mean", GRID_FIGURE},
         {measures[table->measure].is_time ? "slowest" : "busiest", GRID_FIGURE},
+        {"max work", with_work ? GRID_FIGURE : GRID_DETAIL},  // an empty detail is left out
         {"function", GRID_NAME},
         {"host", GRID_DETAIL},
         {"source", GRID_DETAIL},
@@ -64,6 +80,8 @@ void by_rank_print_rows(const struct terminal *terminal, const struct rank_table
         const struct function *function = profile_function(table->maxima->profile, id);
         const struct spread *spread = &table->spreads[id][table->measure];
         add_figures(grid, table, spread);
+        uint64_t work_ns = table->spreads[id][MEASURE_WORKTIME].max;
+        grid_take(grid, with_work ? figure_time(work_ns) : g_strdup(""));
         grid_add(grid, function->func);
         grid_add(grid, is_measured(spread->max) ? spread->largest->host : "");
         grid_take(grid, summary_source(function));

@@ -5,13 +5,19 @@
 #include "report/base/shell_word.h"
 #include "report/formats/section_summary.h"
 #include "report/formats/summary.h"
+#include "report/model/work.h"
 
-enum { SHOWN_ROWS = 10 };
+enum { SHOWN_ROWS = 10, NOTABLE_WORK_PARTS = 10 };
 
-// Asking for the callers of `main` would show nothing. NULL when no function has a caller.
+// Asking for the callers of `main` would show nothing, and nobody wants those of the place where a
+// thread is parked. NULL when no other function ran.
 static const char *hottest_called_func(const struct table *table) {
+    g_autoptr(Waits) waits = waits_new(table->profile);
     for (guint i = 0; i < table->rows->len; i++) {
         const struct row *row = table_row(table, i);
+        bool is_parking = waits->idle_ns[row->function] > row->tottime_ns / 2 &&
+                          row->worktime_ns <= table_work_ns(table) / NOTABLE_WORK_PARTS;
+        if (is_parking) continue;
         if (row->caller_count > 1 || row->callers->caller != NO_FUNCTION) {
             return profile_function(table->profile, row->function)->func;
         }
@@ -44,13 +50,14 @@ void first_screen_write(FILE *out, const struct profile *profile, const char *fo
                         const char *section_list) {
     struct terminal terminal = terminal_for(out);
     g_autoptr(Table) table = table_new(profile, (struct scope){.kind = SCOPE_ALL});
-    table_sort(table, SORT_TOTTIME);
+    enum sort_column order = table_work_order(table);
+    table_sort(table, order);
     g_autofree char *folder_word = shell_path(folder);
 
     summary_print_headline(&terminal, "callprof: ", table);
     if (table->rows->len > 0) {
         fputc('\n', out);
-        summary_print_rows(&terminal, table, MIN(table->rows->len, SHOWN_ROWS), false);
+        summary_print_rows(&terminal, table, MIN(table->rows->len, SHOWN_ROWS), order, false);
         fputc('\n', out);
     }
     summary_print_notes(&terminal, table, folder_word);

@@ -2,7 +2,9 @@
 #include "report/formats/section_summary.h"
 
 #include "report/base/figures.h"
+#include "report/formats/notes.h"
 #include "report/model/section_groups.h"
+#include "report/model/work.h"
 
 // A section stands out at twice its group's median, which takes three sections to mean anything.
 enum { OUTLIER_FACTOR = 2, SMALLEST_GROUP = 3, WIDEST_NAME = 60 };
@@ -56,10 +58,26 @@ static const struct section *print_outlier(const struct terminal *terminal,
     return outlier;
 }
 
+static void print_hottest(const struct terminal *terminal, const struct profile *profile,
+                          const struct section *section) {
+    struct scope scope = {SCOPE_SECTION, (uint32_t)(section - profile_section(profile, 0))};
+    g_autoptr(Table) table = table_new(profile, scope);
+    uint64_t work_ns = table_work_ns(table);
+    if (!is_measured(work_ns) || work_ns == 0) return;
+    table_sort(table, SORT_WORKTIME);
+    const struct row *hottest = table_row(table, 0);
+    g_autofree char *work = figure_time(work_ns);
+    g_autofree char *name = note_func(profile, hottest->function);
+    terminal_print(terminal, "Of its %s of work, %u%% is in %s.", work,
+                   percent_of(hottest->worktime_ns, work_ns), name);
+}
+
 const struct section *section_summary_print(const struct terminal *terminal,
                                             const struct profile *profile) {
     if (profile->sections->len == 0) return NULL;
     const struct section *slowest = print_slowest(terminal, profile);
     const struct section *outlier = print_outlier(terminal, profile);
-    return outlier ? outlier : slowest;
+    const struct section *notable = outlier ? outlier : slowest;
+    print_hottest(terminal, profile, notable);
+    return notable;
 }

@@ -8,6 +8,8 @@
 #include "report/base/figures.h"
 #include "report/base/grid.h"
 #include "report/formats/notes.h"
+#include "report/formats/wait_columns.h"
+#include "report/model/work.h"
 
 enum {
     LONGEST_SHOWN_SIGNATURE = 60,
@@ -28,6 +30,10 @@ void summary_print_headline(const struct terminal *terminal, const char *prefix,
         g_string_append_printf(facts, "%u processes, ", profile->processes->len);
     }
     g_string_append_printf(facts, "%s, %s", threads, calls);
+    if (is_measured(table_work_ns(whole))) {
+        g_autofree char *work = figure_time(table_work_ns(whole));
+        g_string_append_printf(facts, "; %s of work", work);
+    }
 
     size_t taken = strlen(prefix) + 1 + facts->len;
     size_t room = MAX(terminal->width, taken + SHORTEST_COMMAND) - taken;
@@ -79,14 +85,32 @@ char *summary_source(const struct function *function) {
     return function->line ? g_strdup_printf("%s:%u", name, function->line) : g_strdup(name);
 }
 
+// A table that leads with the work needs no second column of it.
+static struct measure_list choose_waits(const struct terminal *terminal, const struct table *table,
+                                        enum sort_column order) {
+    struct row sum = wait_columns_sum(table);
+    if (order != SORT_WORKTIME) return wait_columns_choose(terminal, &sum, order);
+    sum.worktime_ns = NOT_MEASURED;
+    return wait_columns_choose(terminal, &sum, SORT_TOTTIME);
+}
+
 void summary_print_rows(const struct terminal *terminal, const struct table *table, guint count,
-                        bool in_full) {
-    static const struct grid_column columns[] = {
-        {" self%", GRID_FIGURE}, {"self", GRID_FIGURE},   {"total", GRID_FIGURE},
-        {"calls", GRID_FIGURE},  {"function", GRID_NAME}, {"main caller", GRID_DETAIL},
+                        enum sort_column order, bool in_full) {
+    bool by_work = order == SORT_WORKTIME;
+    const struct grid_column others[] = {
+        {by_work ? " work%" : " self%", GRID_FIGURE},
+        {by_work ? "work" : "self", GRID_FIGURE},
+        {"total", GRID_FIGURE},
+        {"calls", GRID_FIGURE},
+        {"function", GRID_NAME},
+        {"main caller", GRID_DETAIL},
         {"source", GRID_DETAIL},
     };
-    g_autoptr(Grid) grid = grid_new(columns, G_N_ELEMENTS(columns));
+    uint64_t whole_ns = by_work ? table_work_ns(table) : table->timed_ns;
+    struct measure_list waits = {0};
+    if (in_full) waits = choose_waits(terminal, table, order);
+    g_autoptr(GArray) columns = wait_columns_among(others, G_N_ELEMENTS(others), &waits);
+    g_autoptr(Grid) grid = grid_new((struct grid_column *)columns->data, columns->len);
     g_autoptr(GHashTable) overloads = find_overloads(table, count);
     bool any_throttled = false, any_overhead = false;
     for (guint i = 0; i < count; i++) {
@@ -100,18 +124,20 @@ void summary_print_rows(const struct terminal *terminal, const struct table *tab
             mark = " *";
             any_overhead = true;
         }
-        grid_take(grid, figure_share(row->tottime_ns, table->timed_ns));
-        grid_take(grid, figure_time(row->tottime_ns));
+        uint64_t own_ns = by_work ? row->worktime_ns : row->tottime_ns;
+        grid_take(grid, figure_share(own_ns, whole_ns));
+        grid_take(grid, figure_time(own_ns));
         grid_take(grid, figure_time(row->cumtime_ns));
         grid_take(grid, in_full ? summary_exact_calls(row->ncalls, row->ccalls)
                                 : figure_count(row->ncalls));
+        wait_columns_add_cells(grid, &waits, row);
         bool overloaded = g_hash_table_contains(overloads, function->func);
         grid_take(grid, g_strconcat(summary_label(function, overloaded), mark, NULL));
         grid_take(grid, describe_main_caller(table->profile, row));
         grid_take(grid, in_full ? summary_source(function) : g_strdup(""));
     }
     grid_print(grid, terminal);
-    if (any_overhead) terminal_print(terminal, "  * its self time is mostly overhead");
+    if (any_overhead) terminal_print(terminal, "  * its own work is mostly overhead");
     if (any_throttled) {
         terminal_print(terminal, "  + throttled: later calls count as their caller's time");
     }

@@ -6,14 +6,15 @@
 #include "report/base/terminal.h"
 #include "report/model/table.h"
 
-// `./app exited 0 after 2.41 s; 1 thread, 38.0M calls`, after `prefix`. `whole` is the table of the
-// whole profile.
+// `./app exited 0 after 2.41 s; 1 thread, 38.0M calls; 2.39 s of work`, after `prefix`. `whole` is
+// the table of the whole profile.
 void summary_print_headline(const struct terminal *terminal, const char *prefix,
                             const struct table *whole);
 
-// The first `count` rows, and what their marks mean. `in_full` gives exact counts, and sources.
+// The first `count` rows, which are sorted by `order`, and what their marks mean. They lead with
+// their work if that is the order. `in_full` gives exact counts, notable waits, and sources.
 void summary_print_rows(const struct terminal *terminal, const struct table *table, guint count,
-                        bool in_full);
+                        enum sort_column order, bool in_full);
 
 // See notes_new.
 void summary_print_notes(const struct terminal *terminal, const struct table *whole,

@@ -6,6 +6,8 @@
 #include "report/formats/format.h"
 #include "report/formats/section_summary.h"
 #include "report/formats/summary.h"
+#include "report/formats/wait_columns.h"
+#include "report/model/work.h"
 
 static char *describe_scope(const struct profile *profile, struct scope scope) {
     if (scope.kind == SCOPE_THREAD) {
@@ -33,8 +35,13 @@ static void print_scope(const struct terminal *terminal, const struct table *tab
     g_autofree char *calls = figure_counted(table->ncalls, "call", "calls");
     g_autofree char *time = figure_time(table->tottime_ns);
     fputc('\n', terminal->out);
-    terminal_print(terminal, "%s: %s in %s", scope, calls,
-                   is_measured(table->tottime_ns) ? time : "an unknown time");
+    g_autofree char *work = figure_time(table->worktime_ns);
+    if (self_time_has_waits(table->worktime_ns, table->tottime_ns)) {
+        terminal_print(terminal, "%s: %s in %s, with %s of work", scope, calls, time, work);
+    } else {
+        terminal_print(terminal, "%s: %s in %s", scope, calls,
+                       is_measured(table->tottime_ns) ? time : "an unknown time");
+    }
 }
 
 static void print_rows_left_out(const struct terminal *terminal, guint shown, guint count) {
@@ -54,7 +61,7 @@ static void print_functions(const struct terminal *terminal, const struct view *
         if (ranks) {
             by_rank_print_rows(terminal, ranks, shown);
         } else {
-            summary_print_rows(terminal, table, shown, true);
+            summary_print_rows(terminal, table, shown, view->sort, true);
         }
         print_rows_left_out(terminal, shown, table->rows->len);
     }
@@ -88,14 +95,26 @@ static void find_neighbours(struct neighbours *neighbours, struct view view,
     edges_sort(neighbours->edges, table->profile, view.sort, neighbours->are_callers);
 }
 
+static struct row sum_neighbours(const struct neighbours *neighbours) {
+    struct edge sum = {0};
+    for (guint i = 0; i < neighbours->edges->len; i++) {
+        edge_add(&sum, &g_array_index(neighbours->edges, struct edge, i));
+    }
+    return row_from_edges(&sum);
+}
+
 static void print_neighbour_rows(const struct terminal *terminal, const struct profile *profile,
-                                 const struct neighbours *neighbours, guint count) {
-    const struct grid_column columns[] = {
+                                 const struct neighbours *neighbours, guint count,
+                                 enum sort_column order) {
+    const struct grid_column others[] = {
         {"  calls", GRID_FIGURE}, {"self", GRID_FIGURE},
         {"total", GRID_FIGURE},   {neighbours->are_callers ? "caller" : "callee", GRID_NAME},
         {"via", GRID_DETAIL},     {"source", GRID_DETAIL},
     };
-    g_autoptr(Grid) grid = grid_new(columns, G_N_ELEMENTS(columns));
+    struct row sum = sum_neighbours(neighbours);
+    struct measure_list waits = wait_columns_choose(terminal, &sum, order);
+    g_autoptr(GArray) columns = wait_columns_among(others, G_N_ELEMENTS(others), &waits);
+    g_autoptr(Grid) grid = grid_new((struct grid_column *)columns->data, columns->len);
     for (guint i = 0; i < count; i++) {
         const struct edge *edge = &g_array_index(neighbours->edges, struct edge, i);
         uint32_t id = neighbours->are_callers ? edge->caller : edge->callee;
@@ -104,6 +123,8 @@ static void print_neighbour_rows(const struct terminal *terminal, const struct p
         grid_take(grid, summary_exact_calls(edge->ncalls, edge->ccalls));
         grid_take(grid, figure_time(edge->tottime_ns));
         grid_take(grid, figure_time(edge->cumtime_ns));
+        struct row row = row_from_edges(edge);
+        wait_columns_add_cells(grid, &waits, &row);
         grid_add(grid, id == NO_FUNCTION ? "(no instrumented caller)" : function->func);
         grid_add(grid, via ? via : "");
         grid_take(grid, summary_source(function));
@@ -122,7 +143,8 @@ static void print_neighbours(const struct terminal *terminal, const struct view 
         terminal_print(terminal, "%s of %s:%s", callers ? "Callers" : "Callees", *patterns,
                        count ? "" : " none");
         if (count > 0) {
-            print_neighbour_rows(terminal, table->profile, &neighbours, view_limit(view, count));
+            print_neighbour_rows(terminal, table->profile, &neighbours, view_limit(view, count),
+                                 view->sort);
             print_rows_left_out(terminal, view_limit(view, count), count);
         }
         g_array_unref(neighbours.edges);

@@ -183,7 +183,7 @@ static void write_caller(FILE *out, const struct row *row, const struct edge *ed
 
 // [id, 1 if mostly overhead, an amount or null for each measure, callers...]
 static void write_row(FILE *out, const struct row *row) {
-    fprintf(out, "[%u,%d", row->function, overhead_is_most_of(row->overhead_ns, row->tottime_ns));
+    fprintf(out, "[%u,%d", row->function, overhead_is_most_of(row));
     for (enum measure measure = 0; measure < MEASURES; measure++) {
         write_amount(out, row_amount(row, measure));
     }
@@ -192,8 +192,9 @@ static void write_row(FILE *out, const struct row *row) {
 }
 
 static void write_table(FILE *out, const char *kind, const struct table *table) {
-    fprintf(out, OPEN_BLOCK("table-%s-%u") "{\"time\":%" PRIu64 ",\"rows\":[", kind,
-            table->scope.index, table->timed_ns);
+    fprintf(out, OPEN_BLOCK("table-%s-%u") "{\"time\":%" PRIu64 ",\"hasWaits\":%d,\"rows\":[", kind,
+            table->scope.index, table->timed_ns,
+            self_time_has_waits(table_work_ns(table), table->timed_ns));
     for (guint i = 0; i < table->rows->len; i++) {
         if (i > 0) fputs(",", out);
         write_row(out, table_row(table, i));

@@ -5,12 +5,13 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-#include "report/model/amount.h"
+#include "report/model/work.h"
 
-// Is a function's self time "mostly overhead"? The note states this as a fact, so the estimate
-// itself must show it.
-static inline bool overhead_is_most_of(uint64_t overhead_ns, uint64_t tottime_ns) {
-    return is_measured(overhead_ns) && overhead_ns > tottime_ns / 2;
+// Is a function's work "mostly overhead"? The note states this as a fact, so the estimate itself
+// must show it.
+static inline bool overhead_is_most_of(const struct row *row) {
+    return is_measured(row->overhead_ns) &&
+           row->overhead_ns > work_or_self(row->worktime_ns, row->tottime_ns) / 2;
 }
 
 // Could overhead decide a comparison, of whose times or difference it is this share? Then there is
@@ -20,7 +21,7 @@ static inline bool overhead_could_decide(double share) {
     return share > 1.0 / 3;
 }
 
-// Is the overhead of a whole run worth the user's trouble to lower?
+// Is the overhead of a whole run, as a part of its work, worth the user's trouble to lower?
 static inline bool overhead_deserves_advice(unsigned percent) {
     return percent > 20;
 }

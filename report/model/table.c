@@ -228,5 +228,5 @@ void edges_sort(GArray *edges, const struct profile *profile, enum sort_column c
 
 const char *row_note(const struct profile *profile, const struct row *row) {
     if (profile_function(profile, row->function)->throttled) return "throttled";
-    return overhead_is_most_of(row->overhead_ns, row->tottime_ns) ? "mostly overhead" : "";
+    return overhead_is_most_of(row) ? "mostly overhead" : "";
 }

@@ -43,10 +43,16 @@ struct profile *sample_profile(void) {
     struct thread *thread = profile_add_thread(profile, 0, 41, "worker");
     g_array_append_vals(thread->edges, edges, G_N_ELEMENTS(edges));
     g_array_append_vals(thread->paths, paths, G_N_ELEMENTS(paths));
+    for (guint i = 0; i < thread->edges->len; i++) {
+        struct edge *edge = &g_array_index(thread->edges, struct edge, i);
+        edge->blocked_ns = edge->callee == A ? edge->tottime_ns / 2 : 0;
+        edge->preempted_ns = edge->callee == B ? edge->tottime_ns / 10 : 0;
+        edge->worktime_ns = edge->tottime_ns - edge->blocked_ns - edge->preempted_ns;
+    }
     struct section *section = profile_add_section(profile, 0, "step");
     section->start_ns = 1;
     section->wall_ns = 35;
-    g_array_append_vals(section->edges, &edges[1], 3);
+    g_array_append_vals(section->edges, &g_array_index(thread->edges, struct edge, 1), 3);
     profile_add_timer(profile, profile_add_timer(profile, NO_PARENT, "train", 1, 90), "load", 2,
                       30);
     profile_set_via(profile, F, LEAF, "qsort > msort");
@@ -55,7 +61,8 @@ struct profile *sample_profile(void) {
 
 uint32_t sample_add_callee(struct profile *profile, const char *func, uint64_t time_ns) {
     uint32_t id = add_function(profile, func);
-    struct edge edge = {MAIN, id, 3, time_ns, 0, 3, time_ns, 3, .primitive_ns = time_ns};
+    struct edge edge = {
+        MAIN, id, 3, time_ns, 0, 3, time_ns, 3, .primitive_ns = time_ns, .worktime_ns = time_ns};
     struct path path = {0, id, 3, .tottime_ns = time_ns};
     struct thread *thread = profile_thread(profile, 0);
     struct edge *into_main = &g_array_index(thread->edges, struct edge, 0);

@@ -5,7 +5,8 @@
 #include "report/model/profile.h"
 
 // One thread in which main runs f>f>f>leaf and then a>b>a>b. Each call costs, by itself: main 1,
-// f 10, leaf 5, a 100 and b 1000 ns. It also has the section `step`, two timers and a via.
+// f 10, leaf 5, a 100 and b 1000 ns. Half of a's time is blocked, a tenth of b's is preempted, and
+// the rest is work. It also has the section `step`, two timers and a via.
 struct profile *sample_profile(void);
 
 // Adds a function that main calls three times, for `time_ns` in all, and returns its id.

@@ -71,13 +71,12 @@ static const char *first_screen(const struct profile *profile) {
 
 START_TEST(the_first_screen_advises_only_on_high_overhead) {
     g_autoptr(Profile) profile = sample_profile();
-    assert_lacks(first_screen(profile), "--throttle");
+    assert_lacks(first_screen(profile), "callprof run");
     assert_contains(first_screen(profile), "callprof report 'my prof' --callers b\n");
     g_array_index(profile_thread(profile, 0)->edges, struct edge, 6).overhead_ns = 1111;
-    assert_contains(first_screen(profile), "About 50% of the run was profiling overhead");
-    assert_contains(first_screen(profile), "add --throttle");
+    assert_contains(first_screen(profile), "at least 2.3x slower");
+    assert_contains(first_screen(profile), "\n  callprof run --clock sampled -- ./app\n");
     profile->run = (struct run){"x", "", "sampled", true, .samples = 70, .lost_calls = 2};
-    assert_contains(first_screen(profile), "callprof flags 'my prof'");
     assert_contains(first_screen(profile), "70 samples");
     assert_contains(first_screen(profile), "2 calls were lost");
     assert_lacks(first_screen(profile), "exact");
@@ -90,7 +89,7 @@ START_TEST(rows_fit_any_terminal_without_control_characters) {
     g_autoptr(Table) table = table_new(profile, (struct scope){0});
     for (size_t width = 20; width < 130; width++) {
         struct terminal terminal = {.out = fopen("screen", "w"), .width = width};
-        summary_print_rows(&terminal, table, table->rows->len, true);
+        summary_print_rows(&terminal, table, table->rows->len, SORT_CUMTIME, true);
         fclose(terminal.out);
         assert_contains(read_file("screen"), "end");
         assert_lacks(read_file("screen"), "\033");

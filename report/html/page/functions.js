@@ -14,7 +14,7 @@ function nameElements(id) {
 
 // The text report has the same signs.
 const THROTTLED = {sign: "+", words: "throttled", help: "Later calls are their caller's time."};
-const OVERHEAD = {sign: "*", words: "mostly overhead", help: "Most of the self time is callprof's."};
+const OVERHEAD = {sign: "*", words: "mostly overhead", help: "Most of its own work is callprof's."};
 
 function markOf(row) {
   if (profile.functions[row.id].throttled) return THROTTLED;
@@ -38,8 +38,10 @@ class FunctionsTab {
   // `onJump` is given a function that the reader picked outside the main table.
   constructor(onJump) {
     this.flame = new FlameGraph(onJump);
-    this.functions = new Table("function-table", this.#functionColumns(),
-                               {sortBy: "Self", onMove: (row) => this.select(row.id)});
+    const showsWork = readTable(WHOLE_RUN).hasWaits;
+    const sortBy = showsWork && profile.threads.length > 1 ? "Work" : "Self";
+    this.functions = new Table("function-table", this.#functionColumns(showsWork),
+                               {sortBy, onMove: (row) => this.select(row.id)});
     this.callers = this.#neighbourTable("caller", "Called by", onJump);
     this.callees = this.#neighbourTable("callee", "Calls to", onJump);
     byId("flame-merge").addEventListener("click", () => {
@@ -57,9 +59,17 @@ class FunctionsTab {
     return this.#selected;
   }
 
-  #functionColumns() {
+  #functionColumns(showsWork) {
     const whole = () => this.#table.time;
     const explained = (help, each) => ({...each, help});
+    const parts = [
+      explained("The part of the self time that was spent on a processor",
+                column.time("Work", (row) => row.work)),
+      explained("The part of the self time that was spent asleep, or waiting for input or a lock",
+                column.time("Blocked", (row) => row.blocked, "wide-only")),
+      explained("The part of the self time that was spent waiting for a processor",
+                column.time("Preempted", (row) => row.preempted, "widest-only")),
+    ];
     return [
       {
         ...column.text("Function", (row) => functionName(row.id), "name"),
@@ -72,6 +82,7 @@ class FunctionsTab {
       },
       explained("tottime: without the instrumented functions that it calls",
                 column.time("Self", (row) => row.self, "roomy-only")),
+      ...(showsWork ? parts : []),
       explained("cumtime: with all that it calls", column.time("Total", (row) => row.total)),
       column.count("Calls", (row) => row.calls, "roomy-only"),
       explained("The estimated part of the self time that is callprof's own",
@@ -176,6 +187,8 @@ class FunctionsTab {
     const figures = [
       `total ${timeText(row.total)} (${shareText(row.total, time)})`,
       `self ${timeText(row.self)}`,
+      ...(this.#table.hasWaits ? ["work", "blocked", "preempted"] : []).map(
+        (part) => row[part] && `${part} ${timeText(row[part])}`),
       row.overhead && `overhead ${timeText(row.overhead)}`,
       counted(row.calls, "call") + (recursive ? ` (${exactText(recursive)} recursive)` : ""),
       !recursive && row.calls > 1 && row.total !== null &&

@@ -39,6 +39,7 @@ const profile = readProfile();
 function readTable(partKey) {
   const block = readBlock(`table-${partKey}`);
   const table = {isLeftOut: !block, rows: new Map(), edges: [], time: block?.time ?? 0};
+  table.hasWaits = Boolean(block?.hasWaits);
   for (const [id, isMostlyOverhead, ...rest] of block?.rows ?? []) {
     const row = {id, isMostlyOverhead};
     profile.measures.forEach((label, index) => { row[label] = rest[index]; });
