@@ -7,9 +7,9 @@
 #include "report/bench/timing.h"
 
 #include <math.h>
-#include <string.h>
 
 #include "report/model/match.h"
+#include "report/model/section_groups.h"
 #include "report/model/work.h"
 
 // A section that counts, and the share of it that no earlier one covers.
@@ -102,12 +102,9 @@ static struct timing time_group(const struct group *group, const GArray *edges) 
     return timing;
 }
 
-// The program may begin sections of its own. A function's are named `FUNC`, `FUNC-2`, ...
 static bool is_section_of(const struct section *section, char *const *funcs) {
     for (; *funcs; funcs++) {
-        if (!g_str_has_prefix(section->name, *funcs)) continue;
-        const char *rest = section->name + strlen(*funcs);
-        if (!*rest || (*rest == '-' && !rest[1 + strspn(rest + 1, G_CSET_DIGITS)])) return true;
+        if (section_is_of_func(section, *funcs)) return true;
     }
     return false;
 }

@@ -45,9 +45,20 @@ static void add_slowdown(GArray *notes, const struct table *whole, uint64_t work
               slowdown, counts);
 }
 
+// It does if a quarter of the calls could vanish. On other processors, gcc cannot add its hooks
+// after inlining.
+static bool rebuilding_would_help(G_GNUC_UNUSED const struct table *whole) {
+#ifdef __x86_64__
+    uint64_t inlined_calls = amount_or_zero(whole->profile->run.inlined_calls);
+    return inlined_calls > whole->ncalls / 4;
+#else
+    return false;
+#endif
+}
+
 // A merge of unlike runs has no one command, and a running process's may not be the whole of it.
 static void advise_rerun(GArray *notes, const struct run *run, bool is_finished) {
-    if (is_finished && *run->command && !g_str_equal(run->command, "several commands")) {
+    if (is_finished && *run->command && !g_str_equal(run->command, SEVERAL_COMMANDS)) {
         notes_add(notes, NOTE_REMARK, "For less overhead and the same counts, run:");
         notes_add(notes, NOTE_COMMAND, "callprof run --clock sampled -- %s", run->command);
     } else {
@@ -61,5 +72,11 @@ void overhead_notes_add(GArray *notes, const struct table *whole, const char *fo
     uint64_t work_ns = work_or_self(whole->worktime_ns, whole->tottime_ns);
     add_slowdown(notes, whole, work_ns);
     if (!overhead_deserves_advice(percent_of(whole->overhead_ns, work_ns))) return;
-    advise_rerun(notes, &whole->profile->run, folder_word);
+    if (rebuilding_would_help(whole)) {
+        notes_add(notes, NOTE_REMARK,
+                  "Inlined functions have hooks too. Rebuild with the flags from:");
+        notes_add(notes, NOTE_COMMAND, "callprof flags --after-inlining");
+    } else {
+        advise_rerun(notes, &whole->profile->run, folder_word);
+    }
 }

@@ -6,8 +6,12 @@
 #include <unistd.h>
 
 #include "preload/shared/processor.h"
+#include "report/base/figures.h"
 #include "report/model/match.h"
+#include "report/model/section_groups.h"
 #include "report/record/catalog.h"
+
+enum { MANY_SECTIONS = 2000 };
 
 enum purpose { PURPOSE_ONLY, PURPOSE_SECTION, PURPOSE_TIMER };
 
@@ -156,6 +160,19 @@ char *selection_explain_miss(const struct selection *selection, const char *func
     return g_strdup_printf("'%s' matched no function in the instrumented code that ran.", func);
 }
 
+static void warn_of_many_sections(const char *func, struct profile *profile) {
+    guint count = 0;
+    for (guint i = 0; i < profile->sections->len; i++) {
+        count += section_is_of_func(profile_section(profile, i), func);
+    }
+    if (count < MANY_SECTIONS) return;
+    g_autofree char *sections = figure_count(count);
+    profile_warn(profile, WARNING_MANY_SECTIONS,
+                 "--section %s made %s sections, each of which slows the run and gets a file. "
+                 "Name a function that is called less often, or use --timer.",
+                 func, sections);
+}
+
 void selection_warn(const struct selection *selection, struct profile *profile) {
     static const char *const options[] = {"--only", "--section", "--timer"};
     for (guint i = 0; i < selection->patterns->len; i++) {
@@ -163,5 +180,6 @@ void selection_warn(const struct selection *selection, struct profile *profile) 
         g_autofree char *miss = selection_explain_miss(selection, pattern->func);
         if (miss)
             profile_warn(profile, WARNING_UNMATCHED_FUNC, "%s %s", options[pattern->purpose], miss);
+        if (pattern->purpose == PURPOSE_SECTION) warn_of_many_sections(pattern->func, profile);
     }
 }

@@ -20,7 +20,7 @@ static void add_run(struct profile *sum, const struct run *part) {
                      "Only some of these profiles were taken with --throttle or --only, so "
                      "their counts are not comparable.");
     }
-    run->command = shared_text(run->command, part->command, "several commands");
+    run->command = shared_text(run->command, part->command, SEVERAL_COMMANDS);
     run->ending = shared_text(run->ending, part->ending, "ended in different ways");
     run->clock = shared_text(run->clock, part->clock, MIXED_CLOCKS);
     run->throttle |= part->throttle;
@@ -31,6 +31,7 @@ static void add_run(struct profile *sum, const struct run *part) {
     run->dropped_samples += part->dropped_samples;
     run->repairs += part->repairs;
     run->lost_calls += part->lost_calls;
+    run->inlined_calls = amount_add(run->inlined_calls, part->inlined_calls);
     run->evened_out = amount_add(run->evened_out, part->evened_out);
     run->lost_samples = amount_add(run->lost_samples, part->lost_samples);
     run->cut_stacks = amount_add(run->cut_stacks, part->cut_stacks);

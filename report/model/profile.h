@@ -18,6 +18,8 @@
 #define NO_FUNCTION 0
 #define NO_PARENT UINT32_MAX
 #define NO_RANK (-1)
+// The command of a merge of unlike runs.
+#define SEVERAL_COMMANDS "several commands"
 
 // Negative, zero or positive, as a sorting function returns it.
 #define COMPARE(left, right) (((left) > (right)) - ((left) < (right)))
@@ -123,6 +125,9 @@ struct run {
     uint64_t samples, dropped_samples;  // outside and inside the hooks, where samples were taken
     uint64_t repairs;                   // frames closed without their exit hook
     uint64_t lost_calls;                // calls that could not be recorded
+    // The calls of functions that were hooked in an inlined copy, in that copy or not. Hooks that
+    // are added after inlining have none. May be NOT_MEASURED.
+    uint64_t inlined_calls;
     uint64_t evened_out;  // tallies that the record reader had to even out; may be NOT_MEASURED
     // Under --fast: samples that the kernel had no room for, and those among `samples` whose stack
     // could not be followed to its start. Either may be NOT_MEASURED.

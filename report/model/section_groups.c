@@ -72,3 +72,9 @@ GPtrArray *section_groups(const struct profile *profile) {
     find_medians(members);
     return groups;
 }
+
+bool section_is_of_func(const struct section *section, const char *func) {
+    if (!g_str_has_prefix(section->name, func)) return false;
+    const char *rest = section->name + strlen(func);
+    return !*rest || (*rest == '-' && !rest[1 + strspn(rest + 1, G_CSET_DIGITS)]);
+}

@@ -14,4 +14,8 @@ struct section_group {
 // A new array that has, at each section's index, its struct section_group.
 GPtrArray *section_groups(const struct profile *profile);
 
+// The program may begin sections of its own. Those of `--section FUNC` are named `FUNC`, `FUNC-2`,
+// ...
+bool section_is_of_func(const struct section *section, const char *func);
+
 #endif

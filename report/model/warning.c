@@ -26,6 +26,7 @@ static const struct {
     [WARNING_OPEN_PHASE] = {"open_phase", DOUBT_SPANS},
     [WARNING_MISUSE] = {"misuse", DOUBT_NOTHING},
     [WARNING_UNMATCHED_FUNC] = {"unmatched_func", DOUBT_NOTHING},
+    [WARNING_MANY_SECTIONS] = {"many_sections", DOUBT_NOTHING},
     [WARNING_UNAPPLIED_OPTIONS] = {"unapplied_options", DOUBT_COUNTS | DOUBT_CALLERS | DOUBT_TIMES},
     [WARNING_UNPATCHED_HOOKS] = {"unpatched_hooks", DOUBT_TIMES},
     [WARNING_MISSING_SYMBOLS] = {"missing_symbols", DOUBT_NAMES},

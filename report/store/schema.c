@@ -22,6 +22,8 @@ static const struct schema_column run_columns[] = {
     {NAMED(evened_out, COLUMN_COUNT), .added = true, .comment = "tallies that did not add up"},
     {NAMED(lost_samples, COLUMN_COUNT), .added = true, .comment = "under --fast"},
     {NAMED(cut_stacks, COLUMN_COUNT), .added = true, .comment = "samples without a whole stack"},
+    {NAMED(inlined_calls, COLUMN_COUNT), .added = true,
+     .comment = "of functions that were hooked in an inlined copy"},
     {0},
 };
 #undef ROW

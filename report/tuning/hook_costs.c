@@ -6,6 +6,7 @@
 
 #include "report/model/match.h"
 #include "report/model/shares.h"
+#include "report/model/work.h"
 #include "report/tuning/gcc_names.h"
 
 enum {
@@ -54,9 +55,8 @@ bool hook_cost_is_main(const struct hook_cost *cost) {
            g_str_equal(cost->function->linkage, "MAIN__");
 }
 
-// An older profile does not tell work from waiting.
 static double work_of(const struct row *row) {
-    return (double)(is_measured(row->worktime_ns) ? row->worktime_ns : row->tottime_ns);
+    return (double)work_or_self(row->worktime_ns, row->tottime_ns);
 }
 
 // Hooks cost more in a real program, or on a busy machine, than in their calibration loop. Left in,
@@ -221,6 +221,8 @@ GArray *hook_costs_new(const struct profile *profile, const char *const *kept) {
     judge.hot_calls = find_hot_calls(&judge);
     judge_all(&judge);
 
+    g_autoptr(Waits) waits = waits_new(profile);
+    uint64_t busy_ns = waits->idle_threads ? waits->sum.tottime_ns : table->tottime_ns;
     GArray *costs = g_array_new(false, false, sizeof(struct hook_cost));
     for (guint i = 0; i < table->rows->len; i++) {
         const struct row *row = table_row(table, i);
@@ -231,7 +233,7 @@ GArray *hook_costs_new(const struct profile *profile, const char *const *kept) {
             .ncalls = row->ncalls,
             .hook_share = (double)row->ncalls * judge.hook_ns / judge.true_ns,
             .self_share = nodes[row->function].self_ns / judge.true_ns,
-            .total_share = (double)row->cumtime_ns / (double)MAX(table->tottime_ns, 1),
+            .total_share = (double)row->cumtime_ns / (double)MAX(busy_ns, 1),
         };
         cost.hides_work = cost.function->throttled && cost.advice == ADVICE_HOT_AND_SHORT &&
                           does_real_work(&judge, row, own_work(row));

@@ -56,7 +56,8 @@ START_TEST(every_table_arrives_with_numbers_as_numbers_and_names_as_text) {
         "xxx~",
         ("profile.csv {'func': '1e5', 'ncalls': 3, 'ccalls': 3, 'tottime': 0.25, 'cumtime': 0.25, "
          "'callers': 'main (3)', 'file': '/src/app.c', 'line': 60, 'module': 'app', 'id': 6, "
-         "'signature': '1e5', 'overhead': 0.0, 'note': ''}"),
+         "'signature': '1e5', 'overhead': 0.0, 'note': '', 'worktime': 0.25, 'blocked': 0.0, "
+         "'preempted': 0.0"),
         "{'func': 'nan', ",
         "{'func': '=1+1', ",
         "{'func': \"'tis\", ",
@@ -64,10 +65,11 @@ START_TEST(every_table_arrives_with_numbers_as_numbers_and_names_as_text) {
         "{'func': 'say \"a\";\\r\\nb,', ",
         "{'func': '面積', ",
         "threads.csv {'pid': 40, 'tid': 41, 'thread': 'worker', ",
-        "'via': 'qsort > msort', 'caller_id': 2, 'callee_id': 3}",
+        "'via': 'qsort > msort', 'caller_id': 2, 'callee_id': 3, 'worktime': 5e-09, ",
         ("sections.csv {'section': 'step', 'file': 'profile-step.csv', 'pid': 40, 'start': 1e-09, "
          "'walltime': 3.5e-08, 'vs_median': 1.0, 'ncalls': 4, 'tottime': 3.5e-08, 'overhead': "
-         "7e-09, 'hottest': 'f', 'hottest_share': 0.857, 'hottest_id': 2, 'group': 'step'}"),
+         "7e-09, 'hottest': 'f', 'hottest_share': 0.857, 'hottest_id': 2, 'group': 'step', "
+         "'worktime': 3.5e-08, "),
     };
     for (size_t i = 0; i < G_N_ELEMENTS(expected); i++) assert_contains(logged, expected[i]);
     assert_lacks(logged, "private");
