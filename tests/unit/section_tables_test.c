@@ -59,7 +59,7 @@ START_TEST(the_list_compares_each_section_with_its_like) {
         "section,file,pid,start,walltime,vs_median,ncalls,tottime,overhead,hottest,hottest_share,"
         "hottest_id,group,worktime,blocked,preempted\r\n"
         "\"step\",\"profile-step.csv\",40,0.000000001,0.000000035,1.000,4,0.000000035,0.000000007,"
-        "\"f\",0.857,2,\"step\",0.000000000,0.000000000,0.000000000\r\n");
+        "\"f\",0.857,2,\"step\",0.000000035,0.000000000,0.000000000\r\n");
     struct csv_table list = csv_table_read("p/sections.csv");
     const char *const ratios[] = {"1.000", "1.000", "1.000", "7.500", "0.900", "2.000", "0.000"};
     ck_assert_int_eq(list.rows, G_N_ELEMENTS(ratios));

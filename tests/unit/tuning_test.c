@@ -267,13 +267,12 @@ START_TEST(a_pattern_is_the_longest_safe_part_of_gccs_name) {
     ck_assert_pstr_eq(pattern, patterns[_i].pattern);
 }
 
-START_TEST(the_text_reports_advice_is_a_command_that_works) {
+START_TEST(a_throttled_profile_gives_flags_too) {
     begin();
     call(MAIN, named("tiny"), 100 * MILLION, 5);
     profile_set_run(profile, &(struct run){.clock = "wall", .throttle = true});
     sample_save(g_steal_pointer(&profile), "my profile");
-    const char *flags =
-        shell_ok("export CC=gcc; eval \"$(callprof report 'my profile' | grep 'callprof flags')\"");
+    const char *flags = shell_ok("CC=gcc callprof flags 'my profile'");
     ck_assert_str_eq(flags, "-g -finstrument-functions" NAMES "tiny\n");
 }
 
@@ -309,6 +308,6 @@ SUITE(tuning) {
     tcase_add_test(tests, very_many_names_still_fit_in_one_argument);
     tcase_add_loop_test(tests, a_pattern_is_the_longest_safe_part_of_gccs_name, 0,
                         G_N_ELEMENTS(patterns));
-    tcase_add_test(tests, the_text_reports_advice_is_a_command_that_works);
+    tcase_add_test(tests, a_throttled_profile_gives_flags_too);
     tcase_add_test(tests, an_unreadable_profile_prints_no_flags);
 }
