@@ -3,6 +3,7 @@
 
 #include "report/base/error.h"
 #include "report/folder/outdated.h"
+#include "report/model/untimed.h"
 #include "report/record/record_set.h"
 #include "report/store/store.h"
 
@@ -16,7 +17,9 @@ static struct profile *read_records(const struct input *input, struct symbolizer
         fail(error, "no record is left. %.*s", (int)strlen(input->loss) - 1, input->loss);
         return NULL;
     }
-    return record_set_read(input->records, symbolizer, error);
+    struct profile *profile = record_set_read(input->records, symbolizer, error);
+    if (profile) profile_blank_unsampled(profile);
+    return profile;
 }
 
 static uint32_t path_limit(struct input_options options, guint input_count) {

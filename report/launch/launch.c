@@ -14,6 +14,7 @@
 #include "report/record/ending.h"
 #include "report/record/record_file.h"
 #include "report/record/record_set.h"
+#include "report/sampling/service.h"
 
 // A process that has changed its root folder cannot wake the launcher to ask for marks.
 enum { REQUEST_POLL_NS = 20 * 1000 * 1000 };
@@ -84,16 +85,34 @@ static struct known_records records_known_to(const struct watcher *watcher) {
     return (struct known_records){watcher->running, watcher->ends};
 }
 
+// NULL unless the kernel takes samples.
+static struct service *start_samples(const struct launch *launch,
+                                     const struct launch_options *options) {
+    if (!options->perf_sampler) return NULL;
+    perf_sampler_start(options->perf_sampler);
+    struct process_facts facts = {.rank = options->rank, .statuses = launch->child.statuses};
+    return service_new(options->perf_sampler, options->symbolizer, facts);
+}
+
 // Returns how soon to call it again.
-static uint64_t take_samples(struct perf_sampler *perf_sampler, struct watcher *watcher) {
-    if (!perf_sampler) return UINT64_MAX;
+static uint64_t take_samples(struct perf_sampler *perf_sampler, struct service *service,
+                             struct watcher *watcher) {
+    if (!service) return UINT64_MAX;
     watcher_search(watcher);
+    service_answer(service, records_known_to(watcher));
     return perf_sampler_update(perf_sampler, records_known_to(watcher));
+}
+
+static void stop_samples(struct perf_sampler *perf_sampler, struct service *service,
+                         const struct watcher *watcher) {
+    if (!service) return;
+    service_finish(service, records_known_to(watcher));
+    perf_sampler_stop(perf_sampler, records_known_to(watcher));
 }
 
 static void supervise(struct launch *launch, struct watcher *watcher,
                       const struct launch_options *options) {
-    if (options->perf_sampler) perf_sampler_start(options->perf_sampler);
+    struct service *service = start_samples(launch, options);
     struct sampler *sampler = options->clock->is_sampled ? sampler_new() : NULL;
     struct lookout *lookout = lookout_new();
     g_autoptr(Keeper) keeper = keeper_new(options->symbolizer);
@@ -109,7 +128,7 @@ static void supervise(struct launch *launch, struct watcher *watcher,
         uint64_t search_ns = sampler ? watcher_search(watcher) : UINT64_MAX;
         uint64_t look_ns = keeper_look(keeper, watcher->running);
         wait_ns = MIN(wait_ns, MIN(search_ns, look_ns));
-        uint64_t round_ns = take_samples(options->perf_sampler, watcher);
+        uint64_t round_ns = take_samples(options->perf_sampler, service, watcher);
         wait_ns = MIN(wait_ns, round_ns);
         if (options->selection) wait_ns = MIN(wait_ns, REQUEST_POLL_NS);
         if (sampler && g_hash_table_size(watcher->running)) wait_ns = sampler_interval_ns(sampler);
@@ -119,7 +138,7 @@ static void supervise(struct launch *launch, struct watcher *watcher,
     }
     if (options->enclosed) end_enclosed(launch);
     watcher_handle_events(watcher);
-    if (options->perf_sampler) perf_sampler_stop(options->perf_sampler, records_known_to(watcher));
+    stop_samples(options->perf_sampler, service, watcher);
     g_clear_pointer(&sampler, sampler_free);
     lookout_finish(lookout);
     launch->workspace->board->closed = true;

@@ -1,6 +1,8 @@
 // Turns the times of edges into NOT_MEASURED, or from that into 0.
 #include "report/model/untimed.h"
 
+#include "report/model/clocks.h"
+
 static uint64_t blank(G_GNUC_UNUSED uint64_t time_ns) {
     return NOT_MEASURED;
 }
@@ -26,11 +28,23 @@ void profile_blank_times(struct profile *profile) {
     }
 }
 
-void profile_zero_unmeasured_times(struct profile *profile) {
+static void change_all(struct profile *profile, uint64_t (*change)(uint64_t time_ns)) {
     for (guint i = 0; i < profile->threads->len; i++) {
-        change_edges(profile_thread(profile, i)->edges, amount_or_zero);
+        change_edges(profile_thread(profile, i)->edges, change);
     }
     for (guint i = 0; i < profile->sections->len; i++) {
-        change_edges(profile_section(profile, i)->edges, amount_or_zero);
+        change_edges(profile_section(profile, i)->edges, change);
     }
+}
+
+void profile_blank_unsampled(struct profile *profile) {
+    if (!clock_named(profile->run.clock)->hooks_only_count) return;
+    change_all(profile, blank);
+    profile_warn(profile, WARNING_MISSED_SAMPLES,
+                 "The times are empty, as only the `callprof run --fast` that started the program "
+                 "had its samples, and that has ended or is out of reach.");
+}
+
+void profile_zero_unmeasured_times(struct profile *profile) {
+    change_all(profile, amount_or_zero);
 }

@@ -8,6 +8,10 @@
 // In the threads and sections of the last process.
 void profile_blank_times(struct profile *profile);
 
+// For a profile that was read from records alone. If they are of a run under --fast, they hold no
+// times, which this empties with a warning.
+void profile_blank_unsampled(struct profile *profile);
+
 // Everywhere, for a reader that must have a number. The profile's warning still tells why.
 void profile_zero_unmeasured_times(struct profile *profile);
 

@@ -3,6 +3,7 @@
 
 #include <sys/wait.h>
 
+#include "report/model/clocks.h"
 #include "report/model/lines.h"
 #include "report/record/ending.h"
 #include "report/record/timebase.h"
@@ -55,7 +56,8 @@ static uint32_t find_counted(const struct joining *joining, const struct image *
         image ? g_hash_table_lookup(joining->counted, GINT_TO_POINTER(image->pid)) : NULL;
     for (guint i = 0; indexes && i < indexes->len; i++) {
         uint32_t index = g_array_index(indexes, uint32_t, i);
-        if (image_ran_at(image, joining->facts->ran_at_ns[index])) return index;
+        const uint64_t *ran_at_ns = joining->facts->ran_at_ns;
+        if (!ran_at_ns || image_ran_at(image, ran_at_ns[index])) return index;
     }
     return NO_PROCESS;
 }
@@ -185,15 +187,33 @@ static void warn_of_files(struct joining *joining, GHashTable *by_file) {
     }
 }
 
+static bool is_wanted(const struct process_facts *facts, const struct image *image) {
+    if (!image) return !facts->chosen;
+    if (image->end_ns && image->end_ns < facts->since_ns) return false;
+    return !facts->chosen || g_hash_table_contains(facts->chosen, GINT_TO_POINTER(image->pid));
+}
+
+// A process may have been given another clock through its environment. Only those count ccalls.
+static bool has_own_times(const struct profile *profile, uint32_t process) {
+    const GArray *indexes = profile_threads_of(profile, process);
+    for (guint i = 0; i < indexes->len; i++) {
+        const GArray *edges = profile_thread(profile, g_array_index(indexes, uint32_t, i))->edges;
+        if (edges->len) return is_measured(g_array_index(edges, struct edge, 0).ccalls);
+    }
+    return false;
+}
+
 static void add_processes(struct joining *joining) {
     g_autoptr(GHashTable) by_file = g_hash_table_new(NULL, NULL);
     struct run *run = &joining->profile->run;
+    const char *fast = clock_in_record(RECORD_CLOCK_FAST)->name;
     for (guint i = 0; i < joining->sums->processes->len; i++) {
         struct process_sums *sums = joining->sums->processes->pdata[i];
-        int32_t only_pid = joining->facts->only_pid;
-        if (only_pid && (!sums->image || sums->image->pid != only_pid)) continue;
+        if (!is_wanted(joining->facts, sums->image)) continue;
         uint32_t index = find_counted(joining, sums->image);
         bool was_counted = index != NO_PROCESS;
+        if (was_counted && has_own_times(joining->profile, index)) continue;
+        if (!g_str_equal(run->clock, fast)) run->clock = MIXED_CLOCKS;
         if (!was_counted) index = add_process(joining, sums->image);
         g_hash_table_insert(joining->joined, GUINT_TO_POINTER(index), sums);
         add_threads(joining, sums, index, was_counted);

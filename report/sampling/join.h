@@ -6,10 +6,12 @@
 
 // What the samples cannot tell about the processes.
 struct process_facts {
-    const uint64_t *ran_at_ns;  // for each of the profile's, a moment at which it was running
+    // For each of the profile's, a moment at which it was running. NULL if their pids tell enough.
+    const uint64_t *ran_at_ns;
     int32_t rank;
     GHashTable *statuses;  // wait statuses by pid, of those that were collected
-    int32_t only_pid;      // if not 0, no other process is added
+    GHashTable *chosen;    // unless NULL, the set of the pids of those to add
+    uint64_t since_ns;     // none is added that ended before this
 };
 
 // A function, a thread or a process that both have stays one.
