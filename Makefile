@@ -5,8 +5,8 @@ BUILD ?= build
 CFLAGS ?= -O2 -g
 # Flags left over from profiling would make the hooks call themselves. With the fast-math ones, gcc
 # links in a constructor that changes the profiled program's arithmetic.
-override CFLAGS := $(filter-out -finstrument-function% -pg -ffast-math -funsafe-math-optimizations,\
-	$(patsubst -Ofast,-O3,$(CFLAGS)))
+override CFLAGS := $(filter-out -finstrument-function% %/callprof.specs -pg -ffast-math \
+	-funsafe-math-optimizations,$(patsubst -Ofast,-O3,$(CFLAGS)))
 PKG_CONFIG ?= pkg-config
 # Set by CI. A newer compiler's new warning must not stop a user's build.
 WERROR ?=
@@ -38,7 +38,7 @@ objects = $(patsubst %,$(BUILD)/objects/%.o,$(basename $(1)))
 PRELOAD_OBJECTS := $(call objects,$(wildcard preload/*.c preload/*/*.c))
 HELPER_OBJECT := $(call objects,preload/helper/exit_helper.c)
 PRELOAD_OBJECTS := $(filter-out $(HELPER_OBJECT),$(PRELOAD_OBJECTS))
-GCC_FILES := $(patsubst preload/%,$(BUILD)/%,$(wildcard preload/gcc/*))
+GCC_FILES := $(patsubst preload/gcc/%,$(BUILD)/gcc-files/%,$(wildcard preload/gcc/*))
 COMMAND_OBJECTS := $(call objects,$(wildcard symbolizer/*.c report/*/*.c))
 TEST_SUPPORT := $(call objects,$(wildcard tests/support/*.c))
 UNIT_OBJECTS := $(call objects,$(wildcard tests/unit/*.c))
@@ -50,7 +50,7 @@ SYSTEM_OBJECTS := $(call objects,$(wildcard tests/system/*.c))
 all: preload $(BUILD)/callprof
 preload: $(BUILD)/libcallprof.so $(BUILD)/callprof-exit $(GCC_FILES)
 
-$(GCC_FILES): $(BUILD)/gcc/%: preload/gcc/%
+$(GCC_FILES): $(BUILD)/gcc-files/%: preload/gcc/%
 	@mkdir -p $(@D)
 	cp $< $@
 

@@ -32,7 +32,7 @@ static void print_help(void) {
     }
     puts(
         "\nExamples:\n"
-        "  cc -O2 $(callprof flags) app.c -o app     build with the hooks\n"
+        "  cc -O2 $(callprof flags --after-inlining) app.c -o app\n"
         "  callprof run -o prof -- ./app             write prof/profile.csv\n"
         "  callprof report prof --callers parse      see what calls a function\n"
         "  LD_PRELOAD=libcallprof.so ./app           profile without the launcher\n\n"

@@ -42,6 +42,7 @@ PROFILED_FLAGS := -fopenmp -I. -Ipreload/include -isystem /usr/share/duktape
 tidy_flags = $(if $(filter tests/programs/% scripts/%,$(1)), \
 	$(PROFILED_FLAGS) $(if $(filter %.cpp,$(1)),-std=gnu++20,-D_GNU_SOURCE=),$(TEST_FLAGS))
 
+tidy/tests/programs/after_inlining/extension.c: PROFILED_FLAGS += $(call system_includes,python3)
 tidy/tests/programs/cluster/uneven.c: PROFILED_FLAGS += $(call system_includes,ompi-c)
 
 lint-tidy: $(TIDY_TARGETS)

@@ -226,8 +226,12 @@ char *source_index_unit(struct source_index *index, uint64_t offset) {
     Dwarf_Die own_unit;
     if (function) unit = dwarf_diecu(function, &own_unit, NULL, NULL);
     const char *name = unit ? dwarf_diename(unit) : NULL;
-    // gcc's link-time optimisation makes units of its own.
-    if (g_strcmp0(name, "<artificial>") == 0) name = source_index_position(index, offset).file;
+    // gcc's link-time optimisation makes units of its own, and the assembler names a unit after
+    // the first of its files, which may be the stubs of the hooks after inlining.
+    if (g_strcmp0(name, "<artificial>") == 0 ||
+        (name && dwarf_srclang(unit) == DW_LANG_Mips_Assembler)) {
+        name = source_index_position(index, offset).file;
+    }
     return g_strdup(name);
 }
 

@@ -323,15 +323,14 @@ bool symbolizer_find_export(struct symbolizer_module *module, const char *linkag
     return symbol_table_find_export(binary_of(module)->symbols, linkage, offset);
 }
 
-// Visits the functions of `table`, but for those that `visited` has.
+// Visits the functions of `table`, but for those that another table speaks for.
 static void visit_table(struct symbolizer_module *module, const struct symbol_table *table,
-                        const struct symbol_table *visited, symbolizer_visitor *visit,
-                        void *context) {
+                        symbolizer_visitor *visit, void *context) {
     for (guint i = 0; i < table->functions->len; i++) {
         const struct function_symbol *function =
             &g_array_index(table->functions, struct function_symbol, i);
         if (names_is_fragment(function->name)) continue;
-        if (visited && symbol_table_find(visited, function->offset)) continue;
+        if (find_function(module->binary, function->offset) != function) continue;
         const struct symbol *symbol = symbolizer_lookup_name(module, function->offset);
         visit(function->offset, symbol->func, symbol->signature, context);
     }
@@ -340,7 +339,7 @@ static void visit_table(struct symbolizer_module *module, const struct symbol_ta
 void symbolizer_each_function(struct symbolizer_module *module, symbolizer_visitor *visit,
                               void *context) {
     struct binary *binary = binary_of(module);
-    visit_table(module, binary->symbols, NULL, visit, context);
+    visit_table(module, binary->symbols, visit, context);
     if (binary->symbols->has_start_up_symbols) return;
-    visit_table(module, binary_described(binary), binary->symbols, visit, context);
+    visit_table(module, binary_described(binary), visit, context);
 }

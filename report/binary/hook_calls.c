@@ -1,6 +1,7 @@
 // Searches a file's code for references to the hooks, and sorts its functions by what it finds.
 #include "report/binary/hook_calls.h"
 
+#include "report/binary/gcc_stubs.h"
 #include "report/binary/hook_names.h"
 #include "symbolizer/module.h"
 #include "symbolizer/stubs.h"
@@ -36,6 +37,11 @@ static GArray *list_targets(const struct elf_file *file, GArray *slots) {
         const struct stub *stub = &g_array_index(stubs, struct stub, i);
         add_target(targets, stub->offset, stub->slot.symbol);
     }
+    struct gcc_stubs gcc;
+    if (gcc_stubs_find(file, &gcc)) {
+        struct target both[] = {{gcc.entry, HOOK_GCC_STUB}, {gcc.exit, HOOK_GCC_STUB}};
+        g_array_append_vals(targets, both, G_N_ELEMENTS(both));
+    }
     return targets;
 }
 
@@ -56,7 +62,8 @@ static void note_reference(struct survey *survey, uint64_t offset, uint64_t refe
         const struct target *target = &g_array_index(survey->targets, struct target, i);
         if (target->offset != referred) continue;
         uint64_t start = symbolizer_lookup_name(survey->module, offset)->start;
-        if (!start) return;
+        // Each of gcc's stubs jumps to its own start.
+        if (!start || start == referred) return;
         g_hash_table_insert(survey->roles, GSIZE_TO_POINTER(start),
                             GUINT_TO_POINTER(roles_at(survey, start) | target->role));
     }
@@ -89,9 +96,17 @@ static bool is_from_toolchain(const struct symbol *symbol) {
            g_strv_contains(names, symbol->func);
 }
 
+static bool is_target(const struct survey *survey, uint64_t offset) {
+    for (guint i = 0; i < survey->targets->len; i++) {
+        if (g_array_index(survey->targets, struct target, i).offset == offset) return true;
+    }
+    return false;
+}
+
 static void sort_function(uint64_t offset, const char *func, const char *signature G_GNUC_UNUSED,
                           void *context) {
     struct survey *survey = context;
+    if (is_target(survey, offset)) return;
     unsigned roles = roles_at(survey, offset);
     if (roles == HOOK_EXIT) g_ptr_array_add(survey->calls->exit_only, (char *)func);
     char *unit = (char *)symbolizer_unit(survey->module, offset);
@@ -119,7 +134,8 @@ static void list_plain_units(const struct survey *survey) {
 }
 
 static void note_resolver(const struct survey *survey, uint64_t offset) {
-    if (!roles_at(survey, offset)) return;
+    // gcc's stubs need nothing that the loader has yet to prepare.
+    if (!(roles_at(survey, offset) & ~HOOK_GCC_STUB)) return;
     char *name = (char *)symbolizer_source_name(survey->module, offset);
     GPtrArray *resolvers = survey->calls->resolvers;
     if (!g_ptr_array_find(resolvers, name, NULL)) g_ptr_array_add(resolvers, name);

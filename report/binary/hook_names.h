@@ -6,8 +6,8 @@
 
 #define ENTRY_HOOK_NAME "__cyg_profile_func_enter"
 
-// Bits of a set.
-enum hook_role { HOOK_NONE = 0, HOOK_ENTRY = 1 << 0, HOOK_EXIT = 1 << 1 };
+// Bits of a set. HOOK_GCC_STUB is either of the two in gcc_stubs.h, which need have no names.
+enum hook_role { HOOK_NONE = 0, HOOK_ENTRY = 1 << 0, HOOK_EXIT = 1 << 1, HOOK_GCC_STUB = 1 << 2 };
 
 // `symbol` may be NULL.
 static inline enum hook_role hook_role_of(const char *symbol) {

@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include "report/base/error.h"
+#include "report/binary/gcc_stubs.h"
 #include "report/binary/hook_names.h"
 #include "report/binary/other_files.h"
 #include "symbolizer/elf_file.h"
@@ -162,6 +163,8 @@ static const char *read_elf(const struct elf_file *file, struct inspection *insp
     inspection->is_static = inspection->kind == BINARY_PROGRAM && !inspection->interpreter;
     read_symbols(file, SHT_DYNSYM, inspection);
     read_symbols(file, SHT_SYMTAB, inspection);
+    inspection->calls_gcc_stubs = gcc_stubs_are_called(file);
+    inspection->calls_hooks |= inspection->calls_gcc_stubs;
     read_privileges(file, inspection);
     return NULL;
 }

@@ -18,7 +18,8 @@ struct inspection {
     enum binary_kind kind;
     struct architecture architecture;
     bool is_static;
-    bool calls_hooks;  // it imports the entry hook
+    bool calls_hooks;      // it imports the entry hook, or calls gcc's stubs
+    bool calls_gcc_stubs;  // it has gcc's hooks after inlining
     bool calls_exit_hook;
     bool defines_hooks;  // it has its own; a program's come before the preloaded ones
     bool is_bytecode;    // an object for gcc's link-time optimisation, whose calls cannot be seen

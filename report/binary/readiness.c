@@ -4,6 +4,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "report/binary/gcc_options.h"
 #include "report/binary/hook_calls.h"
 
 enum { MOST_SHOWN_NAMES = 5 };
@@ -55,7 +56,7 @@ static void check_program(struct readiness *readiness, const struct inspection *
             "other users need a plain copy.",
             program->path);
     }
-    if (program->defines_hooks && !program->is_static) {
+    if (program->defines_hooks && !program->is_static && !program->calls_gcc_stubs) {
         say(readiness->obstacles,
             "%s defines its own __cyg_profile_func_enter, which hides callprof's; build it "
             "without that definition.",
@@ -87,8 +88,8 @@ static void advise_on_hooks(struct readiness *readiness, const struct dependency
             dependency->name);
     } else if (!file->defines_hooks) {
         say(readiness->advice,
-            "%s is not instrumented; for its functions to get rows, compile it with the flags "
-            "that 'callprof flags' prints.",
+            "%s is not instrumented; for its functions to get rows, compile it with " FLAGS_ADVICE
+            ".",
             dependency->name);
     } else if (file->kind != BINARY_PROGRAM) {
         say(readiness->advice,
@@ -107,9 +108,9 @@ static char *list_names(const GPtrArray *names) {
     return g_string_free(text, FALSE);
 }
 
-#define PLAIN_PARTS_ADVICE                                                                     \
-    "Their time counts as their callers'; for rows of their own, compile them with the flags " \
-    "that 'callprof flags' prints."
+#define PLAIN_PARTS_ADVICE                                                                        \
+    "Their time counts as their callers'; for rows of their own, compile them with " FLAGS_ADVICE \
+    "."
 
 static void advise_on_parts(struct readiness *readiness, struct checked_file *checked,
                             struct symbolizer *symbolizer) {
@@ -118,7 +119,7 @@ static void advise_on_parts(struct readiness *readiness, struct checked_file *ch
         hook_calls_survey(checked->dependency->file->real_path, symbolizer);
     checked->has_plain_parts =
         calls->plain_units->len || calls->plain_functions->len || calls->exit_only->len;
-    if (calls->plain_units->len) {
+    if (calls->plain_units->len && !checked->lost_hooks_at_link) {
         g_autofree char *units = list_names(calls->plain_units);
         say(readiness->advice,
             "In %s, %u of %u source files have no hooks: %s. " PLAIN_PARTS_ADVICE, name,
@@ -146,6 +147,27 @@ static void advise_on_parts(struct readiness *readiness, struct checked_file *ch
     }
 }
 
+// clang's two kinds call the same hooks, and it does not record its options.
+static void advise_on_options(struct readiness *readiness, struct checked_file *checked) {
+    const struct dependency *dependency = checked->dependency;
+    if (dependency_is_system(dependency) && !checked->instrumented) return;
+    g_autoptr(GccOptions) options = gcc_options_read(dependency->file->real_path);
+    if (dependency->file->calls_gcc_stubs) {
+        say(readiness->advice,
+            "%s has hooks after inlining: a call that the compiler inlined counts as its caller's "
+            "own time.",
+            dependency->name);
+    }
+    if (checked->instrumented && options->hooks_before_inlining) {
+        say(readiness->advice,
+            "%s has hooks before inlining (-finstrument-functions): inlined calls are counted "
+            "too, at a cost. For truer times, compile it with " FLAGS_ADVICE ".",
+            dependency->name);
+    }
+    checked->lost_hooks_at_link = options->lost_hooks_at_link;
+    if (checked->lost_hooks_at_link) say(readiness->advice, "%s " LINK_CAUSE ".", dependency->name);
+}
+
 static void examine(struct readiness *readiness, struct checked_file *checked,
                     struct symbolizer *symbolizer) {
     const struct inspection *file = checked->dependency->file;
@@ -155,9 +177,10 @@ static void examine(struct readiness *readiness, struct checked_file *checked,
         symbolizer_open(symbolizer, &(struct module_identity){.path = file->real_path}));
     checked->has_debug_info = !problem;
     readiness->instrumented += checked->instrumented;
+    advise_on_options(readiness, checked);
     // The flags include -g, so a file that lacks both needs one piece of advice.
     if (!checked->instrumented) {
-        advise_on_hooks(readiness, checked->dependency);
+        if (!checked->lost_hooks_at_link) advise_on_hooks(readiness, checked->dependency);
     } else if (problem) {
         say(readiness->advice, "%s.", problem);
     }

@@ -8,10 +8,18 @@
 // Why a file that was given the flags has no entry hooks.
 #define GPROF_CAUSE "clang's -pg takes their place, so compile without -pg"
 
+#define FLAGS_ADVICE "the flags that 'callprof flags --after-inlining' prints"
+
+// Follows the name of a file that has gcc_options' lost_hooks_at_link.
+#define LINK_CAUSE                                                                             \
+    "was compiled with -flto but linked without callprof's flags, so that code has no hooks; " \
+    "add " FLAGS_ADVICE " to the link too (LDFLAGS, or Meson's c_link_args)"
+
 struct checked_file {
     const struct dependency *dependency;
     bool instrumented, has_debug_info;
     bool has_plain_parts;  // some of what was linked into it has no hooks
+    bool lost_hooks_at_link;
 };
 
 struct readiness {

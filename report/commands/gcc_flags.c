@@ -10,7 +10,7 @@
 #define SPECS_FILE "callprof.specs"
 
 static char *find_folder(GError **error) {
-    static const char *const places[] = {"gcc", "../lib/callprof"};
+    static const char *const places[] = {"gcc-files", "../lib/callprof"};
     g_autofree char *self = g_file_read_link("/proc/self/exe", error);
     if (!self) return NULL;
     g_autofree char *own = g_path_get_dirname(self);
@@ -19,7 +19,7 @@ static char *find_folder(GError **error) {
         g_autofree char *specs = g_build_filename(folder, SPECS_FILE, NULL);
         if (g_file_test(specs, G_FILE_TEST_IS_REGULAR)) return g_steal_pointer(&folder);
     }
-    fail(error, SPECS_FILE " is in neither %s/gcc nor %s/../lib/callprof", own, own);
+    fail(error, SPECS_FILE " is in neither %s/gcc-files nor %s/../lib/callprof", own, own);
     return NULL;
 }
 

@@ -143,8 +143,10 @@ static void show_result(const struct arguments *given, const struct profile *pro
     if (profile->sections->len && !profile_has_calls(profile) && !given->only) {
         message(
             "the sections are empty, as no instrumented function ran; compile with the flags that "
-            "`callprof flags` prints");
+            "'callprof flags --after-inlining' prints");
     }
+    g_autofree char *gap = diagnose_partial_build(given->command[0]);
+    if (gap) message("%s", gap);
     if (given->job.rank == 0) point_to_other_ranks(given->folder);
 }
 

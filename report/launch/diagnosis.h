@@ -10,4 +10,7 @@ char *diagnose_empty_run(const char *program, const struct board *board);
 // The same, if the way that the program or its libraries were built accounts for it; or NULL.
 char *diagnose_build(const char *program, const struct board *board);
 
+// For a run that did record calls: which of the program's own code has no hooks; or NULL.
+char *diagnose_partial_build(const char *program);
+
 #endif

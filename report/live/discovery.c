@@ -114,7 +114,7 @@ static struct discovery explain_no_file(const struct subject *subject, guint dat
     }
     return lacking(DISCOVERY_NO_CALLS,
                    "process %d has recorded nothing yet%s; was it built with the flags from "
-                   "`callprof flags`?",
+                   "`callprof flags --after-inlining`?",
                    subject->pid, memory < 0 ? ", or keeps its record in private memory" : "");
 }
 

@@ -9,6 +9,34 @@ if(TARGET callprof::instrument)
   return()
 endif()
 
+# The flags of `callprof flags --after-inlining`. With LTO, gcc makes the code at the link, so the
+# link needs them too.
+function(_callprof_add_hooks_after_inlining prefix)
+  set(target callprof::instrument_after_inlining)
+  add_library(${target} INTERFACE IMPORTED)
+  set_target_properties(${target} PROPERTIES INTERFACE_INCLUDE_DIRECTORIES "${prefix}/include")
+  if(NOT CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|amd64|AMD64)$")
+    get_target_property(options callprof::instrument INTERFACE_COMPILE_OPTIONS)
+    set_target_properties(${target} PROPERTIES INTERFACE_COMPILE_OPTIONS "${options}")
+    if(NOT callprof_FIND_QUIETLY)
+      message(STATUS "callprof: for this processor, gcc's hooks are in inlined functions too")
+    endif()
+    return()
+  endif()
+  set(folder "${prefix}/lib/callprof")
+  foreach(language C CXX Fortran)
+    set_property(TARGET ${target} APPEND PROPERTY INTERFACE_COMPILE_OPTIONS
+      "$<$<COMPILE_LANG_AND_ID:${language},GNU,Clang>:-g>"
+      "$<$<COMPILE_LANG_AND_ID:${language},Clang>:-finstrument-functions-after-inlining>")
+    foreach(flag "-B${folder}/" "-specs=${folder}/callprof.specs")
+      set_property(TARGET ${target} APPEND PROPERTY INTERFACE_COMPILE_OPTIONS
+        "$<$<COMPILE_LANG_AND_ID:${language},GNU>:${flag}>")
+      set_property(TARGET ${target} APPEND PROPERTY INTERFACE_LINK_OPTIONS
+        "$<$<LINK_LANG_AND_ID:${language},GNU>:${flag}>")
+    endforeach()
+  endforeach()
+endfunction()
+
 function(_callprof_add_targets)
   # Links are resolved first, since /lib may be one to /usr/lib.
   get_filename_component(here "${CMAKE_CURRENT_LIST_DIR}" REALPATH)
@@ -38,16 +66,33 @@ function(_callprof_add_targets)
       message(WARNING "callprof::instrument has no flags for the ${language} compiler ${compiler}")
     endif()
   endforeach()
+  _callprof_add_hooks_after_inlining("${prefix}")
 endfunction()
 _callprof_add_targets()
 
-# Instruments the named targets without linking anything to them. So nothing reaches their
+# Instruments the named targets without linking anything to them. So no hooks reach their
 # dependants or their exported package, whichever form of target_link_libraries they use.
 function(callprof_instrument)
-  foreach(target IN LISTS ARGN)
+  cmake_parse_arguments(PARSE_ARGV 0 given AFTER_INLINING "" "")
+  set(source callprof::instrument)
+  if(given_AFTER_INLINING)
+    set(source callprof::instrument_after_inlining)
+  endif()
+  get_target_property(link_options ${source} INTERFACE_LINK_OPTIONS)
+  foreach(target IN LISTS given_UNPARSED_ARGUMENTS)
     foreach(property COMPILE_OPTIONS INCLUDE_DIRECTORIES)
-      get_target_property(value callprof::instrument INTERFACE_${property})
+      get_target_property(value ${source} INTERFACE_${property})
       set_property(TARGET ${target} APPEND PROPERTY ${property} ${value})
     endforeach()
+    get_target_property(type ${target} TYPE)
+    if(link_options AND type MATCHES "^(STATIC|OBJECT)_LIBRARY$")
+      # Its dependants do the linking. That gives no hooks to their own code.
+      foreach(option IN LISTS link_options)
+        set_property(TARGET ${target} APPEND PROPERTY INTERFACE_LINK_OPTIONS
+          "$<BUILD_INTERFACE:${option}>")
+      endforeach()
+    elseif(link_options)
+      set_property(TARGET ${target} APPEND PROPERTY LINK_OPTIONS ${link_options})
+    endif()
   endforeach()
 endfunction()

@@ -122,6 +122,43 @@ START_TEST(cmake_instruments_one_library_and_not_its_neighbours) {
     ck_assert_str_eq(query_text("build/prof", "SELECT name, count FROM timers"), "step|4");
 }
 
+#ifdef __x86_64__
+static const char *const after_inlining_options[] = {
+    "-DWITH=target -DCMAKE_INTERPROCEDURAL_OPTIMIZATION=ON",
+    "-DWITH=function -DCMAKE_INTERPROCEDURAL_OPTIMIZATION=ON",
+    "-DWITH=function -DCMAKE_INTERPROCEDURAL_OPTIMIZATION=ON -DBUILD_SHARED_LIBS=ON",
+    "-DWITH=target -DCMAKE_C_COMPILER=clang",
+};
+
+START_TEST(cmake_gives_one_library_hooks_after_inlining) {
+    install_and_move();
+    shell_ok("cmake -S \"$PROGRAMS/after_inlining\" -B build -DCMAKE_PREFIX_PATH=" MOVED
+             " -DCMAKE_BUILD_TYPE=Release %s && cmake --build build",
+             after_inlining_options[_i]);
+    shell_ok("callprof run -o prof -- build/app");
+    assert_profile("prof", ">work=3 work>leaf=30");
+    ck_assert_uint_eq(query_number("prof", "SELECT count(*) FROM function_totals"), 2);
+}
+
+START_TEST(flags_after_inlining_reach_an_awkward_path_through_the_cache) {
+    install_and_move();
+    // The test's own folder has a space in its name too.
+    const char *flags = shell_ok(
+        "set -e; export XDG_CACHE_HOME=$(mktemp -d); trap 'rm -r \"$XDG_CACHE_HOME\"' EXIT\n"
+        "flags=$(" MOVED
+        "/bin/callprof flags --after-inlining --compiler gcc); echo $flags\n"
+        "gcc -O2 $flags \"$PROGRAMS\"/after_inlining/{main,work}.c -o app");
+    assert_contains(flags, "/callprof/gcc-");
+    shell_ok(MOVED "/bin/callprof run -o prof -- ./app");
+    assert_profile("prof", ">main=1 main>work=3 work>leaf=30");
+
+    struct outcome refusal = shell("XDG_CACHE_HOME=\"$PWD/a cache\" " MOVED
+                                   "/bin/callprof flags --after-inlining --compiler gcc");
+    ck_assert_int_eq(refusal.status, 2);
+    assert_contains(refusal.err, "set XDG_CACHE_HOME");
+}
+#endif
+
 static bool cmake_accepts(const char *version) {
     write_file("CMakeLists.txt", keep(g_strdup_printf("cmake_minimum_required(VERSION 3.19)\n"
                                                       "project(user NONE)\n"
@@ -209,6 +246,11 @@ SUITE(install) {
     tcase_add_test(tests, pkg_config_gives_the_header_and_library_of_a_moved_tree);
     tcase_add_loop_test(tests, cmake_instruments_one_library_and_not_its_neighbours, 0,
                         G_N_ELEMENTS(cmake_cases));
+#ifdef __x86_64__
+    tcase_add_loop_test(tests, cmake_gives_one_library_hooks_after_inlining, 0,
+                        G_N_ELEMENTS(after_inlining_options));
+    tcase_add_test(tests, flags_after_inlining_reach_an_awkward_path_through_the_cache);
+#endif
     tcase_add_test(tests, cmake_checks_the_version);
     tcase_add_test(tests, the_debian_package_works_and_names_its_dependencies);
     tcase_add_test(tests, a_package_without_a_maintainer_is_refused);

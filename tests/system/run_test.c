@@ -120,7 +120,7 @@ static const struct mistake {
     const char *cause;
 } mistakes[] = {
     {"callprof run -o prof -- true", 0, "has no hooks"},
-    {"callprof run -o prof -- true", 0, "-finstrument-functions"},
+    {"callprof run -o prof -- true", 0, "callprof flags --after-inlining"},
     {"gcc -static -finstrument-functions \"$PROGRAMS/hosts/small.c\" -o app &&"
      " callprof run -o prof -- ./app",
      0, "static binary"},

@@ -9,6 +9,7 @@ static struct outcome after_building(const char *commands) {
     write_file("part.c", "int part(void) { return 0; }\n");
     return shell(
         "HOOKS='-g -finstrument-functions'; "
+        "after() { callprof flags --after-inlining --compiler cc; }; "
         "program() { cc main.c -L. -Wl,--no-as-needed,-rpath-link,. -o \"$@\"; }; "
         "library() { mkdir -p $(dirname $1); "
         "cc -shared -fPIC part.c -L. -Wl,--no-as-needed -o \"$@\"; }; %s",
@@ -36,6 +37,27 @@ static const struct {
      "no entry hooks (part)"},
     {"cc $HOOKS $PROGRAMS/symbols/resolver.c -o app", 0, "IFUNC resolvers (choose)"},
     {"cc $HOOKS $PROGRAMS/symbols/resolver.c -shared -fPIC -o app", 0, "IFUNC resolvers (choose)"},
+    {"program app $HOOKS", 0, "./app has hooks before inlining"},
+#ifdef __x86_64__
+    {"program app $(after)", 0, "./app has hooks after inlining"},
+    {"program app $(after) part.c -O2 -flto", 0, "./app yes yes"},
+    {"program app $(after) part.c -fuse-ld=gold", 0, "./app yes yes"},
+    {"program app $(after) -s -fuse-ld=lld -Wl,--gc-sections", 0, "./app has hooks after inlining"},
+    {"program app $(after) -s -fuse-ld=mold -Wl,--gc-sections", 0,
+     "./app has hooks after inlining"},
+    {"program app $(after) -c", 0, "link this object file"},
+    {"program app $(after) -static", 1, "without -static"},
+    {"cc -g -c part.c; program app $(after) part.o", 0,
+     "1 of 2 source files have no hooks: part.c"},
+    {"cc $HOOKS -c part.c; program app $(after) part.o", 0, "./app yes yes"},
+    {"printf '.type f,@function\\nf: ret\\n.size f,1\\n' > own.S; program app $(after) own.S", 0,
+     "/own.S. Their time"},
+    {": > empty.s; cc $(after) -c empty.s -o app", 1, "./app is not instrumented"},
+    {"program a.o -g -flto -c; cc $(after) -flto a.o -o app", 1, "./app is not instrumented"},
+    {"program a.o $(after) -flto -c; cc a.o -o app", 1, "-flto but linked without"},
+    {"cc $(after) -flto -c part.c; program a.o $(after) -c; cc a.o part.o -Wl,-u,part -o app", 0,
+     "-flto but linked without"},
+#endif
     {"program app -g", 1, "./app is not instrumented"},
     {"program app -finstrument-functions", 0, "build with -g"},
     {"program app $HOOKS -s", 0, "is stripped"},
