@@ -6,6 +6,7 @@
 #include "report/base/shell_word.h"
 #include "report/commands/commands.h"
 #include "report/commands/environment.h"
+#include "report/commands/fast_option.h"
 #include "report/commands/message.h"
 #include "report/commands/options.h"
 #include "report/folder/folder.h"
@@ -28,6 +29,7 @@ static const struct usage usage = {
         "FUNC is a function's name, its tail after a ::, or its whole signature.",
     .examples =
         "  callprof run -o prof -- ./app input.txt\n"
+        "  callprof run -o prof --fast -- ./app\n"
         "  callprof run -o prof --throttle -- ./app\n"
         "  callprof run -o prof --only parse --only lexer::get -- ./app\n"
         "  callprof run -o prof --section run_episode --timer train -- ./app\n"
@@ -40,7 +42,7 @@ static const struct usage usage = {
 struct arguments {
     GStrv command, only, sections, timers;
     char *folder, *clock, *linger;
-    gboolean quiet, throttle, decimal_comma;
+    gboolean quiet, fast, throttle, decimal_comma;
     struct job job;
 };
 
@@ -63,6 +65,8 @@ static void parse_arguments(struct arguments *given, int argc, char **argv) {
         {"output", 'o', 0, G_OPTION_ARG_STRING, &given->folder,
          "The profile's folder (default: callprof-<program>-<pid>)", "DIR"},
         {"quiet", 'q', 0, G_OPTION_ARG_NONE, &given->quiet, "Show only warnings and errors", NULL},
+        {"fast", 0, 0, G_OPTION_ARG_NONE, &given->fast,
+         "Only count calls, and take times from the kernel's samples; needs no hooks", NULL},
         {"clock", 0, 0, G_OPTION_ARG_STRING, &given->clock, usual_clocks, "CLOCK"},
         {"throttle", 0, 0, G_OPTION_ARG_NONE, &given->throttle,
          "Stop timing functions that prove hot and short", NULL},
@@ -81,7 +85,7 @@ static void parse_arguments(struct arguments *given, int argc, char **argv) {
     given->command = options_parse(&usage, entries, argc, argv);
     given->job = job_from_environment();
     given->quiet |= environment_flag("CALLPROF_QUIET");
-    given->throttle |= environment_flag("CALLPROF_THROTTLE");
+    given->throttle |= !given->fast && environment_flag("CALLPROF_THROTTLE");
     given->decimal_comma |= environment_flag("CALLPROF_DECIMAL_COMMA");
 }
 
@@ -93,6 +97,23 @@ static bool choose_clock(const char *given, const struct clock **clock, GError *
     g_autofree char *choices = clocks_describe_all();
     return fail(error, "%s needs %s, not '%s'", given ? "--clock" : "CALLPROF_CLOCK", choices,
                 name);
+}
+
+// Why --fast cannot go with the other options; NULL if it can.
+static const char *conflict_with_fast(const struct arguments *given) {
+    if (given->clock)
+        return "--fast takes its times from the kernel's samples, so it has no --clock";
+    if (given->throttle) return "--throttle stops the timing of calls, and --fast times none";
+    if (given->only) return "--only chooses the calls to time, and --fast times none; try --hide";
+    if (given->sections) {
+        return "--section needs the end of each call, which --fast does not see; call "
+               "callprof_section_begin in the program instead";
+    }
+    if (given->timers) {
+        return "--timer needs the end of each call, which --fast does not see; call "
+               "callprof_phase_begin in the program instead";
+    }
+    return NULL;
 }
 
 static bool exists(const char *path, G_GNUC_UNUSED const void *context) {
@@ -157,6 +178,11 @@ static bool holds_anything(const struct profile *profile) {
 
 static void explain_empty_run(const struct arguments *given, const struct launch *launch) {
     if (given->job.rank > 0) return;
+    if (launch->profile->processes->len == 0 &&
+        clock_named(launch->profile->run.clock)->hooks_only_count) {
+        return message("nothing was recorded: %s ended before its first sample, or is set-user-ID",
+                       given->command[0]);
+    }
     if (launch->profile->processes->len == 0) {
         g_autofree char *cause = diagnose_empty_run(given->command[0], launch->workspace->board);
         return message("nothing was recorded: %s", cause);
@@ -211,6 +237,8 @@ int command_run(int argc, char **argv) {
     parse_arguments(&given, argc, argv);
     if (!given.command[0]) return usage_error(&usage, "name the command to run, after --");
     if (given.folder && !*given.folder) return usage_error(&usage, "-o needs a name");
+    const char *conflict = given.fast ? conflict_with_fast(&given) : NULL;
+    if (conflict) return usage_error(&usage, "%s", conflict);
 
     g_autoptr(GError) error = NULL;
     g_autofree char *folder = choose_folder(&given);
@@ -221,15 +249,18 @@ int command_run(int argc, char **argv) {
         .selection = selection,
         .command = given.command,
         .folder = folder,
+        .rank = given.job.rank,
         .throttle = given.throttle,
         .symbolizer = symbolizer,
         .reading_notice = READING_NOTICE,
     };
     const char *linger = given.linger ? given.linger : DEFAULT_LINGER;
-    if (!choose_clock(given.clock, &options.clock, &error) ||
+    if (!(given.fast || choose_clock(given.clock, &options.clock, &error)) ||
         !option_duration_or_zero("--linger", linger, &options.linger_ns, &error)) {
         return usage_error(&usage, "%s", error->message);
     }
+    if (given.fast && !fast_option_apply(&options, &error)) return message_unusable(error);
+    G_GNUC_UNUSED g_autoptr(PerfSampler) perf_sampler = options.perf_sampler;
     bool is_new = !g_file_test(folder, G_FILE_TEST_EXISTS);
     if (!folder_prepare(folder, &error)) return message_unusable(error);
     // Should this rank write nothing, an earlier profile must not pass for this job's.
