@@ -4,8 +4,8 @@
 enum {
     SHORTEST_NOTABLE_WAIT_NS = 1000 * 1000,
     NOTABLE_WAIT_PARTS = 20,  // a notable wait is at least one of this many parts of the whole
-    IDLE_LIFE_PARTS = 100,    // an idle thread worked for less than one such part of its life,
-    IDLE_WORK_PARTS = 20,     // and less than one such part of what the busiest thread did,
+    IDLE_LIFE_PARTS = 20,     // an idle thread worked for less than one such part of its life,
+    IDLE_WORK_PARTS = 5,      // and less than one such part of what the busiest thread did,
     MOST_CALLS_TO_PARK = 20,  // or else only as much as it takes to start and park a thread
     MOST_WORK_TO_PARK_NS = 1000 * 1000,
 };

@@ -95,6 +95,14 @@ START_TEST(a_parked_thread_is_neither_the_largest_wait_nor_the_hint) {
     assert_lacks(first_screen(), "--callers");
 }
 
+START_TEST(a_thread_that_only_tidies_up_now_and_then_is_idle) {
+    call(begin(150), "await_job", 0, 850, 0);
+    begin_thread();
+    call(NO_FUNCTION, "tidy_up", 15, 985, 0);
+    assert_contains(first_screen(),
+                    "\nWaiting: 850 ms in await_job (blocked). 1 thread was idle.\n");
+}
+
 START_TEST(threads_that_share_a_job_of_waiting_are_not_idle) {
     call(begin(2), "fetch_row", 0, 998, 0);
     begin_thread();
@@ -179,6 +187,7 @@ START_TEST(the_top_rows_name_the_throttled_functions_that_they_hold) {
 SUITE(work_report) {
     tcase_add_test(tests, the_first_screen_ranks_by_work_and_then_names_the_waits);
     tcase_add_test(tests, a_parked_thread_is_neither_the_largest_wait_nor_the_hint);
+    tcase_add_test(tests, a_thread_that_only_tidies_up_now_and_then_is_idle);
     tcase_add_test(tests, threads_that_share_a_job_of_waiting_are_not_idle);
     tcase_add_test(tests, a_profile_without_work_is_ranked_by_self_time);
     tcase_add_loop_test(tests, tables_show_waits_only_where_there_are_some, 0,
