@@ -178,9 +178,14 @@ static void put_rows(const struct page *page, const struct difference *differenc
 static void put_changes(const struct page *page, const struct difference_report *report) {
     const struct difference *difference = report->difference;
     g_autoptr(GPtrArray) rows = g_ptr_array_new();
-    guint appeared = 0, vanished = 0, same = 0, unknown = 0, total = difference->changes->len;
+    guint appeared = 0, vanished = 0, same = 0, unknown = 0, uncounted = 0,
+          total = difference->changes->len;
     for (guint i = 0; i < total; i++) {
         const struct change *change = difference_change(difference, i);
+        if (difference->metric == MEASURE_NCALLS && change_is_uncounted(change)) {
+            uncounted++;
+            continue;
+        }
         appeared += change->sides[OLD].functions == 0;
         vanished += change->sides[NEW].functions == 0;
         unknown += !is_measured(change_size(change, difference->metric)) && !*change_status(change);
@@ -195,6 +200,11 @@ static void put_changes(const struct page *page, const struct difference_report 
         put_line(page, g_strdup_printf("No function's name holds '%s'.", difference->match));
         return;
     }
+    if (uncounted > 0) {
+        g_autofree char *others = figure_counted(uncounted, "function", "functions");
+        put_line(page, g_strdup_printf("This leaves out %s whose calls were not counted.", others));
+    }
+    total -= uncounted;
     g_autofree char *functions = figure_counted(total, "function", "functions");
     put_line(page, g_strdup_printf("%s: %u changed, %u new, %u vanished, %u with the same %s.",
                                    functions, total - appeared - vanished - same - unknown,

@@ -38,6 +38,11 @@ static struct code_index index_code(const struct profile *profile) {
     return index;
 }
 
+// A row such as `[kernel]` has no symbol, but means the same in every build.
+static bool is_nameless(const struct function *function) {
+    return !*function->linkage && !g_str_has_suffix(function->func, "]");
+}
+
 // An offset identifies a function only within one build.
 static void identify_nameless(struct member *member, const struct code_index *other_side) {
     g_autofree char *key = code_key(member->function);
@@ -53,7 +58,7 @@ static void add_members(GArray *members, struct table *const tables[SIDES], enum
     for (guint i = 0; i < tables[side]->rows->len; i++) {
         struct member member = {.side = side, .row = table_row(tables[side], i)};
         member.function = profile_function(tables[side]->profile, member.row->function);
-        if (!*member.function->linkage) identify_nameless(&member, &other_side);
+        if (is_nameless(member.function)) identify_nameless(&member, &other_side);
         const char *successor = g_hash_table_lookup(module_pairs, member.function->module);
         member.module = successor ? successor : member.function->module;
         member.signature = member.pooled ? UNNAMED_FUNCTIONS : member.function->signature;

@@ -3,6 +3,7 @@
 
 #include "report/base/figures.h"
 #include "report/base/shell_word.h"
+#include "report/formats/by_line.h"
 #include "report/formats/section_summary.h"
 #include "report/formats/summary.h"
 #include "report/model/work.h"
@@ -63,6 +64,7 @@ void first_screen_write(FILE *out, const struct profile *profile, const char *fo
     summary_print_notes(&terminal, table, folder_word);
     const struct section *notable = section_summary_print(&terminal, profile);
     print_next_steps(out, table, folder, folder_word);
+    by_line_print_step(out, table, folder_word);
     if (notable && section_list) print_section_steps(out, notable, section_list, folder_word);
     if (profile->timers->len > 0) {
         fprintf(out, "Phases:  callprof report %s --format timers\n", folder_word);

@@ -4,6 +4,7 @@
 #include "report/base/figures.h"
 #include "report/base/terminal.h"
 #include "report/formats/overhead_notes.h"
+#include "report/formats/sample_notes.h"
 #include "report/formats/throttling_notes.h"
 #include "report/formats/waiting_note.h"
 #include "report/model/clocks.h"
@@ -57,6 +58,7 @@ GArray *notes_new(const struct table *whole, const char *folder_word) {
     if (run->only)
         notes_add(notes, NOTE_REMARK, "Only the functions named by --only were recorded.");
     add_clock(notes, run);
+    sample_notes_add(notes, whole);
     throttling_notes_add(notes, whole);
     overhead_notes_add(notes, whole, folder_word);
     return notes;

@@ -2,6 +2,7 @@
 #include "report/formats/sample_notes.h"
 
 #include "report/base/figures.h"
+#include "report/formats/notes.h"
 #include "report/model/doubts.h"
 
 static void append_clause(GString *text, uint64_t count, const char *one, const char *many) {
@@ -23,31 +24,31 @@ static char *describe_samples(const struct run *run) {
     return g_string_free(g_string_append_c(text, '.'), FALSE);
 }
 
-// NULL if there is nothing to say.
-static char *describe_counts(const struct table *whole) {
-    if (!is_measured(whole->ncalls)) {
-        return g_strdup("For call counts too, compile with $(callprof flags --after-inlining).");
-    }
+static void add_counts(GArray *notes, const struct table *whole) {
     bool is_exact = whole->rows->len > 0 && !profile_doubts(whole->profile, DOUBT_COUNTS);
-    if (whole->uncounted_rows == 0) return is_exact ? g_strdup("Counts are exact.") : NULL;
     g_autofree char *functions = figure_counted(whole->uncounted_rows, "function without hooks has",
                                                 "functions without hooks have");
-    return is_exact ? g_strdup_printf("Counts are exact; %s none.", functions)
-                    : g_strdup_printf("%s no count.", functions);
+    if (!is_measured(whole->ncalls)) {
+        notes_add(notes, NOTE_REMARK,
+                  "For call counts too, compile with $(callprof flags --after-inlining).");
+    } else if (whole->uncounted_rows > 0) {
+        notes_add(notes, NOTE_REMARK, "%s%s no count.", is_exact ? "Counts are exact; " : "",
+                  functions);
+    } else if (is_exact) {
+        notes_add(notes, NOTE_REMARK, "Counts are exact.");
+    }
 }
 
-GPtrArray *sample_notes_new(const struct table *whole) {
-    GPtrArray *notes = g_ptr_array_new_with_free_func(g_free);
+void sample_notes_add(GArray *notes, const struct table *whole) {
     const struct run *run = &whole->profile->run;
-    if (!run_is_fast(run)) return notes;
-    g_ptr_array_add(notes, describe_samples(run));
+    if (!run_is_fast(run)) return;
+    g_autofree char *samples = describe_samples(run);
+    notes_add(notes, NOTE_REMARK, "%s", samples);
     if (run_is_too_short(run)) {
-        g_ptr_array_add(notes, g_strdup("The run is too short to judge where its work goes; "
-                                        "give the program more to do."));
+        notes_add(notes, NOTE_REMARK,
+                  "The run is too short to judge where its work goes; give it more to do.");
     }
-    char *counts = describe_counts(whole);
-    if (counts) g_ptr_array_add(notes, counts);
-    return notes;
+    add_counts(notes, whole);
 }
 
 char *describe_total_calls(const struct table *table) {
@@ -55,4 +56,8 @@ char *describe_total_calls(const struct table *table) {
     return table->uncounted_rows > 0
                ? figure_counted(table->ncalls, "counted call", "counted calls")
                : figure_counted(table->ncalls, "call", "calls");
+}
+
+const char *describe_no_caller(const struct run *run) {
+    return run_is_fast(run) ? "(no known caller)" : "(no instrumented caller)";
 }

@@ -8,6 +8,7 @@
 #include "report/base/figures.h"
 #include "report/base/grid.h"
 #include "report/formats/notes.h"
+#include "report/formats/sample_notes.h"
 #include "report/formats/wait_columns.h"
 #include "report/model/work.h"
 
@@ -22,7 +23,7 @@ void summary_print_headline(const struct terminal *terminal, const char *prefix,
     const struct profile *profile = whole->profile;
     g_autofree char *time = figure_time(profile->run.wall_ns);
     g_autofree char *threads = figure_counted(profile->threads->len, "thread", "threads");
-    g_autofree char *calls = figure_counted(whole->ncalls, "call", "calls");
+    g_autofree char *calls = describe_total_calls(whole);
     g_autoptr(GString) facts = g_string_new(NULL);
     g_string_printf(facts, "%s after %s; ", *profile->run.ending ? profile->run.ending : "ended",
                     time);
@@ -43,7 +44,8 @@ void summary_print_headline(const struct terminal *terminal, const char *prefix,
 }
 
 char *summary_exact_calls(uint64_t ncalls, uint64_t ccalls) {
-    if (ncalls == ccalls) return g_strdup_printf("%" PRIu64, ncalls);
+    if (!is_measured(ncalls)) return figure_count(ncalls);
+    if (ncalls == ccalls || !is_measured(ccalls)) return g_strdup_printf("%" PRIu64, ncalls);
     return g_strdup_printf("%" PRIu64 "/%" PRIu64, ncalls, ccalls);
 }
 
@@ -71,8 +73,11 @@ static char *describe_main_caller(const struct profile *profile, const struct ro
         size_t length = utf8_prefix_length(func, LONGEST_CALLER);
         g_autofree char *name =
             g_strdup_printf("%.*s%s", (int)length, func, func[length] ? "..." : "");
-        if (row->ncalls == 0) return g_strdup(name);
-        unsigned percent = percent_of(edge->ncalls, row->ncalls);
+        // Where calls were not counted, the share is of the total time.
+        bool is_counted = is_measured(edge->ncalls);
+        uint64_t whole = is_counted ? row->ncalls : amount_or_zero(row->cumtime_ns);
+        if (whole == 0) return g_strdup(name);
+        unsigned percent = percent_of(is_counted ? edge->ncalls : edge->primitive_ns, whole);
         if (percent == 0) return g_strdup_printf("%s (<1%%)", name);
         return g_strdup_printf("%s (%u%%)", name, percent);
     }

@@ -4,6 +4,7 @@
 #include "report/formats/by_rank.h"
 #include "report/formats/by_section.h"
 #include "report/formats/format.h"
+#include "report/formats/sample_notes.h"
 #include "report/formats/section_summary.h"
 #include "report/formats/summary.h"
 #include "report/formats/wait_columns.h"
@@ -32,7 +33,7 @@ static char *describe_scope(const struct profile *profile, struct scope scope) {
 
 static void print_scope(const struct terminal *terminal, const struct table *table) {
     g_autofree char *scope = describe_scope(table->profile, table->scope);
-    g_autofree char *calls = figure_counted(table->ncalls, "call", "calls");
+    g_autofree char *calls = describe_total_calls(table);
     g_autofree char *time = figure_time(table->tottime_ns);
     fputc('\n', terminal->out);
     g_autofree char *work = figure_time(table->worktime_ns);
@@ -125,7 +126,7 @@ static void print_neighbour_rows(const struct terminal *terminal, const struct p
         grid_take(grid, figure_time(edge->cumtime_ns));
         struct row row = row_from_edges(edge);
         wait_columns_add_cells(grid, &waits, &row);
-        grid_add(grid, id == NO_FUNCTION ? "(no instrumented caller)" : function->func);
+        grid_add(grid, id == NO_FUNCTION ? describe_no_caller(&profile->run) : function->func);
         grid_add(grid, via ? via : "");
         grid_take(grid, summary_source(function));
     }

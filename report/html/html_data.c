@@ -7,6 +7,7 @@
 #include "report/base/error.h"
 #include "report/base/terminal.h"
 #include "report/formats/notes.h"
+#include "report/formats/sample_notes.h"
 #include "report/model/overhead.h"
 #include "report/model/paths.h"
 #include "report/model/section_groups.h"
@@ -28,6 +29,10 @@ static int write_escaped(const char *text, size_t size, void *out) {
 
 static json_int_t number(uint64_t value) {
     return (json_int_t)MIN(value, INT64_MAX);
+}
+
+static json_t *number_or_null(uint64_t amount) {
+    return is_measured(amount) ? json_integer(number(amount)) : json_null();
 }
 
 static int64_t parent_index(uint32_t parent) {
@@ -108,7 +113,7 @@ static json_t *describe_timers(const struct profile *profile) {
 }
 
 static struct edge sum_edges(const GArray *edges) {
-    struct edge sum = {0};
+    struct edge sum = {.ncalls = edges->len > 0 ? NOT_MEASURED : 0};
     for (guint i = 0; i < edges->len; i++) edge_add(&sum, &g_array_index(edges, struct edge, i));
     return sum;
 }
@@ -119,8 +124,8 @@ static json_t *describe_threads(const struct profile *profile) {
         const struct thread *each = profile_thread(profile, i);
         struct edge sum = sum_edges(each->edges);
         json_array_append_new(
-            list, json_pack("{ss si sI sI sI}", "name", each->name, "tid", each->tid, "process",
-                            number(each->process), "calls", number(sum.ncalls), "time",
+            list, json_pack("{ss si sI so sI}", "name", each->name, "tid", each->tid, "process",
+                            number(each->process), "calls", number_or_null(sum.ncalls), "time",
                             number(amount_or_zero(sum.tottime_ns))));
     }
     return list;
@@ -133,10 +138,11 @@ static json_t *describe_sections(const struct profile *profile) {
         const struct section *each = profile_section(profile, i);
         const struct section_group *group = groups->pdata[i];
         json_array_append_new(
-            list, json_pack("{ss sI sI sI sI sI}", "name", each->name, "process",
-                            number(each->process), "start", number(each->start_ns), "wall",
-                            number(each->wall_ns), "calls", number(sum_edges(each->edges).ncalls),
-                            "median", number(group->count > 1 ? group->median_wall_ns : 0)));
+            list,
+            json_pack("{ss sI sI sI so sI}", "name", each->name, "process", number(each->process),
+                      "start", number(each->start_ns), "wall", number(each->wall_ns), "calls",
+                      number_or_null(sum_edges(each->edges).ncalls), "median",
+                      number(group->count > 1 ? group->median_wall_ns : 0)));
     }
     return list;
 }
@@ -145,14 +151,15 @@ static bool write_description(FILE *out, const struct report *report, const stru
                               GError **error) {
     const struct profile *profile = report->profile;
     struct scope scope = report->view.scope;
-    json_auto_t *description =
-        json_pack("{ss so sI so so so so so so so so sI}", "version", CALLPROF_VERSION, "measures",
-                  describe_measures(), "calls", number(whole->ncalls), "run",
-                  describe_run(&profile->run), "notes", describe_notes(whole), "functions",
-                  describe_functions(profile), "vias", describe_vias(profile), "processes",
-                  describe_processes(profile), "threads", describe_threads(profile), "sections",
-                  describe_sections(profile), "timers", describe_timers(profile), "firstSection",
-                  scope.kind == SCOPE_SECTION ? number(scope.index) : -1);
+    json_auto_t *description = json_pack(
+        "{ss so so sb ss so so so so so so so so sI}", "version", CALLPROF_VERSION, "measures",
+        describe_measures(), "calls", number_or_null(whole->ncalls), "someUncounted",
+        whole->uncounted_rows > 0, "noCaller", describe_no_caller(&profile->run), "run",
+        describe_run(&profile->run), "notes", describe_notes(whole), "functions",
+        describe_functions(profile), "vias", describe_vias(profile), "processes",
+        describe_processes(profile), "threads", describe_threads(profile), "sections",
+        describe_sections(profile), "timers", describe_timers(profile), "firstSection",
+        scope.kind == SCOPE_SECTION ? number(scope.index) : -1);
     if (!description) return fail(error, "there is not enough memory for the HTML report");
     fputs(OPEN_BLOCK("description"), out);
     json_dump_callback(description, write_escaped, out, JSON_COMPACT);
@@ -248,8 +255,9 @@ static void write_thread_paths(FILE *out, uint32_t thread, const GArray *paths) 
     fprintf(out, OPEN_BLOCK("paths-%u") "[", thread);
     for (guint i = 0; i < paths->len; i++) {
         const struct path *path = &g_array_index(paths, struct path, i);
-        fprintf(out, "%s%" PRId64 ",%u,%" PRIu64 ",%" PRIu64, i ? "," : "",
-                parent_index(path->parent), path->function, path->ncalls, path->tottime_ns);
+        fprintf(out, "%s%" PRId64 ",%u", i ? "," : "", parent_index(path->parent), path->function);
+        write_amount(out, path->ncalls);
+        write_amount(out, path->tottime_ns);
     }
     fputs("]" CLOSE_BLOCK, out);
 }

@@ -108,8 +108,8 @@ struct via {
 // The self time that samples found on one line of a function; see lines.h.
 struct source_line {
     uint32_t function;
-    const char *file;  // another than the function's, where code was inlined; empty if unknown
     uint32_t line;     // 0 if unknown
+    const char *file;  // another than the function's, where code was inlined; empty if unknown
     uint64_t tottime_ns;
     int64_t built_ns;  // when the module's file was last written, since 1970; 0 if unknown
 };

@@ -265,6 +265,18 @@ def wide(page: Page) -> None:
     expect(page.text("#function-count"), "120")
 
 
+def uncounted(page: Page) -> None:
+    page.shows("#headline", "5,016 counted calls")
+    page.shows("#notes", "2000 samples")
+    calls = {row[0]: row[4] for row in page.rows("function")}
+    expect([calls[name] for name in ("compare", "memcpy", "[kernel]")], ["5,000", *"\u2013\u2013"])
+    expect(page.text("#detail-figures"), "total 600 ms (60.0%)self 500 ms8 calls")
+    page.search("memcpy")
+    expect(page.text("#detail-figures"), "total 130 ms (13.0%)self 120 ms")
+    expect([row[:2] for row in page.rows("caller")], [["work", "\u2013"], ["main", "\u2013"]])
+    expect(page.frame_at(2, 0.2), "work  500 ms (50.0%) · self 400 ms")
+
+
 def same_as_csv(page: Page) -> None:
     with Path("p/profile.csv").open(encoding="utf-8-sig", newline="") as file:
         expected = list(csv.DictReader(file))

@@ -25,7 +25,8 @@ static const struct {
 
 static void add_function(struct profile *profile, const char *func, const char *file, uint32_t line,
                          const char *module) {
-    struct function function = {func, func, func, file, line, module, .build_id = ""};
+    struct function function = {func, func,   *module ? func : "", file,
+                                line, module, .build_id = ""};
     profile_add_function(profile, &function);
 }
 
@@ -58,9 +59,9 @@ static void add_lines(struct profile *profile, const char *source, const char *h
     write_file(header, "static void step(void) {\n    state ^= state << 13;\n}\n");
     int64_t built_ns = (g_get_real_time() + G_USEC_PER_SEC) * 1000;
     const struct source_line lines[] = {
-        {WORK, source, 5, 50 * MS, built_ns},  {WORK, source, 4, 100 * MS, built_ns},
-        {WORK, header, 2, 120 * MS, built_ns}, {COMPARE_ITEMS, source, 8, 260 * MS, built_ns},
-        {WORK, source, 4, 200 * MS, built_ns},
+        {WORK, 5, source, 50 * MS, built_ns},  {WORK, 4, source, 100 * MS, built_ns},
+        {WORK, 2, header, 120 * MS, built_ns}, {COMPARE_ITEMS, 8, source, 260 * MS, built_ns},
+        {WORK, 4, source, 200 * MS, built_ns},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(lines); i++) profile_add_line(profile, &lines[i]);
     profile_combine_lines(profile);

@@ -1,4 +1,5 @@
 // Writes HTML reports, and has tests/readers/html_page.py use them in headless Chromium.
+#include "tests/support/fast_profile.h"
 #include "tests/support/sample_profile.h"
 #include "tests/support/shell.h"
 #include "tests/support/suite.h"
@@ -61,6 +62,10 @@ START_TEST(warnings_marks_timers_and_facts_are_shown) {
     profile->run.lost_calls = 7;
     g_array_index(profile->functions, struct function, 5).throttled = true;
     check_profile(profile, "", "facts");
+}
+
+START_TEST(calls_that_were_not_counted_are_left_empty) {
+    check_profile(fast_profile(true), "", "uncounted");
 }
 
 START_TEST(hostile_names_stay_text) {
@@ -145,6 +150,7 @@ SUITE(html) {
     tcase_add_test(tests, the_page_follows_the_theme_and_fits_a_phone);
     tcase_add_test(tests, the_page_opens_on_the_named_section_and_offers_each_thread);
     tcase_add_test(tests, warnings_marks_timers_and_facts_are_shown);
+    tcase_add_test(tests, calls_that_were_not_counted_are_left_empty);
     tcase_add_test(tests, hostile_names_stay_text);
     tcase_add_test(tests, a_profile_without_calls_gives_a_working_page);
     tcase_add_test(tests, a_very_deep_tree_is_pruned_and_keeps_its_totals);

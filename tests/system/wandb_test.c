@@ -1,5 +1,6 @@
 // Runs callprof-wandb against the real client, offline or with a stand-in for its server, and reads
 // back what it logged.
+#include "tests/support/fast_profile.h"
 #include "tests/support/sample_profile.h"
 #include "tests/support/shell.h"
 #include "tests/support/suite.h"
@@ -195,7 +196,17 @@ START_TEST(unusable_input_is_named_before_any_run_is_made) {
     assert_lacks(outcome.err, "Traceback");
 }
 
+START_TEST(empty_counts_stay_empty_and_source_code_is_logged_only_when_named) {
+    sample_save(fast_profile(true), "p");
+    const char *logged = logged_by(_i ? PYTHON SCRIPT "p p/lines.csv" : PYTHON SCRIPT "p");
+    assert_contains(logged, "{'func': 'memcpy', 'ncalls': None, 'ccalls': None, 'tottime': 0.12, ");
+    ck_assert_int_eq(
+        strstr(logged, "'line': 5, 'tottime': 0.05, 'id': 2, 'text': '-count;'") != NULL, _i);
+}
+
 SUITE(wandb) {
+    tcase_add_loop_test(tests, empty_counts_stay_empty_and_source_code_is_logged_only_when_named, 0,
+                        2);
     tcase_add_loop_test(tests, every_table_arrives_with_numbers_as_numbers_and_names_as_text, 0, 2);
     tcase_add_test(tests, chosen_tables_go_whole_to_a_named_run);
     tcase_add_test(tests, a_python_program_logs_to_the_step_it_is_at);

@@ -95,7 +95,7 @@ START_TEST(many_stacks_and_lines_keep_their_totals_in_few_shares) {
     struct thread *thread = profile_add_thread(profile, 0, 1, "");
     for (uint32_t i = 0; i < COUNT; i++) {
         g_array_append_vals(thread->paths, &(struct path){NO_PARENT, id, .tottime_ns = EACH_NS}, 1);
-        profile_add_line(profile, &(struct source_line){id, "a.c", i + 1, .tottime_ns = EACH_NS});
+        profile_add_line(profile, &(struct source_line){id, i + 1, "a.c", .tottime_ns = EACH_NS});
     }
     g_autoptr(LineShares) dealer = line_shares_new(profile);
     uint64_t of_lines[COUNT] = {0}, share_count = 0;

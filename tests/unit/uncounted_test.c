@@ -1,5 +1,6 @@
 // Tests profiles in which only some calls were counted, as --fast makes them.
 #include "report/commands/format_table.h"
+#include "report/formats/first_screen.h"
 #include "tests/support/csv_table.h"
 #include "tests/support/export_readers.h"
 #include "tests/support/fast_profile.h"
@@ -38,6 +39,60 @@ START_TEST(a_count_is_of_the_counted_calls_and_empty_without_any) {
     ck_assert_str_eq(cell(table, "compare", "ncalls_max"), "5000");
     ck_assert_str_eq(cell(table, "memcpy", "ncalls_max"), "");
     ck_assert_str_eq(cell(table, "memcpy", "ncalls_min"), "");
+}
+
+START_TEST(the_text_says_which_calls_were_counted_and_what_the_times_rest_on) {
+    sample_save(fast_profile(true), "p");
+    const char *text = shell_ok("callprof report p | tr -s ' '");
+    assert_contains(text, "5016 counted calls");
+    assert_contains(text, "Times rest on 2000 samples; 1 had its stack cut; 3 more were lost.\n");
+    assert_contains(text, "Counts are exact; 3 functions without hooks have no count.\n");
+    assert_contains(text, " 8 work main (75%) ");
+    assert_contains(text, " - memcpy work (77%) ");
+    assert_lacks(text, "too short");
+    text = shell_ok("callprof report p --callers compare | tr -s ' '");
+    assert_contains(text, "\n 5000 200 ms 200 ms qsort ");
+    assert_contains(text, "\n - 60.0 ms 160 ms main ");
+}
+
+START_TEST(a_short_run_without_hooks_says_so_and_claims_no_counts) {
+    g_autoptr(Profile) profile = fast_profile(false);
+    profile->run.samples = 99;
+    FILE *out = fopen("screen", "we");
+    ck_assert_ptr_nonnull(out);
+    first_screen_write(out, profile, "p", NULL);
+    fclose(out);
+    const char *screen = read_file("screen");
+    assert_contains(screen, "no calls counted");
+    assert_contains(screen, "too short to judge");
+    assert_contains(screen, "For call counts too, compile with $(callprof flags");
+    assert_contains(screen, "Lines:   callprof report p --lines work\n");
+    assert_lacks(screen, "exact");
+}
+
+START_TEST(no_format_shows_an_unmeasured_count_as_a_number) {
+    struct profile *profile = fast_profile(_i);
+    const GArray *edges = profile_thread(profile, 0)->edges;
+    g_array_append_vals(profile_add_section(profile, 0, "step")->edges, edges->data, edges->len);
+    sample_save(profile, "p");
+    sample_save(sample_profile(), "timed");
+    g_autofree char *names = g_strdelimit(format_names(FOR_REPORT, LIST_COMMAS), ",", ' ');
+    shell_ok("for f in %s; do callprof report p timed --format $f -o p/$f || exit; done", names);
+    shell_ok(
+        "for by in thread process section rank; do callprof report p --by $by || exit; done >p/by");
+    shell_ok("callprof diff p timed >p/diff");
+    const char *all = shell_ok("find p -type f -exec zcat -f {} + | tr -d '\\0.'");
+    assert_lacks(all, "18446744");
+    assert_lacks(all, "9223372036");
+}
+
+START_TEST(a_diff_matches_the_kernel_by_name_and_lists_no_uncounted_calls) {
+    sample_save(fast_profile(true), "p");
+    assert_contains(shell_ok("callprof diff p p --format csv"), "\n\"[kernel]\",");
+    const char *text = shell_ok("callprof diff p p --metric ncalls");
+    assert_contains(text, "This leaves out 3 functions whose calls were not counted.");
+    assert_contains(text, "4 functions: 0 changed, 0 new, 0 vanished, 4 with the same ncalls.");
+    assert_lacks(text, "memcpy");
 }
 
 START_TEST(each_export_opens_in_its_reader) {
@@ -123,6 +178,10 @@ START_TEST(flags_are_tuned_by_the_hooked_functions_alone) {
 
 SUITE(uncounted) {
     tcase_add_test(tests, a_count_is_of_the_counted_calls_and_empty_without_any);
+    tcase_add_test(tests, the_text_says_which_calls_were_counted_and_what_the_times_rest_on);
+    tcase_add_test(tests, a_short_run_without_hooks_says_so_and_claims_no_counts);
+    tcase_add_loop_test(tests, no_format_shows_an_unmeasured_count_as_a_number, 0, 2);
+    tcase_add_test(tests, a_diff_matches_the_kernel_by_name_and_lists_no_uncounted_calls);
     tcase_add_loop_test(tests, each_export_opens_in_its_reader, 0, 2 * READER_COUNT);
     tcase_add_test(tests, hiding_a_library_keeps_counts_and_invents_none);
     tcase_add_test(tests, hiding_says_when_it_shares_calls_by_time);

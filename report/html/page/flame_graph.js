@@ -96,7 +96,7 @@ class FlameGraph {
     const figures = joinFacts(
       `${timeText(node.total)} (${shareText(node.total, this.tree.root.total)})`,
       node.id && `self ${timeText(node.self)}`,
-      node.parent && counted(node.calls, "call"),
+      node.parent && callsText(node.calls),
       node.id === NO_FUNCTION && "the tables count these calls under their own functions");
     status.replaceChildren(element("b", "", nodeName(node)), `  ${figures}`);
   }

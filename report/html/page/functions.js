@@ -4,7 +4,7 @@
 const LONGEST_TIP = 1000;
 
 function functionName(id) {
-  return id === NO_FUNCTION ? "(no instrumented caller)" : profile.functions[id].name;
+  return id === NO_FUNCTION ? profile.noCaller : profile.functions[id].name;
 }
 
 function nameElements(id) {
@@ -80,7 +80,7 @@ class FunctionsTab {
         ...column.share("Self %", (row) => row.self, whole, "self"),
         share: (row) => row.self / (this.#table.largestSelf || 1),
       },
-      explained("tottime: without the instrumented functions that it calls",
+      explained("tottime: without the callees that have rows of their own",
                 column.time("Self", (row) => row.self, "roomy-only")),
       explained("cumtime: with all that it calls", column.time("Total", (row) => row.total)),
       column.count("Calls", (row) => row.calls, "roomy-only"),
@@ -138,7 +138,7 @@ class FunctionsTab {
         `For this one, run: callprof report PROFILE ${option}`;
     }
     return section ? joinFacts(
-      `Section ${section.name}`, timeText(section.wall), counted(section.calls, "call"),
+      `Section ${section.name}`, timeText(section.wall), callsText(section.calls),
       "Sections keep no call paths, so they have no flame graph.") : "";
   }
 
@@ -183,15 +183,15 @@ class FunctionsTab {
     const {name, signature, place, module} = profile.functions[row.id];
     const {time, edges} = this.#table;
     byId("detail-name").replaceChildren(name, ...markElements(markOf(row), "words"));
-    const recursive = row.calls - row.ccalls;
+    const recursive = row.ccalls === null ? null : row.calls - row.ccalls;
     const figures = [
       `total ${timeText(row.total)} (${shareText(row.total, time)})`,
       `self ${timeText(row.self)}`,
       ...(this.#table.hasWaits ? ["work", "blocked", "preempted"] : []).map(
         (part) => row[part] && `${part} ${timeText(row[part])}`),
       row.overhead && `overhead ${timeText(row.overhead)}`,
-      counted(row.calls, "call") + (recursive ? ` (${exactText(recursive)} recursive)` : ""),
-      !recursive && row.calls > 1 && row.total !== null &&
+      callsText(row.calls) + (recursive ? ` (${exactText(recursive)} recursive)` : ""),
+      recursive === 0 && row.calls > 1 && row.total !== null &&
         `${timeText(Math.round(row.total / row.calls))} each`,
     ];
     byId("detail-figures").replaceChildren(

@@ -35,7 +35,7 @@ class Page {
       `${run.ending || "ended"} after ${timeText(run.wall)}`,
       processes.length > 1 && counted(processes.length, "process", "processes"),
       counted(threads.length, "thread"),
-      counted(profile.calls, "call"));
+      callsText(profile.calls, profile.someUncounted ? "counted call" : "call"));
     for (const note of profile.notes) {
       byId("notes").append(element("li", note.isWarning ? "warning" : "", note.text));
     }

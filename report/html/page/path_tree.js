@@ -18,7 +18,7 @@ class PathTree {
         if (!parent) return;
         const isFolded = foldsRecursion && parent.id === id;
         const node = placed[index] = isFolded ? parent : this.#child(known, parent, id);
-        node.calls += calls;
+        node.calls = node.calls === null || calls === null ? null : node.calls + calls;
         node.self += self;
       });
     }

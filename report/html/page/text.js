@@ -36,12 +36,17 @@ const exactText = new Intl.NumberFormat("en").format;
 const roundedText = new Intl.NumberFormat("en", {notation: "compact", maximumSignificantDigits: 3})
   .format;
 
-// Exact as far as a column has room.
-const countText = (count) => (count < 1e9 ? exactText(count) : roundedText(count));
+// Exact as far as a column has room. Calls that were not counted are null.
+function countText(count) {
+  if (count === null) return "–";
+  return count < 1e9 ? exactText(count) : roundedText(count);
+}
 
 function counted(count, one, many = `${one}s`) {
   return `${exactText(count)} ${count === 1 ? one : many}`;
 }
+
+const callsText = (calls, one = "call") => (calls === null ? "" : counted(calls, one));
 
 const shareText = (part, whole) =>
   part === null ? "–" : `${(whole ? (100 * part) / whole : 0).toFixed(1)}%`;
