@@ -33,6 +33,11 @@ static void print_next_steps(FILE *out, const struct table *table, const char *f
     g_autofree char *clean_path = terminal_clean(path);
     g_autofree char *functions = figure_counted(table->rows->len, "function", "functions");
     fprintf(out, "Table:   %s (%s)\n", clean_path, functions);
+    // The report's usual order would put the waits on top.
+    if (table->rows->len > SHOWN_ROWS &&
+        self_time_has_waits(table_work_ns(table), table->timed_ns)) {
+        fprintf(out, "More:    callprof report %s --sort work\n", folder_word);
+    }
     const char *func = hottest_called_func(table);
     if (!func) return;
     g_autofree char *func_word = shell_word(func);

@@ -59,11 +59,10 @@ static bool rebuilding_would_help(G_GNUC_UNUSED const struct table *whole) {
 // A merge of unlike runs has no one command, and a running process's may not be the whole of it.
 static void advise_rerun(GArray *notes, const struct run *run, bool is_finished) {
     if (is_finished && *run->command && !g_str_equal(run->command, SEVERAL_COMMANDS)) {
-        notes_add(notes, NOTE_REMARK, "For less overhead and the same counts, run:");
-        notes_add(notes, NOTE_COMMAND, "callprof run --clock sampled -- %s", run->command);
+        notes_add(notes, NOTE_REMARK, "For less overhead, count the calls and sample the time:");
+        notes_add(notes, NOTE_COMMAND, "callprof run --fast -- %s", run->command);
     } else {
-        notes_add(notes, NOTE_REMARK,
-                  "For less overhead and the same counts, use `callprof run --clock sampled`.");
+        notes_add(notes, NOTE_REMARK, "For less overhead, use `callprof run --fast`.");
     }
 }
 

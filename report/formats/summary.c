@@ -18,29 +18,44 @@ enum {
     SHORTEST_COMMAND = 24,
 };
 
-void summary_print_headline(const struct terminal *terminal, const char *prefix,
-                            const struct table *whole) {
+// `2 processes, 9 threads, 41.0M calls; 8.20 s of work`
+static char *describe_size(const struct table *whole) {
     const struct profile *profile = whole->profile;
-    g_autofree char *time = figure_time(profile->run.wall_ns);
     g_autofree char *threads = figure_counted(profile->threads->len, "thread", "threads");
     g_autofree char *calls = describe_total_calls(whole);
-    g_autoptr(GString) facts = g_string_new(NULL);
-    g_string_printf(facts, "%s after %s; ", *profile->run.ending ? profile->run.ending : "ended",
-                    time);
+    GString *size = g_string_new(NULL);
     if (profile->processes->len > 1) {
-        g_string_append_printf(facts, "%u processes, ", profile->processes->len);
+        g_string_append_printf(size, "%u processes, ", profile->processes->len);
     }
-    g_string_append_printf(facts, "%s, %s", threads, calls);
+    g_string_append_printf(size, "%s, %s", threads, calls);
     if (is_measured(table_work_ns(whole))) {
         g_autofree char *work = figure_time(table_work_ns(whole));
-        g_string_append_printf(facts, "; %s of work", work);
+        g_string_append_printf(size, "; %s of work", work);
     }
+    return g_string_free(size, FALSE);
+}
 
-    size_t taken = strlen(prefix) + 1 + facts->len;
-    size_t room = MAX(terminal->width, taken + SHORTEST_COMMAND) - taken;
-    g_autofree char *clean = terminal_clean(profile->run.command);
-    g_autofree char *command = terminal_shorten(clean, terminal->width ? room : SIZE_MAX);
-    terminal_print(terminal, "%s%s %s", prefix, command, facts->str);
+void summary_print_headline(const struct terminal *terminal, const char *prefix,
+                            const struct table *whole) {
+    const struct run *run = &whole->profile->run;
+    g_autofree char *time = figure_time(run->wall_ns);
+    g_autofree char *ending =
+        g_strdup_printf("%s after %s;", *run->ending ? run->ending : "ended", time);
+    g_autofree char *size = describe_size(whole);
+    g_autofree char *clean = terminal_clean(run->command);
+
+    size_t width = terminal->width ? terminal->width : SIZE_MAX;
+    size_t least = MIN(terminal_text_width(clean), SHORTEST_COMMAND);
+    size_t taken = strlen(prefix) + 1 + strlen(ending);
+    bool is_one_line = taken + least + 1 + strlen(size) <= width;
+    if (is_one_line) taken += 1 + strlen(size);
+    g_autofree char *command = terminal_shorten(clean, MAX(width, taken + least) - taken);
+    if (is_one_line) {
+        terminal_print(terminal, "%s%s %s %s", prefix, command, ending, size);
+    } else {
+        terminal_print(terminal, "%s%s %s", prefix, command, ending);
+        terminal_print(terminal, "%*s%s", (int)strlen(prefix), "", size);
+    }
 }
 
 char *summary_exact_calls(uint64_t ncalls, uint64_t ccalls) {

@@ -75,7 +75,7 @@ START_TEST(the_first_screen_advises_only_on_high_overhead) {
     assert_contains(first_screen(profile), "callprof report 'my prof' --callers b\n");
     g_array_index(profile_thread(profile, 0)->edges, struct edge, 6).overhead_ns = 1111;
     assert_contains(first_screen(profile), "at least 2.3x slower");
-    assert_contains(first_screen(profile), "\n  callprof run --clock sampled -- ./app\n");
+    assert_contains(first_screen(profile), "\n  callprof run --fast -- ./app\n");
     profile->run = (struct run){"x", "", "sampled", true, .samples = 70, .lost_calls = 2};
     assert_contains(first_screen(profile), "70 samples");
     assert_contains(first_screen(profile), "2 calls were lost");
