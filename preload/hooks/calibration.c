@@ -51,6 +51,7 @@ void calibrate_overhead(void) {
         thread.calls_to_skip = 0;
         STORE(record->lost_calls, 0);
     }
+    process.hook_ticks = (uint64_t)(inner_ticks + outer_ticks);
     record->inner_overhead_ticks = inner_ticks;
     record->outer_overhead_ticks = outer_ticks;
 }

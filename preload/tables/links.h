@@ -11,10 +11,18 @@ struct hook_call {
     uintptr_t function, return_address, pc, sp, fp;
 };
 
+// A function's calls since --throttle last judged it.
+struct recent_calls {
+    uint64_t count, ticks;
+    uint64_t since_ticks;     // when the first to end began
+    uint64_t weighed_before;  // the thread's calls of all functions before that one ended
+    bool recursed;
+};
+
 struct thread_function {
     uint32_t outermost;  // the depth at which it was last opened other than recursively
     struct function *function;
-    uint64_t recent_calls, recent_ticks;  // since --throttle last judged it
+    struct recent_calls recent;
 };
 
 struct link {

@@ -2,6 +2,7 @@
 #include "preload/throttle/throttle.h"
 
 #include "preload/process/record.h"
+#include "preload/shared/waiting.h"
 #include "preload/stack/call_stack.h"
 #include "preload/stack/repair.h"
 #include "preload/system/vectors.h"
@@ -14,6 +15,7 @@ enum {
     MANY_FUNCTIONS = 32,
     CALLS_TO_JUDGE_AMONG_MANY = 1500,
     SHORT_CALL_NS = 1000,
+    SHORT_CALL_HOOKS = 2,
     // A patch costs about as much as this many skipped calls. The wait also lets a site show
     // whether the compiler made it serve two functions.
     SKIPS_BEFORE_PATCH = 256,
@@ -21,20 +23,42 @@ enum {
 
 static uint32_t throttled_count;
 
-void throttle_weigh_call(struct thread_function *callee, uint64_t ticks) {
+// How long the function was open during its recent calls, or more. Their sum counts the time of a
+// recursive call once for each level. The time since the first of them counts what ran in between,
+// but from that the hooks' own cost can be taken, which under the CPU clock is most of it.
+static uint64_t recent_open_ticks(const struct recent_calls *recent, uint64_t now) {
+    uint64_t hook_ticks = (thread.weighed_calls - recent->weighed_before) * process.hook_ticks;
+    if (!recent->recursed) return recent->ticks;
+    return lesser_of(recent->ticks, excess_of(now - recent->since_ticks, hook_ticks));
+}
+
+// Where hooks are slow, a longer call is not worth them either.
+static bool prove_short(const struct recent_calls *recent, uint64_t now) {
+    uint64_t limit = later_of(clock_ticks_in(recent->count * SHORT_CALL_NS),
+                              recent->count * SHORT_CALL_HOOKS * process.hook_ticks);
+    return recent_open_ticks(recent, now) < limit;
+}
+
+void throttle_weigh_call(struct thread_function *callee, uint64_t start, uint64_t now,
+ bool is_recursive) {
     if (clock_is_stopped(thread.record)) return;
-    callee->recent_ticks += ticks;
+    struct recent_calls *recent = &callee->recent;
+    if (!recent->count)
+        *recent = (struct recent_calls){.since_ticks = start, .weighed_before = thread.weighed_calls};
+    thread.weighed_calls++;
+    recent->ticks += now - start;
+    recent->recursed |= is_recursive;
     bool among_many = LOAD(throttled_count) >= MANY_FUNCTIONS;
-    if (++callee->recent_calls < (among_many ? CALLS_TO_JUDGE_AMONG_MANY : CALLS_TO_JUDGE)) return;
+    if (++recent->count < (among_many ? CALLS_TO_JUDGE_AMONG_MANY : CALLS_TO_JUDGE)) return;
     struct function *function = callee->function;
     // A namesake's exit hook, once its entry is skipped, could be taken for the other's.
     if (!function->choice && !LOAD(function->has_namesake) &&
-        callee->recent_ticks < clock_ticks_in(callee->recent_calls * SHORT_CALL_NS)) {
+        prove_short(recent, now)) {
         STORE(function->record->throttled, true);
         STORE(function->throttled, true);
         COUNT(throttled_count);
     }
-    callee->recent_calls = callee->recent_ticks = 0;
+    recent->count = 0;
 }
 
 void throttle_close_throttled_frames(void) {

@@ -207,6 +207,16 @@ START_TEST(a_throttled_function_can_stay_open_beneath_others) {
     ck_assert_double_ge(number("run_loop", "tottime"), 0.2);
 }
 
+START_TEST(a_recursion_is_throttled_by_the_length_of_one_level) {
+    int variant = _i % 2 ? GCC_AFTER_INLINING : GCC_O2;
+    variant_build(variant, "modes/recursions.c", "", "app");
+    variant_run_with(variant, _i / 2 ? "--throttle --clock cpu" : "--throttle", "./app");
+    ck_assert_str_eq(
+        query_text("prof", "SELECT func FROM functions WHERE throttled ORDER BY func"),
+        "direct\nping\npong");
+    assert_profile("prof", "*>costly=15000");
+}
+
 START_TEST(a_skipped_hook_ends_a_call_that_was_jumped_out_of) {
     run_awkward(_i, "--only parse --only jump", "jump");
     ck_assert_double_ge(number("jump", "tottime"), 0.2);
@@ -249,6 +259,7 @@ SUITE(modes) {
     tcase_add_test(tests, code_that_the_program_made_writable_stays_so);
     tcase_add_test(tests, refused_patches_are_skipped_in_the_hook_and_reported);
     tcase_add_loop_test(tests, code_is_never_changed_without_throttle_or_only, 0, 3);
+    tcase_add_loop_test(tests, a_recursion_is_throttled_by_the_length_of_one_level, 0, 4);
     tcase_add_test(tests, a_bare_preload_throttles_too);
     tcase_add_test(tests, a_named_function_is_never_throttled);
     tcase_add_loop_test(tests, only_records_the_named_and_patches_out_the_hot_rest, 0,
