@@ -33,6 +33,7 @@ static void describe_process(void) {
     record->clock = settings.clock;
     record->throttle = settings.throttle;
     record->only = settings.only;
+    record->no_waits = settings.no_waits;
     record->start = process.start;
     record->clock_offset_ns = read_clock_offset_ns();
     record->latest = clock_moment();

@@ -53,7 +53,7 @@ struct thread {
     const struct frame *inherited;  // the top at a fork, if it is yet to be reopened
     uint32_t calls_to_skip;  // after memory ran out, so that not every call pays to find that out
 
-    uint64_t weighed_calls;  // by --throttle
+    uint64_t weighed_calls;           // by --throttle
     struct chosen_call *chosen_call;  // the innermost
     struct address_range signal_stack;
     bool signal_stack_disarms;

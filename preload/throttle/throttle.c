@@ -40,11 +40,12 @@ static bool prove_short(const struct recent_calls *recent, uint64_t now) {
 }
 
 void throttle_weigh_call(struct thread_function *callee, uint64_t start, uint64_t now,
- bool is_recursive) {
+                         bool is_recursive) {
     if (clock_is_stopped(thread.record)) return;
     struct recent_calls *recent = &callee->recent;
     if (!recent->count)
-        *recent = (struct recent_calls){.since_ticks = start, .weighed_before = thread.weighed_calls};
+        *recent =
+            (struct recent_calls){.since_ticks = start, .weighed_before = thread.weighed_calls};
     thread.weighed_calls++;
     recent->ticks += now - start;
     recent->recursed |= is_recursive;
@@ -52,8 +53,7 @@ void throttle_weigh_call(struct thread_function *callee, uint64_t start, uint64_
     if (++recent->count < (among_many ? CALLS_TO_JUDGE_AMONG_MANY : CALLS_TO_JUDGE)) return;
     struct function *function = callee->function;
     // A namesake's exit hook, once its entry is skipped, could be taken for the other's.
-    if (!function->choice && !LOAD(function->has_namesake) &&
-        prove_short(recent, now)) {
+    if (!function->choice && !LOAD(function->has_namesake) && prove_short(recent, now)) {
         STORE(function->record->throttled, true);
         STORE(function->throttled, true);
         COUNT(throttled_count);

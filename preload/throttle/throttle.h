@@ -11,7 +11,8 @@ bool throttle_skips_entry(const struct hook_call *call);
 bool throttle_skips_exit(const struct hook_call *call);
 
 // Throttles the function if its calls, of which this is the latest, have proved many and short.
-void throttle_weigh_call(struct thread_function *callee, uint64_t start, uint64_t now, bool is_recursive);
+void throttle_weigh_call(struct thread_function *callee, uint64_t start, uint64_t now,
+                         bool is_recursive);
 
 // Closes the top call, which is returning, and lets --throttle weigh it.
 static ALWAYS_INLINE bool throttle_close(struct stack_state state) {

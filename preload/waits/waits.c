@@ -119,6 +119,7 @@ void waits_start_at_fork(struct record_thread *owner) {
 }
 
 void waits_switch(struct record_thread *owner, bool disabled) {
+    if (owner->long_gap_ticks == UINT64_MAX) return;
     struct record_waiting *waiting = &owner->waiting;
     STORE(waiting->wall_pause, record_pause(waiting->wall_pause, clock_wall_ticks(), disabled));
     STORE(waiting->cpu_pause, record_pause(waiting->cpu_pause, clock_cpu_ns(owner->tid), disabled));

@@ -122,6 +122,8 @@ GArray *tallies_to_edges(const GArray *tallies, struct catalog *catalog,
         uint64_t rounding_ns = 2 * (uint64_t)tallies->len;
         *evened_out += cover_self_time(edge, sums_of(sums, edge->callee)) > rounding_ns;
         estimate_overhead(edge, sums_of(sums, edge->callee), timebase);
+        if (timebase->header->no_waits && timebase->header->clock != RECORD_CLOCK_CPU)
+            edge->worktime_ns = edge->blocked_ns = edge->preempted_ns = NOT_MEASURED;
     }
     return edges;
 }

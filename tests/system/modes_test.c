@@ -211,9 +211,8 @@ START_TEST(a_recursion_is_throttled_by_the_length_of_one_level) {
     int variant = _i % 2 ? GCC_AFTER_INLINING : GCC_O2;
     variant_build(variant, "modes/recursions.c", "", "app");
     variant_run_with(variant, _i / 2 ? "--throttle --clock cpu" : "--throttle", "./app");
-    ck_assert_str_eq(
-        query_text("prof", "SELECT func FROM functions WHERE throttled ORDER BY func"),
-        "direct\nping\npong");
+    ck_assert_str_eq(query_text("prof", "SELECT func FROM functions WHERE throttled ORDER BY func"),
+                     "direct\nping\npong");
     assert_profile("prof", "*>costly=15000");
 }
 

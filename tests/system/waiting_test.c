@@ -67,6 +67,16 @@ START_TEST(the_cpu_clock_has_only_work) {
                      "1|1|1");
 }
 
+START_TEST(waits_can_be_left_unmeasured_to_spare_their_system_calls) {
+    variant_build(GCC_O2, "waiting.c", "", "app");
+    shell_ok("CALLPROF_NO_WAITS=1 callprof run -o prof -- strace -o calls ./app in_turn");
+    assert_lacks(read_file("calls"), "getrusage");
+    ck_assert_str_eq(query_text("prof",
+                                "SELECT tottime > 0.09, worktime IS NULL, blocked IS NULL"
+                                " FROM function_totals WHERE func = 'sleeps'"),
+                     "1|1|1");
+}
+
 START_TEST(threads_that_are_parked_at_exit_did_no_work) {
     play(_i, "exit_beside_parked");
     assert_split("works", 198, 215, 0);
@@ -133,6 +143,7 @@ SUITE(waiting) {
     tcase_add_test(tests, the_sampled_clock_tells_waits_too);
     tcase_add_test(tests, the_cpu_clock_has_only_work);
     tcase_add_loop_test(tests, threads_that_are_parked_at_exit_did_no_work, 0, all);
+    tcase_add_test(tests, waits_can_be_left_unmeasured_to_spare_their_system_calls);
     tcase_add_test(tests, that_holds_with_no_launcher);
     tcase_add_loop_test(tests, a_killed_process_tells_its_parked_threads_from_its_working_one, 0,
                         all);
