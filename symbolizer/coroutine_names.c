@@ -4,6 +4,16 @@
 #include <glib.h>
 #include <string.h>
 
+GHashTable *coroutine_symbols(const struct symbol_table *table) {
+    GHashTable *symbols = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    for (guint i = 0; i < table->functions->len; i++) {
+        const char *name = g_array_index(table->functions, struct function_symbol, i).name;
+        const char *suffix = strstr(name, ".resume");
+        if (suffix) g_hash_table_add(symbols, g_strndup(name, suffix - name));
+    }
+    return symbols;
+}
+
 char *coroutine_of_func(const char *func) {
     static const char *const suffixes[] = {".Frame.actor", ".Frame.destroy", ".actor",
                                            ".resume",      ".destroy",       ".cleanup"};

@@ -3,7 +3,12 @@
 #ifndef CALLPROF_COROUTINE_NAMES_H
 #define CALLPROF_COROUTINE_NAMES_H
 
-// The caller frees the results with g_free.
+#include "symbolizer/symbol_table.h"
+
+// A new set of the symbols that have a `.resume` part.
+GHashTable *coroutine_symbols(const struct symbol_table *table);
+
+// The caller frees the next two results with g_free.
 
 // The coroutine's `func`, given that of a part. NULL for any other function.
 char *coroutine_of_func(const char *func);

@@ -7,6 +7,7 @@
 
 #include "symbolizer/binary.h"
 #include "symbolizer/clones.h"
+#include "symbolizer/coroutine_names.h"
 #include "symbolizer/folding.h"
 #include "symbolizer/module.h"
 #include "symbolizer/names.h"
@@ -32,6 +33,7 @@ struct symbolizer_module {
     struct module_identity identity;
     const char *name;
     struct binary *binary;    // NULL until something is asked
+    GHashTable *coroutines;   // a set of linkage names; NULL until that is asked
     GHashTable *symbols;      // offset to struct resolved_symbol
     struct folding *folding;  // NULL until that is asked
     struct clones *clones;    // likewise
@@ -55,6 +57,7 @@ static const char *keep_text(struct symbolizer *symbolizer, char *text) {
 static void free_module(void *pointer) {
     struct symbolizer_module *module = pointer;
     g_hash_table_unref(module->symbols);
+    if (module->coroutines) g_hash_table_unref(module->coroutines);
     folding_free(module->folding);
     clones_free(module->clones);
     if (module->held >= 0) close(module->held);
@@ -316,6 +319,11 @@ const char *symbolizer_folded(struct symbolizer_module *module, uint64_t offset)
         g_string_append_printf(text, " = %s", (char *)names->pdata[i]);
     if (names->len > shown) g_string_append_printf(text, " = %u more", names->len - shown);
     return keep_text(module->symbolizer, g_string_free(text, FALSE));
+}
+
+bool symbolizer_is_clang_coroutine(struct symbolizer_module *module, const char *linkage) {
+    if (!module->coroutines) module->coroutines = coroutine_symbols(binary_of(module)->symbols);
+    return g_hash_table_contains(module->coroutines, linkage);
 }
 
 bool symbolizer_find_export(struct symbolizer_module *module, const char *linkage,

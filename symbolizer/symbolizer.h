@@ -77,6 +77,9 @@ const char *symbolizer_unit(struct symbolizer_module *module, uint64_t offset);
 // as `get_x = get_y`. Otherwise NULL.
 const char *symbolizer_folded(struct symbolizer_module *module, uint64_t offset);
 
+// Whether the function `linkage` is a C++20 coroutine that clang compiled.
+bool symbolizer_is_clang_coroutine(struct symbolizer_module *module, const char *linkage);
+
 // Finds where `module` defines the exported function `linkage`; false when it does not.
 bool symbolizer_find_export(struct symbolizer_module *module, const char *linkage,
                             uint64_t *offset);

@@ -6,6 +6,7 @@
 #include "preload/stack/call_stack.h"
 #include "preload/stack/repair.h"
 #include "preload/stack/saved_stack.h"
+#include "preload/stack/unknown_stacks.h"
 #include "preload/system/vectors.h"
 #include "preload/throttle/throttle.h"
 
@@ -101,5 +102,8 @@ void leave_slowly(uintptr_t function, uintptr_t return_address, uintptr_t pc, ui
     GUARD_IN_HOOK(function);
     if (!thread_make_ready()) return;
     if (settings_may_throttle() && leaves_throttled_function(&call)) return;
-    if (repair_at_exit(&call)) call_stack_close_top(CLOSED_BY_RETURN);
+    if (repair_at_exit(&call)) return call_stack_close_top(CLOSED_BY_RETURN);
+    // A thunk's exit hook after inlining has no entry, and a jump may be a throttled namesake's.
+    if (function != FENTRY_FUNCTION && !(settings.throttle && pc == return_address))
+        unknown_stacks_note_stray_return(function);
 }

@@ -74,10 +74,23 @@ struct record_module {
     uint32_t has_hooks;  // others only lend an address to a function that was inlined elsewhere
 };
 
+struct record_code {
+    uint64_t offset;  // of a function's start
+    uint64_t module;  // 0 for none. This wide so that there is no padding
+};
+
+// A function, as called from code that may be an OpenMP region. Only its name can tell.
+struct record_entrance {
+    uint64_t callee;
+    struct record_code code[2];  // what it is inlined into, and what called that
+};
+
+// An item is either a function or, with nothing else set, an entrance.
 struct record_function {
     uint64_t offset;
     uint32_t module;
     uint32_t throttled;
+    struct record_entrance entrance;
 };
 
 // The stack of an uninstrumented caller, from which the frames between two functions are named.
@@ -274,6 +287,14 @@ enum record_misuse {
     RECORD_MISUSE_KINDS,
 };
 
+// The signs that stacks were switched in a way that the hooks could not follow.
+enum record_switch {
+    RECORD_SWITCH_UNKNOWN,  // a call ran on a stack that nothing had announced
+    RECORD_SWITCH_BACK,     // a call returned that seemed to have been left by a jump
+    RECORD_SWITCH_THREAD,   // a coroutine was resumed while another thread still had its calls open
+    RECORD_SWITCH_KINDS,
+};
+
 // A longer name of a section or a phase is cut to fit.
 enum { RECORD_NAME_SIZE = 1024 };
 
@@ -351,6 +372,7 @@ struct record_header {
         int32_t status;
     } sudden_exit;
     uint64_t misuses[RECORD_MISUSE_KINDS];
+    uint64_t stack_switches[RECORD_SWITCH_KINDS];  // not 0 once that sign has been seen
 
     struct record_list modules, functions, edges, threads, sections;
     // A struct record_thread_edge for each edge: all threads' sums when a section last began or

@@ -7,6 +7,7 @@
 
 #include "preload/process/clock.h"
 #include "preload/process/process.h"
+#include "preload/process/record.h"
 #include "preload/sections/chosen_calls.h"
 #include "preload/stack/call_stack.h"
 #include "preload/stack/range_set.h"
@@ -128,6 +129,8 @@ static void suspend(struct coroutine *coroutine) {
 }
 
 static void resume(struct coroutine *coroutine) {
+    // Its calls are with the thread that ran it last, until that one's next hook.
+    if (coroutine->users) STORE(record->stack_switches[RECORD_SWITCH_THREAD], true);
     thread.coroutine = coroutine;
     thread.coroutine_base = thread_depth();
     coroutine->users++;
@@ -135,6 +138,12 @@ static void resume(struct coroutine *coroutine) {
                       waits_hook_ticks(MODE_GENERAL, thread.top));
     if (coroutine->count) chosen_calls_resume(coroutine->chosen_calls, thread.coroutine_base);
     coroutine->count = 0;
+}
+
+bool coroutines_hold(uintptr_t address) {
+    if (!coroutines_exist()) return false;
+    LOCK();
+    return coroutine_at(address) != NULL;
 }
 
 void coroutines_note_in_use(uintptr_t address) {

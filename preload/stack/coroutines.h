@@ -15,6 +15,8 @@ struct address_range coroutine_stack(const struct coroutine *coroutine);
 // Makes the top frames those of the stack that `address` is on.
 void coroutines_follow(uintptr_t address);
 
+bool coroutines_hold(uintptr_t address);
+
 // The running stack is known to reach `address`, so any other coroutine's there has been freed.
 void coroutines_note_in_use(uintptr_t address);
 

@@ -6,6 +6,7 @@
 
 #include "preload/stack/call_stack.h"
 #include "preload/stack/coroutines.h"
+#include "preload/stack/unknown_stacks.h"
 #include "preload/system/kernel.h"
 
 enum {
@@ -13,7 +14,6 @@ enum {
     PROLOGUE_SIZE = 128,  // with no unwind table: how far into a function its own hook call can be
     SEARCH_DEPTH = 64,    // a bound, so that deep recursion cannot make repairs quadratic
 };
-#define SIGNAL_STACK_AUTODISARM (1U << 31)
 
 // The open frame at `depth`.
 static const struct frame *frame_at(uint32_t depth) {
@@ -122,6 +122,7 @@ static uint32_t stack_base(uintptr_t address) {
 // Takes the frames of the stacks that the thread has left off the top.
 static void follow_stack_switch(uintptr_t address) {
     ask_for_signal_stack();
+    if (!on_signal_stack(address)) unknown_stacks_check_address(address);
     if (on_signal_stack(address)) return;
     while (on_signal_stack(thread.top->address)) call_stack_repair_to(thread_depth() - 1);
     coroutines_follow(address);
@@ -196,7 +197,10 @@ enum relation repair_at_entry(const struct new_call *call) {
     if (thread_depth() == base && (thread.coroutine || on_signal_stack(call->address))) {
         return RELATION_OTHER_STACK;
     }
-    return called_from(thread.top, call) ? RELATION_DIRECT : RELATION_INDIRECT;
+    if (called_from(thread.top, call)) return RELATION_DIRECT;
+    // With no return address to check, a frame that is over may still be on top.
+    if (HAS_RETURN_SLOT) unknown_stacks_check_callback(call->address);
+    return RELATION_INDIRECT;
 }
 
 // With no unwind table, a frame's guessed address lies below the stack pointer that it returns

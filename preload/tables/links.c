@@ -4,6 +4,7 @@
 #include "preload/process/record.h"
 #include "preload/system/guard.h"
 #include "preload/system/memory.h"
+#include "preload/tables/entrances.h"
 #include "preload/tables/shelf.h"
 #include "preload/tables/thread.h"
 
@@ -143,8 +144,10 @@ struct link *link_resolve(const struct site *caller, const struct site *site,
     if (link) return put_link(link);
 
     struct thread_function *callee = resolve_callee(site->function);
+    uint32_t id =
+        caller == &root_site ? entrance_resolve(site, return_address) : site->function->id;
     struct record_thread_edge *edge =
-        callee ? resolve_tallies(caller->function->id, site->function->id, new_edge) : NULL;
+        callee ? resolve_tallies(caller->function->id, id, new_edge) : NULL;
     link = edge ? memory_allocate(sizeof *link) : NULL;
     if (!link) return NULL;
     *link = (struct link){
@@ -155,7 +158,7 @@ struct link *link_resolve(const struct site *caller, const struct site *site,
         .checked_gap = UINT64_MAX,  // odd, as no real one is
         .frame_offset = site->rule.offset,
         .fp_mask = site->rule.base == FRAME_FROM_FP ? UINTPTR_MAX : 0,
-        .function_id = site->function->id,
+        .function_id = id,
         .site = site,
         .edge = edge,
         .callee = callee,

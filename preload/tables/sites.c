@@ -8,6 +8,7 @@
 #include "preload/system/hook_symbols.h"
 #include "preload/system/memory.h"
 #include "preload/tables/choices.h"
+#include "preload/tables/entrances.h"
 #include "preload/tables/interposition.h"
 #include "preload/tables/shelf.h"
 #include "preload/tables/thread.h"
@@ -199,4 +200,5 @@ void sites_forget(void) {
     if (settings.throttle && functions->count) inherited[fork_count++ % ANCESTOR_LIMIT] = functions;
     functions = sites = shelved_functions = shelved_sites = &hash_table_empty;
     interposition_forget();
+    entrances_forget();
 }

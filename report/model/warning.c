@@ -22,6 +22,8 @@ static const struct {
     [WARNING_LATE_REPAIRS] = {"late_repairs", DOUBT_TIMES},
     [WARNING_MISSED_SAMPLES] = {"missed_samples", DOUBT_TIMES},
     [WARNING_OUTDATED] = {"outdated", DOUBT_COUNTS | DOUBT_CALLERS | DOUBT_TIMES},
+    [WARNING_STACK_SWITCHES] = {"stack_switches", DOUBT_CALLERS | DOUBT_TIMES},
+    [WARNING_UNHOOKED_COROUTINES] = {"unhooked_coroutines", DOUBT_CALLERS | DOUBT_TIMES},
     [WARNING_OPEN_SECTION] = {"open_section", DOUBT_SPANS},
     [WARNING_OPEN_PHASE] = {"open_phase", DOUBT_SPANS},
     [WARNING_MISUSE] = {"misuse", DOUBT_NOTHING},

@@ -2,6 +2,7 @@
 #include "report/record/catalog.h"
 
 #include "report/record/callers.h"
+#include "symbolizer/coroutine_names.h"
 #include "symbolizer/unwind.h"
 
 enum { VIA_FRAME_LIMIT = 128, MOST_FOLDED_ROWS_SHOWN = 10 };
@@ -11,6 +12,8 @@ struct module {
     char *build_id;
     bool has_hooks;
     bool lacks_names, named;
+    const char *coroutine;  // one of clang's that was called
+    bool ran_coroutine_body;
     GPtrArray *folded;  // const char *: for each row that stands for several functions, their names
 };
 
@@ -123,6 +126,13 @@ static uint32_t add_function(struct catalog *catalog, const struct module *modul
     return profile_add_function(catalog->profile, &function);
 }
 
+static void note_coroutine(struct module *module, const struct symbol *symbol) {
+    g_autofree char *whole = coroutine_of_func(symbol->func);
+    module->ran_coroutine_body |= whole != NULL;
+    if (!module->coroutine && symbolizer_is_clang_coroutine(module->mapped.module, symbol->linkage))
+        module->coroutine = symbol->func;
+}
+
 static uint32_t name_function(struct catalog *catalog, const struct record_function *entry) {
     struct module *module = numbered(catalog, catalog->modules, entry->module);
     if (!module) return NO_FUNCTION;
@@ -133,6 +143,7 @@ static uint32_t name_function(struct catalog *catalog, const struct record_funct
         symbol = symbolizer_lookup(module->mapped.module, offset);
     }
     module->named = true;
+    note_coroutine(module, symbol);
     module->lacks_names |= !symbol->linkage[0];
     const char *folded = symbolizer_folded(module->mapped.module, offset);
     if (folded) g_ptr_array_add(module->folded, (char *)folded);
@@ -141,6 +152,10 @@ static uint32_t name_function(struct catalog *catalog, const struct record_funct
 
 uint32_t catalog_function(struct catalog *catalog, uint32_t number) {
     const struct record_function *entry = numbered(catalog, catalog->functions, number);
+    if (entry && entry->entrance.callee) {
+        number = (uint32_t)entry->entrance.callee;
+        entry = numbered(catalog, catalog->functions, number);
+    }
     if (!entry) return NO_FUNCTION;
     uint32_t *id = &catalog->ids[number - 1];
     if (*id == NO_FUNCTION) *id = name_function(catalog, entry);
@@ -182,6 +197,8 @@ GArray *catalog_originals(struct catalog *catalog) {
     bool any_shared = false;
     for (uint32_t number = 1; number < originals->len; number++) {
         const struct record_function *entry = numbered(catalog, catalog->functions, number);
+        g_array_index(originals, uint32_t, number) = number;
+        if (entry->entrance.callee) continue;
         const struct module *module = numbered(catalog, catalog->modules, entry->module);
         if (!module) return NULL;
         uint64_t offset = symbolizer_original(module->mapped.module, entry->offset);
@@ -197,6 +214,20 @@ GArray *catalog_originals(struct catalog *catalog) {
 struct record_edge catalog_record_edge(const struct catalog *catalog, uint32_t number) {
     if (number - 1 >= catalog->edges->len) return (struct record_edge){0};
     return g_array_index(catalog->edges, struct record_edge, number - 1);
+}
+
+uint32_t catalog_region(struct catalog *catalog, uint32_t number) {
+    const struct record_function *entry = numbered(catalog, catalog->functions, number);
+    for (size_t i = 0; entry && i < G_N_ELEMENTS(entry->entrance.code); i++) {
+        struct record_function code = {.offset = entry->entrance.code[i].offset,
+                                       .module = (uint32_t)entry->entrance.code[i].module};
+        struct module *module =
+            code.module ? numbered(catalog, catalog->modules, code.module) : NULL;
+        if (!module) continue;
+        const struct symbol *symbol = symbolizer_lookup_name(module->mapped.module, code.offset);
+        if (strstr(symbol->linkage, "._omp_fn.")) return name_function(catalog, &code);
+    }
+    return NO_FUNCTION;
 }
 
 static size_t unwind(struct catalog *catalog, const struct record_saved_stack *saved,
@@ -221,7 +252,9 @@ static bool is_caller(const struct record_saved_stack *saved, const struct unwou
     return frame->sp >= saved->caller_sp || (count > 1 && frame[1].sp > saved->caller_sp);
 }
 
-static char *describe_via(struct catalog *catalog, const struct record_saved_stack *address) {
+// Leaves out the frame of `region`, unless that is NO_FUNCTION.
+static char *describe_via(struct catalog *catalog, const struct record_saved_stack *address,
+                          uint32_t region) {
     const struct record_saved_stack *mapped =
         record_file_at(catalog->file, address, sizeof *mapped);
     if (!mapped) return NULL;
@@ -232,6 +265,10 @@ static char *describe_via(struct catalog *catalog, const struct record_saved_sta
 
     GString *via = g_string_new("");
     for (size_t i = 0; i < count && !is_caller(&saved, &frames[i], count - i); i++) {
+        if (i == 0 && region != NO_FUNCTION &&
+            g_str_equal(frames[i].symbol->linkage,
+                        profile_function(catalog->profile, region)->linkage))
+            continue;
         // How deep a sort happened to have recursed says nothing about the edge.
         if (i > 0 && g_str_equal(frames[i].symbol->func, frames[i - 1].symbol->func)) continue;
         if (via->len) g_string_prepend(via, " > ");
@@ -251,12 +288,20 @@ struct edge catalog_edge(struct catalog *catalog, uint32_t number) {
     if (entry->caller) edge.caller = catalog_function(catalog, entry->caller);
     if (catalog->callers) edge.caller = callers_find(catalog->callers, number);
     edge.callee = catalog_function(catalog, entry->callee);
-    if (entry->saved_stack && !*profile_via(catalog->profile, edge.caller, edge.callee)) {
-        g_autofree char *via = describe_via(catalog, entry->saved_stack);
-        if (via && *via) profile_set_via(catalog->profile, edge.caller, edge.callee, via);
+    uint32_t region = entry->caller ? NO_FUNCTION : catalog_region(catalog, entry->callee);
+    uint32_t reached = region == NO_FUNCTION ? edge.callee : region;
+    if (entry->saved_stack && !*profile_via(catalog->profile, edge.caller, reached)) {
+        g_autofree char *via = describe_via(catalog, entry->saved_stack, region);
+        if (via && *via) profile_set_via(catalog->profile, edge.caller, reached, via);
     }
     entry->saved_stack = NULL;
+    if (region != NO_FUNCTION) edge.caller = region;
     return edge;
+}
+
+bool catalog_edge_is_from_region(struct catalog *catalog, uint32_t number) {
+    const struct record_edge *entry = numbered(catalog, catalog->edges, number);
+    return entry && !entry->caller && catalog_region(catalog, entry->callee) != NO_FUNCTION;
 }
 
 static int compare_texts(const void *left, const void *right) {
@@ -279,11 +324,21 @@ static void warn_of_folding(struct catalog *catalog, const struct module *module
                  symbolizer_module_name(module->mapped.module), list->str);
 }
 
+static void warn_of_coroutines(struct profile *profile, const struct module *module) {
+    if (!module->coroutine || module->ran_coroutine_body) return;
+    profile_warn(profile, WARNING_UNHOOKED_COROUTINES,
+                 "%s is a coroutine, but none in %s was seen to resume. With clang's plain "
+                 "-finstrument-functions their bodies have no hooks, and their time goes to "
+                 "others; compile with -finstrument-functions-after-inlining instead.",
+                 module->coroutine, symbolizer_module_name(module->mapped.module));
+}
+
 void catalog_warn(struct catalog *catalog) {
     if (catalog->callers) callers_warn(catalog->callers, catalog->profile);
     for (guint i = 0; i < catalog->modules->len; i++) {
         const struct module *module = &g_array_index(catalog->modules, struct module, i);
         warn_of_folding(catalog, module);
+        warn_of_coroutines(catalog->profile, module);
         // That libstdc++ has no line numbers is nothing that the user can or need mend.
         if (!module->named || !(module->has_hooks || module->lacks_names)) continue;
         const char *problem = symbolizer_module_problem(module->mapped.module);

@@ -38,10 +38,16 @@ GArray *catalog_originals(struct catalog *catalog);
 // The numbers of an edge's caller and callee; 0 if there is no such edge.
 struct record_edge catalog_record_edge(const struct catalog *catalog, uint32_t number);
 
+// If `number` is an entrance from an OpenMP region, the region's id; otherwise NO_FUNCTION.
+uint32_t catalog_region(struct catalog *catalog, uint32_t number);
+
 uint32_t catalog_edge_count(const struct catalog *catalog);
 
 // An edge with its caller and callee filled in. Its `via` goes into the profile.
 struct edge catalog_edge(struct catalog *catalog, uint32_t number);
+
+// Whether that edge's caller is an OpenMP region, which has no hooks and so no edge of its own.
+bool catalog_edge_is_from_region(struct catalog *catalog, uint32_t number);
 
 // Warns of the modules whose functions lack names or lines.
 void catalog_warn(struct catalog *catalog);

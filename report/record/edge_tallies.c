@@ -99,6 +99,13 @@ static void leave_only_ncalls(GArray *edges) {
     }
 }
 
+// All that is known of a region is the time of the calls that it made.
+static void add_region_of(GArray *edges, const struct edge *call) {
+    struct edge region = {
+        .callee = call->caller, .cumtime_ns = call->cumtime_ns, .primitive_ns = call->cumtime_ns};
+    g_array_append_val(edges, region);
+}
+
 GArray *tallies_to_edges(const GArray *tallies, struct catalog *catalog,
                          const struct timebase *timebase, uint64_t *evened_out) {
     GArray *edges = g_array_sized_new(FALSE, FALSE, sizeof(struct edge), tallies->len);
@@ -109,7 +116,9 @@ GArray *tallies_to_edges(const GArray *tallies, struct catalog *catalog,
         if (!counts.ncalls && !counts.tottime_ns && !counts.cumtime_ns) continue;
         struct edge edge = catalog_edge(catalog, entry->edge);
         edge_add(&edge, &counts);
-        if (edge.callee != NO_FUNCTION) g_array_append_val(edges, edge);
+        if (edge.callee == NO_FUNCTION) continue;
+        g_array_append_val(edges, edge);
+        if (catalog_edge_is_from_region(catalog, entry->edge)) add_region_of(edges, &edge);
     }
     edges_combine(edges);
     if (timebase->header->clock == RECORD_CLOCK_FAST) {

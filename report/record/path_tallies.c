@@ -1,6 +1,9 @@
 // Turns a thread's call-path nodes into the model's paths, and fits their totals to its edges'.
 #include "report/record/tallies.h"
 
+// GLib hashes only the lower half of a pointer.
+#define HASH_SPREAD 0x9e3779b1U
+
 struct node_facts {
     uint32_t parent;
     uint32_t path;  // its index in the result
@@ -48,21 +51,43 @@ static void append_path(GArray *paths, uint32_t parent, uint32_t function, uint6
     g_array_append_val(paths, path);
 }
 
+// Nodes that the record keeps apart can be one path, as when two entrances are not from regions.
+// `known` leads from a parent and a function to their path's index.
+static uint32_t add_to_path(GArray *paths, GHashTable *known, uint32_t parent, uint32_t function,
+                            uint64_t ncalls, uint64_t tottime_ns) {
+    void *key =
+        GSIZE_TO_POINTER((uint64_t)(parent * HASH_SPREAD + function) | (uint64_t)parent << 32);
+    void *index = NULL;
+    if (!g_hash_table_lookup_extended(known, key, NULL, &index)) {
+        index = GUINT_TO_POINTER(paths->len);
+        g_hash_table_insert(known, key, index);
+        append_path(paths, parent, function, 0, 0);
+    }
+    struct path *path = &g_array_index(paths, struct path, GPOINTER_TO_UINT(index));
+    path->ncalls += ncalls;
+    path->tottime_ns += tottime_ns;
+    return GPOINTER_TO_UINT(index);
+}
+
 static void append_nodes(const GArray *nodes, struct record_file *file, struct catalog *catalog,
                          const struct timebase *timebase, GArray *paths) {
     g_autofree struct node_facts *facts = gather_facts(nodes, file);
+    g_autoptr(GHashTable) known = g_hash_table_new(NULL, NULL);
     facts[0].path = NO_PARENT;
     for (guint i = 0; i < nodes->len; i++) {
         const struct record_path *node = &g_array_index(nodes, struct record_path, i);
         if (i > 0 && !facts[i].used) continue;
         if (i > 0) {
-            facts[i].path = paths->len;
-            append_path(paths, facts[facts[i].parent].path,
-                        catalog_function(catalog, node->function), node->own.calls,
-                        timebase_ns(timebase, facts[i].self_ticks));
+            uint32_t parent = facts[facts[i].parent].path;
+            uint32_t region = catalog_region(catalog, node->function);
+            if (region != NO_FUNCTION) parent = add_to_path(paths, known, parent, region, 0, 0);
+            facts[i].path =
+                add_to_path(paths, known, parent, catalog_function(catalog, node->function),
+                            node->own.calls, timebase_ns(timebase, facts[i].self_ticks));
         }
         if (has_unkept_calls(node)) {
-            append_path(paths, facts[i].path, NO_FUNCTION, node->beyond.calls + node->deeper.calls,
+            add_to_path(paths, known, facts[i].path, NO_FUNCTION,
+                        node->beyond.calls + node->deeper.calls,
                         timebase_ns(timebase, node->beyond.total_ticks));
         }
     }

@@ -89,6 +89,27 @@ static void warn_of_misuse(const struct record_header *header, struct profile *p
     }
 }
 
+static void warn_of_stack_switches(const struct record_header *header, struct profile *profile) {
+    static const char *const causes[RECORD_SWITCH_KINDS] = {
+        [RECORD_SWITCH_UNKNOWN] =
+            "The program ran on a stack that makecontext did not set up, as the fibers and "
+            "coroutines of Boost.Context do",
+        [RECORD_SWITCH_BACK] =
+            "A call returned that seemed to have been left by a jump, as happens with fibers, and "
+            "with C++20 coroutines under clang's plain -finstrument-functions",
+        [RECORD_SWITCH_THREAD] =
+            "A coroutine moved to another thread before any hook had shown that it was suspended",
+    };
+    for (int kind = 0; kind < RECORD_SWITCH_KINDS; kind++) {
+        if (!header->stack_switches[kind]) continue;
+        // An unknown stack explains the returns too.
+        if (kind == RECORD_SWITCH_BACK && header->stack_switches[RECORD_SWITCH_UNKNOWN]) continue;
+        profile_warn(profile, WARNING_STACK_SWITCHES,
+                     "%s. Callers and times can be wrong; each function's ncalls is not affected.",
+                     causes[kind]);
+    }
+}
+
 static void add_warnings(const struct reading *reading) {
     const struct record_header *header = reading->file->header;
     if (header->intruded) {
@@ -122,6 +143,7 @@ static void add_warnings(const struct reading *reading) {
                                                     : g_strerror(header->patch_error));
     }
     warn_of_misuse(header, reading->profile);
+    warn_of_stack_switches(header, reading->profile);
     catalog_warn(reading->catalog);
 }
 

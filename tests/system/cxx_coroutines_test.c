@@ -32,6 +32,14 @@ START_TEST(a_func_names_a_coroutines_body_too) {
     }
 }
 
+START_TEST(bodies_without_hooks_give_a_warning) {
+    build("clang++", "awaiting.cpp", "-g -finstrument-functions");
+    struct outcome outcome = shell("callprof run -o prof --only plain -- ./app");
+    assert_contains(outcome.err, "plain is a coroutine");
+    assert_contains(query_text("prof", "SELECT kind FROM warnings"), "unhooked_coroutines");
+}
+
 SUITE(cxx_coroutines) {
     tcase_add_loop_test(tests, a_func_names_a_coroutines_body_too, 0, 2);
+    tcase_add_test(tests, bodies_without_hooks_give_a_warning);
 }

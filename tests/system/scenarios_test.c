@@ -15,6 +15,7 @@ static const struct program {
     {"jumps.c", "-fno-asynchronous-unwind-tables -fno-unwind-tables -DNO_UNWIND_TABLES"},
     {"exceptions.cpp", ""},
     {"coroutines.c", ""},
+    {"stacks.c", ""},
     {"signals.c", ""},
     {"interruptions.c", ""},
     {"threads.c", ""},
