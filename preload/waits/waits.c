@@ -13,6 +13,7 @@ enum {
     CLOSEST_LOOK = 16,
     UNEXPLAINED_SHARE = 32,
     QUIET_READINGS = 64,
+    CHARGE_ATTEMPTS = 3,
     // Reading two clocks one after the other can be off by this much.
     NOISE_NS = 1000,
     FIRST_PREEMPTION_NS = 1000 * 1000,  // until the thread has seen one
@@ -79,7 +80,7 @@ static void charge(const struct frame *top, struct record_usage usage, uint64_t 
     processor_add(&top->tally->preempted_ticks, preempted);
 }
 
-uint64_t waits_charge(const struct frame *top) {
+static void charge_gap(const struct frame *top) {
     struct record_thread *owner = top->owner;
     uint64_t last = LOAD(owner->last_ticks);
     uint64_t now = clock_ticks(owner);
@@ -89,7 +90,16 @@ uint64_t waits_charge(const struct frame *top) {
         processor_commit(&owner->last_ticks, last, now)) {
         charge(top, usage, now - last);
     }
-    return clock_ticks(owner);
+}
+
+// Asking for its processor time makes the kernel notice that a thread has had its turn. So it is
+// often preempted right here, and that wait must not pass for work.
+uint64_t waits_charge(const struct frame *top) {
+    for (int attempt = 1;; attempt++) {
+        charge_gap(top);
+        uint64_t now = clock_ticks(top->owner);
+        if (attempt == CHARGE_ATTEMPTS || !gap_is_long(top->owner, now)) return now;
+    }
 }
 
 uint64_t waits_so_far(const struct record_thread *owner, uint64_t now) {
@@ -102,6 +112,7 @@ uint64_t waits_so_far(const struct record_thread *owner, uint64_t now) {
 void waits_start(struct record_thread *owner) {
     owner->waiting = (struct record_waiting){0};
     if (settings.clock == RECORD_CLOCK_CPU || settings.clock == RECORD_CLOCK_FAST) return;
+    if (settings.no_waits) return;
     long_gap_ticks = clock_ticks_in(LONG_GAP_NS);
     noise_ticks = clock_ticks_in(NOISE_NS);
     owner->waiting.preemption_ticks = clock_ticks_in(FIRST_PREEMPTION_NS);

@@ -146,6 +146,20 @@ NO_HOOKS static void crowded(void) {
     share_one_processor(competes, THREADS);
 }
 
+// It never enters the kernel by itself, so it is often preempted in a hook that does.
+OWN_FRAME static void *competes_in_steps(void *unused) {
+    for (int i = 0; i < 1000; i++) {
+        for (volatile int spins = 0; spins < 100000; spins++) {
+        }
+        tiny();
+    }
+    return unused;
+}
+
+NO_HOOKS static void crowded_steps(void) {
+    share_one_processor(competes_in_steps, THREADS);
+}
+
 static sem_t turns[2];
 
 OWN_FRAME static void await_turn(long side) {
@@ -177,6 +191,7 @@ int main(int count, char **words) {
     PLAY(skips_its_sleep);
     PLAY(sleeps_in_a_child);
     PLAY(crowded);
+    PLAY(crowded_steps);
     PLAY(handoffs);
     return 0;
 }

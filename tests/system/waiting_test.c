@@ -131,10 +131,18 @@ START_TEST(threads_that_share_a_processor_are_preempted) {
     ck_assert_double_lt(ms_in("prof/profile.csv", "works", "blocked"), 1);
 }
 
-START_TEST(many_very_short_waits_do_not_pass_for_work) {
-    double cpu_ms = g_ascii_strtod(play(_i, "handoffs").out, NULL);
+static void assert_work_is_processor_time(int mode, const char *name, double tolerance) {
+    double cpu_ms = g_ascii_strtod(play(mode, name).out, NULL);
     double work_ms = (double)query_number("prof", "SELECT sum(worktime_ns) FROM edges") / 1e6;
-    ck_assert_double_eq_tol(work_ms, cpu_ms, cpu_ms / 5);
+    ck_assert_double_eq_tol(work_ms, cpu_ms, cpu_ms * tolerance);
+}
+
+START_TEST(being_preempted_in_a_hook_does_not_pass_for_work) {
+    assert_work_is_processor_time(_i, "crowded_steps", 0.1);
+}
+
+START_TEST(many_very_short_waits_do_not_pass_for_work) {
+    assert_work_is_processor_time(_i, "handoffs", 0.2);
 }
 
 SUITE(waiting) {
@@ -152,5 +160,6 @@ SUITE(waiting) {
     tcase_add_loop_test(tests, a_wait_while_disabled_is_not_taken_from_later_work, 0, all);
     tcase_add_loop_test(tests, a_child_waits_from_its_fork, 0, all);
     tcase_add_loop_test(tests, threads_that_share_a_processor_are_preempted, 0, all);
+    tcase_add_loop_test(tests, being_preempted_in_a_hook_does_not_pass_for_work, 0, 2);
     tcase_add_loop_test(tests, many_very_short_waits_do_not_pass_for_work, 0, 2);
 }
