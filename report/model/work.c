@@ -4,9 +4,9 @@
 enum {
     SHORTEST_NOTABLE_WAIT_NS = 1000 * 1000,
     NOTABLE_WAIT_PARTS = 20,  // a notable wait is at least one of this many parts of the whole
-    IDLE_LIFE_PARTS = 20,     // an idle thread worked for less than one such part of its life,
-    IDLE_WORK_PARTS = 5,      // and less than one such part of what the busiest thread did,
-    MOST_CALLS_TO_PARK = 20,  // or else only as much as it takes to start and park a thread
+    IDLE_LIFE_PARTS = 20,     // an idle thread worked for less than one such part of its life
+    MINOR_WORK_PARTS = 5,     // of the busiest thread's work
+    MOST_CALLS_TO_PARK = 20,  // what it takes to start a thread and park it
     MOST_WORK_TO_PARK_NS = 1000 * 1000,
 };
 
@@ -49,11 +49,25 @@ static struct edge sum_thread(const struct thread *thread) {
     return sum;
 }
 
-static bool is_idle(const struct edge *thread, const struct edge *busiest) {
-    if (thread == busiest || thread->blocked_ns <= thread->tottime_ns / 2) return false;
-    if (thread->worktime_ns > thread->tottime_ns / IDLE_LIFE_PARTS) return false;
-    return thread->worktime_ns <= busiest->worktime_ns / IDLE_WORK_PARTS ||
-           (thread->ncalls <= MOST_CALLS_TO_PARK && thread->worktime_ns <= MOST_WORK_TO_PARK_NS);
+// That is where a thread's loop waits for something to do.
+static uint64_t blocked_in_outermost(const struct thread *thread) {
+    uint64_t blocked_ns = 0;
+    for (guint i = 0; i < thread->edges->len; i++) {
+        const struct edge *edge = edge_at(thread->edges, i);
+        if (edge->caller == NO_FUNCTION) blocked_ns += amount_or_zero(edge->blocked_ns);
+    }
+    return blocked_ns;
+}
+
+// Threads that share a job which is mostly waiting, as for a database, also do little work. Their
+// waits matter, so an idle thread must show one more sign.
+static bool is_idle(const struct thread *thread, const struct edge *sum,
+                    const struct edge *busiest) {
+    if (sum == busiest || sum->blocked_ns <= sum->tottime_ns / 2) return false;
+    if (sum->worktime_ns > sum->tottime_ns / IDLE_LIFE_PARTS) return false;
+    return sum->worktime_ns <= busiest->worktime_ns / MINOR_WORK_PARTS ||
+           (sum->ncalls <= MOST_CALLS_TO_PARK && sum->worktime_ns <= MOST_WORK_TO_PARK_NS) ||
+           blocked_in_outermost(thread) > sum->blocked_ns / 2;
 }
 
 static void add_thread(struct waits *waits, const struct thread *thread, bool idle) {
@@ -77,7 +91,7 @@ struct waits *waits_new(const struct profile *profile) {
     waits->idle_ns = g_new0(uint64_t, profile->functions->len);
     waits->blocked_ns = g_new0(uint64_t, profile->functions->len);
     for (guint i = 0; i < count; i++) {
-        bool idle = waits->is_idle[i] = is_idle(&sums[i], busiest);
+        bool idle = waits->is_idle[i] = is_idle(profile_thread(profile, i), &sums[i], busiest);
         waits->idle_threads += idle;
         if (!idle) edge_add(&waits->sum, &sums[i]);
         add_thread(waits, profile_thread(profile, i), idle);

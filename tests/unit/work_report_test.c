@@ -98,7 +98,7 @@ START_TEST(a_parked_thread_is_neither_the_largest_wait_nor_the_hint) {
 START_TEST(a_thread_that_only_tidies_up_now_and_then_is_idle) {
     call(begin(150), "await_job", 0, 850, 0);
     begin_thread();
-    call(NO_FUNCTION, "tidy_up", 15, 985, 0);
+    call(NO_FUNCTION, "tidy_up", 40, 960, 0);
     assert_contains(first_screen(),
                     "\nWaiting: 850 ms in await_job (blocked). 1 thread was idle.\n");
 }
@@ -106,7 +106,7 @@ START_TEST(a_thread_that_only_tidies_up_now_and_then_is_idle) {
 START_TEST(threads_that_share_a_job_of_waiting_are_not_idle) {
     call(begin(2), "fetch_row", 0, 998, 0);
     begin_thread();
-    call(NO_FUNCTION, "fetch_row", 2, 998, 0);
+    call(call(NO_FUNCTION, "worker", 2, 0, 0), "fetch_row", 0, 998, 0);
     assert_contains(first_screen(), "\nWaiting: 2.00 s in fetch_row (blocked).\n");
 }
 
