@@ -2,7 +2,9 @@
 #include "report/model/merge.h"
 
 #include "report/model/clocks.h"
+#include "report/model/lengths.h"
 #include "report/model/lines.h"
+#include "report/model/slow_calls.h"
 
 static const char *shared_text(const char *one, const char *other, const char *otherwise) {
     return g_str_equal(one, other) ? one : otherwise;
@@ -55,6 +57,20 @@ static void copy_edges(GArray *copies, const GArray *edges, const uint32_t *ids)
     }
 }
 
+static void copy_lengths(GArray *copies, const GArray *lengths, const uint32_t *ids) {
+    for (guint i = 0; i < lengths->len; i++) {
+        struct lengths copy = g_array_index(lengths, struct lengths, i);
+        copy.function = ids[copy.function];
+        lengths_array_add(copies, &copy);
+    }
+    lengths_array_combine(copies);
+}
+
+static void add_process(struct profile *sum, const struct process *process, const uint32_t *ids) {
+    uint32_t index = profile_add_process(sum, process);
+    copy_lengths(profile_process(sum, index)->lengths, process->lengths, ids);
+}
+
 static void add_thread(struct profile *sum, const struct thread *thread, uint32_t first_process,
                        const uint32_t *ids) {
     struct thread *copy =
@@ -74,6 +90,7 @@ static void add_section(struct profile *sum, const struct section *section, uint
     copy->start_ns = section->start_ns;
     copy->wall_ns = section->wall_ns;
     copy_edges(copy->edges, section->edges, ids);
+    copy_lengths(copy->lengths, section->lengths, ids);
 }
 
 static void add_timers(struct profile *sum, const GArray *timers) {
@@ -95,6 +112,31 @@ static void add_lines(struct profile *sum, const struct profile *part, const uin
     profile_combine_lines(sum);
 }
 
+static void add_slow_call(struct profile *sum, struct slow_call slow, uint32_t first_process,
+                          const uint32_t *ids) {
+    g_autofree uint32_t *callers = g_new(uint32_t, slow.caller_count);
+    for (uint32_t i = 0; i < slow.caller_count; i++) callers[i] = ids[slow.callers[i]];
+    slow.callers = callers;
+    for (int i = 0; i < SLOW_CALLEES; i++) slow.callees[i].function = ids[slow.callees[i].function];
+    slow.call.function = ids[slow.call.function];
+    slow.call.process += first_process;
+    profile_add_slow_call(sum, &slow);
+}
+
+static void add_calls(struct profile *sum, const struct profile *part, uint32_t first_process,
+                      const uint32_t *ids) {
+    for (guint i = 0; i < part->slowest->len; i++) {
+        add_slow_call(sum, *profile_slow_call(part, i), first_process, ids);
+    }
+    for (guint i = 0; i < part->timeline->len; i++) {
+        struct call call = *profile_timeline_call(part, i);
+        call.function = ids[call.function];
+        call.process += first_process;
+        g_array_append_val(sum->timeline, call);
+    }
+    profile_settle_calls(sum);
+}
+
 void profile_merge(struct profile *sum, const struct profile *part) {
     uint32_t first_process = sum->processes->len;
     if (first_process == 0) {
@@ -104,7 +146,7 @@ void profile_merge(struct profile *sum, const struct profile *part) {
     }
     g_autofree uint32_t *ids = add_functions(sum, part);
     for (guint i = 0; i < part->processes->len; i++) {
-        profile_add_process(sum, profile_process(part, i));
+        add_process(sum, profile_process(part, i), ids);
     }
     for (guint i = 0; i < part->threads->len; i++) {
         add_thread(sum, profile_thread(part, i), first_process, ids);
@@ -114,6 +156,7 @@ void profile_merge(struct profile *sum, const struct profile *part) {
     }
     add_timers(sum, part->timers);
     add_lines(sum, part, ids);
+    add_calls(sum, part, first_process, ids);
     for (guint i = 0; i < part->vias->len; i++) {
         const struct via *via = &g_array_index(part->vias, struct via, i);
         profile_set_via(sum, ids[via->caller], ids[via->callee], via->frames);

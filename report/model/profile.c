@@ -6,7 +6,9 @@
 
 #include "report/base/free_name.h"
 #include "report/model/clocks.h"
+#include "report/model/lengths.h"
 #include "report/model/limits.h"
+#include "report/model/slow_calls.h"
 
 // Equal texts share one address, so the keys below hash and compare texts as pointers.
 struct profile_indexes {
@@ -63,7 +65,17 @@ static void thread_clear(void *element) {
 }
 
 static void section_clear(void *element) {
-    g_array_unref(((struct section *)element)->edges);
+    struct section *section = element;
+    g_array_unref(section->edges);
+    g_array_unref(section->lengths);
+}
+
+static void process_clear(void *element) {
+    g_array_unref(((struct process *)element)->lengths);
+}
+
+static void slow_call_clear(void *element) {
+    g_free((void *)((struct slow_call *)element)->callers);
 }
 
 static GArray *array_of(size_t element_size) {
@@ -89,9 +101,13 @@ struct profile *profile_new(void) {
         .timers = array_of(sizeof(struct timer)),
         .vias = array_of(sizeof(struct via)),
         .lines = array_of(sizeof(struct source_line)),
+        .slowest = array_of(sizeof(struct slow_call)),
+        .timeline = array_of(sizeof(struct call)),
         .warnings = array_of(sizeof(struct warning)),
         .indexes = g_memdup2(&indexes, sizeof indexes),
     };
+    g_array_set_clear_func(profile.processes, process_clear);
+    g_array_set_clear_func(profile.slowest, slow_call_clear);
     g_array_set_clear_func(profile.threads, thread_clear);
     g_array_set_clear_func(profile.sections, section_clear);
     struct function none = {.func = "",
@@ -114,6 +130,8 @@ void profile_free(struct profile *profile) {
     g_array_unref(profile->timers);
     g_array_unref(profile->vias);
     g_array_unref(profile->lines);
+    g_array_unref(profile->slowest);
+    g_array_unref(profile->timeline);
     g_array_unref(profile->warnings);
     g_hash_table_unref(profile->indexes->functions);
     g_hash_table_unref(profile->indexes->timers);
@@ -178,6 +196,7 @@ uint32_t profile_add_process(struct profile *profile, const struct process *proc
     copy.host = profile_text(profile, process->host);
     copy.command = profile_text(profile, process->command);
     copy.ending = profile_text(profile, process->ending);
+    copy.lengths = lengths_array_new();
     g_array_append_val(profile->processes, copy);
     return profile->processes->len - 1;
 }
@@ -223,6 +242,7 @@ struct section *profile_add_section(struct profile *profile, uint32_t process, c
         .name = claim_section_name(profile, name),
         .process = process,
         .edges = array_of(sizeof(struct edge)),
+        .lengths = lengths_array_new(),
     };
     g_array_append_val(profile->sections, section);
     return profile_section(profile, profile->sections->len - 1);

@@ -80,6 +80,11 @@ struct process {
     const char *host, *command;
     const char *ending;  // "exited 0", "was killed by SIGSEGV", "is still running", ...
     uint64_t wall_ns;
+    uint64_t started_ns;  // since 1970; 0 if unknown
+    // The timeline has all its calls that took at least this long. 0 if it has no timeline.
+    uint64_t timeline_least_ns;
+    bool has_lengths;  // its calls were timed one by one, so it has lengths and slowest calls
+    GArray *lengths;   // struct lengths, combined; profile_add_process makes it, empty
 };
 
 // What all threads of one process did between a section's begin and its end.
@@ -88,7 +93,8 @@ struct section {
     uint32_t process;
     uint64_t start_ns;  // since the process began
     uint64_t wall_ns;
-    GArray *edges;  // struct edge
+    GArray *edges;    // struct edge
+    GArray *lengths;  // struct lengths, combined, of the calls that ended in it
 };
 
 // A node of the timer tree; a parent comes before its children, and siblings stand in order of
@@ -143,6 +149,8 @@ struct profile {
     GArray *timers;                   // struct timer
     GArray *vias;                     // struct via
     GArray *lines;                    // struct source_line
+    GArray *slowest;                  // struct slow_call; see slow_calls.h
+    GArray *timeline;                 // struct call
     GArray *warnings;                 // struct warning, each message once; see also doubts.h
     struct profile_indexes *indexes;  // private to the model
 };

@@ -80,7 +80,7 @@ struct profile *fast_profile(bool hooks) {
     add_function(profile, "qsort", "", 0, "libc.so.6");
     add_function(profile, "memcpy", "", 0, "libc.so.6");
     add_function(profile, "[kernel]", "", 0, "");
-    struct process process = {40, 0, "node", "./app", "exited 0", 1000 * MS};
+    struct process process = {40, 0, "node", "./app", "exited 0", .wall_ns = 1000 * MS};
     add_calls(profile_add_thread(profile, profile_add_process(profile, &process), 40, "app"),
               hooks);
     add_lines(profile, source, header);

@@ -39,7 +39,8 @@ struct profile *sample_profile(void) {
     profile_set_run(profile, &run);
     const char *const names[] = {"main", "f", "leaf", "a", "b"};
     for (size_t i = 0; i < G_N_ELEMENTS(names); i++) add_function(profile, names[i]);
-    profile_add_process(profile, &(struct process){40, NO_RANK, "node1", "./app", "exited 0", 9});
+    profile_add_process(profile,
+                        &(struct process){40, NO_RANK, "node1", "./app", "exited 0", .wall_ns = 9});
     struct thread *thread = profile_add_thread(profile, 0, 41, "worker");
     g_array_append_vals(thread->edges, edges, G_N_ELEMENTS(edges));
     g_array_append_vals(thread->paths, paths, G_N_ELEMENTS(paths));

@@ -9,7 +9,8 @@
 static struct profile *profile_of(const char *functions, const char *build_id) {
     struct profile *profile = profile_new();
     profile_set_run(profile, &(struct run){"./app", "exited 0", .clock = "wall"});
-    profile_add_process(profile, &(struct process){40, NO_RANK, "node1", "./app", "exited 0", 9});
+    profile_add_process(profile,
+                        &(struct process){40, NO_RANK, "node1", "./app", "exited 0", .wall_ns = 9});
     struct thread *thread = profile_add_thread(profile, 0, 41, "app");
     g_auto(GStrv) words = g_strsplit(functions, " ", -1);
     for (guint i = 0; words[i]; i++) {

@@ -21,8 +21,10 @@ static void save(struct facts facts, const char *folder) {
     const char *child_ending = facts.child_ending ? facts.child_ending : "exited 0";
     profile_set_run(profile, &(struct run){"./app", ending, facts.clock ? facts.clock : "wall",
                                            .only = facts.only});
-    profile_add_process(profile, &(struct process){40, NO_RANK, "node", "./app", ending, 9});
-    profile_add_process(profile, &(struct process){41, NO_RANK, "node", "./app", child_ending, 9});
+    profile_add_process(profile,
+                        &(struct process){40, NO_RANK, "node", "./app", ending, .wall_ns = 9});
+    profile_add_process(
+        profile, &(struct process){41, NO_RANK, "node", "./app", child_ending, .wall_ns = 9});
     struct thread *thread = profile_add_thread(profile, 0, 40, "app");
     for (int i = 0; i < (facts.only ? 1 : 2); i++) {
         const char *name = i ? "other" : "chosen";

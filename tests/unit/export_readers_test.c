@@ -8,7 +8,8 @@
 static struct profile *profile_without_calls(void) {
     struct profile *profile = profile_new();
     profile_set_run(profile, &(struct run){"./app", "exited 0", "wall", .wall_ns = 1000});
-    profile_add_process(profile, &(struct process){7, NO_RANK, "node1", "./app", "exited 0", 1000});
+    profile_add_process(
+        profile, &(struct process){7, NO_RANK, "node1", "./app", "exited 0", .wall_ns = 1000});
     profile_add_thread(profile, 0, 7, "app");
     return profile;
 }

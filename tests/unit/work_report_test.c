@@ -44,7 +44,8 @@ static uint32_t begin(uint64_t work) {
     profile = profile_new();
     profile_set_run(profile,
                     &(struct run){"./app 'a b'", "exited 0", "wall", .wall_ns = 1000 * MS});
-    profile_add_process(profile, &(struct process){40, 0, "node1", "./app", "exited 0", 1000 * MS});
+    profile_add_process(
+        profile, &(struct process){40, 0, "node1", "./app", "exited 0", .wall_ns = 1000 * MS});
     begin_thread();
     return call(NO_FUNCTION, "main", work, 0, 0);
 }

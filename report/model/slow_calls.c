@@ -1,0 +1,71 @@
+// Keeps a profile's slowest calls and its timeline in order, and within their bounds.
+#include "report/model/slow_calls.h"
+
+const char *call_ending_name(enum call_ending ending) {
+    static const char *const names[CALL_ENDINGS] = {"returned", "unfinished", "cut off"};
+    return names[ending];
+}
+
+void profile_add_slow_call(struct profile *profile, const struct slow_call *slow) {
+    struct slow_call copy = *slow;
+    copy.callers = g_memdup2(slow->callers, slow->caller_count * sizeof *slow->callers);
+    g_array_append_val(profile->slowest, copy);
+}
+
+static int compare_places(const void *left, const void *right) {
+    const struct call *one = left, *other = right;
+    if (one->process != other->process) return COMPARE(one->process, other->process);
+    if (one->tid != other->tid) return COMPARE(one->tid, other->tid);
+    if (one->start_ns != other->start_ns) return COMPARE(one->start_ns, other->start_ns);
+    return COMPARE(other->duration_ns, one->duration_ns);
+}
+
+static int compare_durations(const void *left, const void *right) {
+    const struct call *one = left, *other = right;
+    return COMPARE(other->duration_ns, one->duration_ns);
+}
+
+static int compare_slow_calls(const void *left, const void *right) {
+    const struct call *one = &((const struct slow_call *)left)->call;
+    const struct call *other = &((const struct slow_call *)right)->call;
+    if (one->function != other->function) return COMPARE(one->function, other->function);
+    int order = compare_durations(one, other);
+    return order != 0 ? order : compare_places(one, other);
+}
+
+static void settle_slowest(GArray *slowest) {
+    g_array_sort(slowest, compare_slow_calls);
+    struct slow_call *all = (struct slow_call *)slowest->data;
+    guint kept = 0;
+    for (guint i = 0; i < slowest->len; i++) {
+        if (kept >= SLOWEST_KEPT &&
+            all[kept - SLOWEST_KEPT].call.function == all[i].call.function) {
+            continue;
+        }
+        // Swapped, so that those left at the end each own their callers, to be freed.
+        struct slow_call dropped = all[kept];
+        all[kept++] = all[i];
+        all[i] = dropped;
+    }
+    g_array_set_size(slowest, kept);
+}
+
+// A caller lasts at least as long as its callee, so dropping by length leaves whole trees.
+static void shorten_timeline(struct profile *profile) {
+    g_array_sort(profile->timeline, compare_durations);
+    uint64_t least_ns = profile_timeline_call(profile, TIMELINE_KEPT)->duration_ns + 1;
+    guint kept = TIMELINE_KEPT;
+    while (kept > 0 && profile_timeline_call(profile, kept - 1)->duration_ns < least_ns) kept--;
+    for (guint i = kept; i < profile->timeline->len; i++) {
+        const struct call *dropped = profile_timeline_call(profile, i);
+        struct process *process = profile_process(profile, dropped->process);
+        process->timeline_least_ns = MAX(process->timeline_least_ns, dropped->duration_ns + 1);
+    }
+    g_array_set_size(profile->timeline, kept);
+}
+
+void profile_settle_calls(struct profile *profile) {
+    settle_slowest(profile->slowest);
+    if (profile->timeline->len > TIMELINE_KEPT) shorten_timeline(profile);
+    g_array_sort(profile->timeline, compare_places);
+}

@@ -1,0 +1,72 @@
+// Single calls: each function's slowest ones, and the timeline of the longest. lengths.h has how
+// long all of a function's calls took.
+#ifndef CALLPROF_SLOW_CALLS_H
+#define CALLPROF_SLOW_CALLS_H
+
+#include "report/model/profile.h"
+
+enum {
+    SLOWEST_KEPT = 4,       // calls of each function
+    SLOW_CALLEES = 3,       // callees of each of those
+    TIMELINE_KEPT = 32768,  // calls of all processes together
+};
+
+// profile.db holds these numbers.
+enum call_ending {
+    CALL_RETURNED,
+    CALL_UNFINISHED,  // still open when its process ended, or was looked at
+    CALL_CUT_OFF,     // by a jump, a fork, a coroutine's switch or throttling
+    CALL_ENDINGS,
+};
+
+// "returned", "unfinished" or "cut off".
+const char *call_ending_name(enum call_ending ending);
+
+// An element of the profile's `timeline`.
+struct call {
+    uint32_t function, process;
+    int32_t tid;
+    enum call_ending ending;
+    uint64_t start_ns;  // since the process began
+    uint64_t duration_ns;
+    uint64_t worktime_ns, blocked_ns, preempted_ns;  // parts of the duration; may be NOT_MEASURED
+};
+
+// The time that one call spent in all its calls of one function.
+struct callee_time {
+    uint32_t function;  // NO_FUNCTION in an unused place
+    uint64_t ns;
+};
+
+// An element of the profile's `slowest`.
+struct slow_call {
+    struct call call;
+    const uint32_t *callers;  // function ids, outermost first, without the call's own
+    uint32_t caller_count;
+    bool callers_are_cut;                      // the outermost ones are missing
+    struct callee_time callees[SLOW_CALLEES];  // most time first
+};
+
+// Copies the callers.
+void profile_add_slow_call(struct profile *profile, const struct slow_call *slow);
+
+// Call it after adding slow calls, or appending to the timeline. It orders the slow calls by
+// function, longest first, and keeps SLOWEST_KEPT of each. It keeps the timeline's TIMELINE_KEPT
+// longest calls, raises each process's timeline_least_ns to match, and orders them by process,
+// thread and start, a caller before its callees.
+void profile_settle_calls(struct profile *profile);
+
+static inline const struct slow_call *profile_slow_call(const struct profile *profile,
+                                                        guint index) {
+    return &g_array_index(profile->slowest, struct slow_call, index);
+}
+
+static inline const struct call *profile_timeline_call(const struct profile *profile, guint index) {
+    return &g_array_index(profile->timeline, struct call, index);
+}
+
+static inline uint64_t call_end_ns(const struct call *call) {
+    return call->start_ns + call->duration_ns;
+}
+
+#endif
