@@ -53,11 +53,10 @@ void chain_find(struct chain *chain, const struct stretch *stretch, struct namer
     if (stack) {
         uint32_t end = depth_without_start(stack, namer);
         uint32_t own = skip_runtime(stack, 0, namer);
-        bool in_hooks = own < stack->depth && role_at(stack, own, namer) == CODE_OF_HOOKS;
-        chain->is_overhead = in_hooks && stretch->is_sample;
+        chain->is_overhead = own < stack->depth && role_at(stack, own, namer) == CODE_OF_HOOKS;
         if (chain->is_overhead) return;
         // Every wait ends in one of a few functions of the C library, whose names say little.
-        bool skips = in_hooks || (stretch->activity == ACTIVITY_BLOCKED && own + 1 < stack->depth);
+        bool skips = stretch->activity == ACTIVITY_BLOCKED && own < end && (stack->is_cut || end < stack->depth);
         add_frames(chain, stack, skips ? own : 0, end, namer);
     }
     if (stretch->activity == ACTIVITY_KERNEL) {

@@ -9,7 +9,7 @@ struct chain {
     GArray *functions;  // uint32_t, outermost first; the time is the last one's self time
     // Where the last one was; NULL if that is a marked row.
     const struct code_site *site;
-    bool is_overhead;  // a sample inside the hooks, for which nothing else here is set
+    bool is_overhead;  // it lies inside the hooks, and nothing else here is set
     bool is_cut;
 };
 

@@ -134,7 +134,7 @@ void sums_add(struct sums *sums, const struct stretch *stretch, const struct cha
     uint64_t spent_ns = time_within(stretch, (struct period){sums->since_ns, UINT64_MAX}, periods);
     if (spent_ns == 0) return;
     struct process_sums *process = process_for(sums, stretch->image, periods != NULL);
-    process->dropped_samples += chain->is_overhead;
+    process->dropped_samples += chain->is_overhead && stretch->is_sample;
     if (chain->is_overhead) return;
     process->samples += stretch->is_sample;
     process->cut_stacks += stretch->is_sample && chain->is_cut;
