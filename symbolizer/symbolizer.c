@@ -162,6 +162,34 @@ static struct binary *binary_of(struct symbolizer_module *module) {
     return module->binary;
 }
 
+static bool is_overwritten(const struct binary *binary) {
+    const struct elf_file *code = binary ? binary->code : NULL;
+    struct stat now;
+    return code && stat(code->path, &now) == 0 && now.st_dev == code->status.st_dev &&
+           now.st_ino == code->status.st_ino &&
+           (now.st_size != code->status.st_size ||
+            memcmp(&now.st_mtim, &code->status.st_mtim, sizeof now.st_mtim) != 0);
+}
+
+static gboolean is_overwritten_entry(void *id G_GNUC_UNUSED, void *binary,
+                                     void *context G_GNUC_UNUSED) {
+    return is_overwritten(binary);
+}
+
+void symbolizer_forget_overwritten(struct symbolizer *symbolizer) {
+    g_hash_table_foreach_remove(symbolizer->by_build_id, is_overwritten_entry, NULL);
+    GHashTableIter modules;
+    g_hash_table_iter_init(&modules, symbolizer->modules);
+    for (void *item; g_hash_table_iter_next(&modules, NULL, &item);) {
+        struct symbolizer_module *module = item;
+        if (!is_overwritten(module->binary)) continue;
+        module->binary = NULL;
+        g_hash_table_remove_all(module->symbols);
+        g_clear_pointer(&module->folding, folding_free);
+        g_clear_pointer(&module->clones, clones_free);
+    }
+}
+
 const char *symbolizer_module_name(const struct symbolizer_module *module) {
     return module->name;
 }

@@ -50,6 +50,10 @@ struct symbolizer_module *symbolizer_open(struct symbolizer *symbolizer,
 // or replaced. False if another file or none is there, or if too many are held.
 bool symbolizer_hold(struct symbolizer_module *module, const char *path);
 
+// Files stay mapped once they have been read, and one that is written over then shows other
+// contents, or raises SIGBUS. This forgets what was read of those, and frees their symbols.
+void symbolizer_forget_overwritten(struct symbolizer *symbolizer);
+
 // The file's name without its folder, as valid UTF-8.
 const char *symbolizer_module_name(const struct symbolizer_module *module);
 

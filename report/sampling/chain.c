@@ -56,7 +56,8 @@ void chain_find(struct chain *chain, const struct stretch *stretch, struct namer
         chain->is_overhead = own < stack->depth && role_at(stack, own, namer) == CODE_OF_HOOKS;
         if (chain->is_overhead) return;
         // Every wait ends in one of a few functions of the C library, whose names say little.
-        bool skips = stretch->activity == ACTIVITY_BLOCKED && own < end && (stack->is_cut || end < stack->depth);
+        bool skips = stretch->activity == ACTIVITY_BLOCKED && own < end &&
+                     (stack->is_cut || end < stack->depth);
         add_frames(chain, stack, skips ? own : 0, end, namer);
     }
     if (stretch->activity == ACTIVITY_KERNEL) {

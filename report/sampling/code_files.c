@@ -218,12 +218,24 @@ static bool is_signal_trampoline(const struct code_file *file, uint64_t offset) 
            !memcmp(code, trampoline, sizeof code);
 }
 
+// glibc ends the description of clone before its system call, as it would be wrong in the child.
+static bool follows_system_call(const struct code_site *site) {
+#if defined(__x86_64__)
+    static const uint8_t instruction[] = {0x0f, 0x05};
+#else
+    static const uint8_t instruction[] = {0x01, 0x00, 0x00, 0xd4};
+#endif
+    uint8_t code[sizeof instruction];
+    return code_file_read(site->file, site->offset - sizeof code, code, sizeof code) &&
+           memcmp(code, instruction, sizeof code) == 0;
+}
+
 // Some linkers describe no PLT. The loader's entry point has no description, and makecontext
 // plants the start of a function as a return address.
 static const struct unwind_rule *rule_without_description(const struct code_site *site) {
     static const struct unwind_rule outermost = {.outcome = UNWIND_OUTERMOST};
     struct code_reading *reading = site->file->reading;
-    if (site->is_in_plt) return &unwind_rule_at_entry;
+    if (site->is_in_plt || follows_system_call(site)) return &unwind_rule_at_entry;
     uint64_t next_function = 0;
     unwind_rules_find(reading->rules, site->offset + 1, &next_function);
     bool is_first = next_function == site->offset + 1 ||

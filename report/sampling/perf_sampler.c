@@ -120,6 +120,7 @@ uint64_t perf_sampler_update(struct perf_sampler *sampler, struct known_records 
 void perf_sampler_catch_up(struct perf_sampler *sampler, struct known_records records) {
     uint64_t now_ns = record_moment_now().ns;
     GArray *latest = collector_take(sampler->collector, true, &sampler->losses);
+    symbolizer_forget_overwritten(sampler->namer->symbolizer);  // as a profile is made next
     read_records(sampler, records);
     move_on(sampler, latest, now_ns);
     move_on(sampler, NULL, now_ns);

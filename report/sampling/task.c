@@ -7,6 +7,9 @@ enum {
     SHORT_WAIT_NS = 4 * TASK_LOOK_NS,
     LONGEST_KEPT_BACK_NS = 500 * 1000 * 1000,
     MOST_FAILED_LOOKS = 8,
+    // Threads that take turns on a processor share one timer, so each has a few samples too many
+    // or too few. This many periods, and one in this many, are put down to that.
+    CHANCE_PERIODS = 10,
 };
 
 static void hand_over(struct task *task, enum activity activity, struct pool time,
@@ -63,15 +66,16 @@ static void account_until(struct task *task, uint64_t time_ns) {
     if (task->state == TASK_BLOCKED) account_for_wait(task, time);
 }
 
-// Where samples in the kernel vanish, they show as processor time that no sample stands for. Up to
-// a period of that is merely the wait for the next sample.
+// Hands over the processor time that no sample stands for. Where samples in the kernel vanish, it
+// is the kernel's. Elsewhere the timer has gone with a thread that ended before it ran out.
 static void balance(struct task *task, uint64_t time_ns) {
     const struct events *events = task->context->events;
     if (task->context->lost_ns >= task->balanced_ns) task->unsampled_ns = 0;
     int64_t periods = task->unsampled_ns / (int64_t)events->period_ns;
-    if (!events->sees_kernel && periods > 0 && time_ns > task->balanced_ns) {
+    if (events->sees_kernel) periods -= CHANCE_PERIODS + (int64_t)task->samples / CHANCE_PERIODS;
+    if (periods > 0 && time_ns > task->balanced_ns) {
         struct pool time = {task->balanced_ns, time_ns, periods * events->period_ns};
-        hand_over(task, ACTIVITY_KERNEL, time, NULL);
+        hand_over(task, events->sees_kernel ? ACTIVITY_WORK : ACTIVITY_KERNEL, time, NULL);
         task->unsampled_ns -= (int64_t)time.spent_ns;
     }
     task->balanced_ns = time_ns;
@@ -92,6 +96,7 @@ void task_sample(struct task *task, const struct event *event) {
     if (task->state != TASK_RUNNING) task_change(task, TASK_RUNNING, event->time_ns);
     account_until(task, event->time_ns);
     task->unsampled_ns -= (int64_t)period_ns;
+    task->samples++;
     balance(task, event->time_ns);
     struct stack *stack = stack_of_sample(task->process->map, &event->sample);
     hand_over(task, event->sample.in_kernel ? ACTIVITY_KERNEL : ACTIVITY_WORK,
@@ -122,6 +127,19 @@ void task_settle(struct task *task, uint64_t time_ns, bool wholly) {
     settle_pool(task, &task->short_waits, ACTIVITY_BLOCKED, task->short_wait, kept_from_ns);
     settle_pool(task, &task->preempted, ACTIVITY_PREEMPTED,
                 task->sampled ? task->sampled : task->short_wait, kept_from_ns);
+}
+
+// Each new thread starts a whole period from its first sample. What they leave at their ends is
+// nothing in a few threads, but can be most of the work in thousands.
+void task_end(struct task *task, uint64_t time_ns) {
+    struct task_context *context = task->context;
+    int64_t slack_ns = CHANCE_PERIODS * (int64_t)context->events->period_ns;
+    task_settle(task, time_ns, true);
+    int64_t own_ns = CLAMP(task->unsampled_ns, -slack_ns, slack_ns);
+    context->left_ns += own_ns;
+    if (context->left_ns <= 2 * slack_ns || own_ns <= 0) return;
+    context->left_ns -= own_ns;
+    hand_over(task, ACTIVITY_WORK, (struct pool){time_ns - own_ns, time_ns, own_ns}, NULL);
 }
 
 void task_free(struct task *task) {

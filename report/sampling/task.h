@@ -16,6 +16,7 @@ struct task_context {
     const struct events *events;
     GArray *stretches;  // where they put theirs
     uint64_t lost_ns;   // when samples were last lost
+    int64_t left_ns;    // the sum of the unsampled time that ended tasks have not handed over
 };
 
 enum task_state { TASK_UNKNOWN, TASK_RUNNING, TASK_BLOCKED, TASK_PREEMPTED };
@@ -39,7 +40,8 @@ struct task {
     unsigned failed_looks;
     struct pool short_waits, preempted;
     int64_t unsampled_ns;  // processor time, less a period for each sample
-    uint64_t balanced_ns;  // when that was last looked at
+    uint64_t samples;
+    uint64_t balanced_ns;  // when unsampled_ns was last looked at
 };
 
 void task_change(struct task *task, enum task_state state, uint64_t time_ns);
@@ -51,6 +53,9 @@ bool task_look(struct task *task);
 // Hands over the time up to `time_ns`, before which no event may be left. Unless `wholly`, time
 // that has no stack yet is kept back in the hope of one.
 void task_settle(struct task *task, uint64_t time_ns, bool wholly);
+
+// Hands over all that is left.
+void task_end(struct task *task, uint64_t time_ns);
 
 void task_free(struct task *task);
 

@@ -51,7 +51,7 @@ static struct running_process *find_process(const struct tracker *tracker, int32
 
 static void end_task(struct tracker *tracker, struct task *task, uint64_t time_ns, bool by_exec) {
     struct running_process *process = task->process;
-    task_settle(task, time_ns, true);
+    task_end(task, time_ns);
     g_hash_table_remove(tracker->sleepers, task);
     g_hash_table_remove(tracker->tasks, GINT_TO_POINTER(task->tid));
     if (--process->threads > 0) return;

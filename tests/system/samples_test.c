@@ -202,6 +202,22 @@ START_TEST(hundreds_of_brief_threads_and_children_are_sampled) {
     assert_about(ms("short_lived", "worktime"), 0.8 * most_ms);
 }
 
+START_TEST(threads_too_brief_for_a_sample_still_show_as_work) {
+    build(plain[0]);
+    const char *cpu_ms = shell_ok("callprof run -q --fast -o prof -- ./app fleeting_threads");
+    assert_about((double)query_number("prof", "SELECT sum(worktime_ns) FROM edges") / 1e6,
+                 g_ascii_strtod(cpu_ms, NULL));
+}
+
+START_TEST(a_program_that_is_written_over_after_it_ran_keeps_its_counts_and_times) {
+    build(hooked[1]);
+    struct outcome outcome =
+        shell("callprof run -q --fast -o prof -- sh -c './app stages; echo short >app'");
+    ck_assert_int_eq(outcome.status, 0);
+    assert_about((double)query_number("prof", "SELECT sum(worktime_ns) FROM edges") / 1e6, 210);
+    ck_assert_uint_eq(query_number("prof", "SELECT sum(ncalls) FROM edges"), 7);
+}
+
 START_TEST(a_process_is_one_row_for_each_program_that_it_runs) {
     play(_i ? hooked[1] : plain[0], "fork_and_exec");
     assert_about(ms("light", "worktime"), 50);
@@ -325,6 +341,8 @@ SUITE(samples) {
     tcase_add_loop_test(tests, an_ordinary_user_gets_times_and_a_row_for_the_kernel, 0, 2);
     tcase_add_test(tests, each_thread_has_its_counts_and_its_times);
     tcase_add_loop_test(tests, hundreds_of_brief_threads_and_children_are_sampled, 0, 4);
+    tcase_add_test(tests, threads_too_brief_for_a_sample_still_show_as_work);
+    tcase_add_test(tests, a_program_that_is_written_over_after_it_ran_keeps_its_counts_and_times);
     tcase_add_loop_test(tests, a_process_is_one_row_for_each_program_that_it_runs, 0, 2);
     tcase_add_loop_test(tests, sections_and_disabled_periods_get_their_own_samples, 0, 2);
     tcase_add_loop_test(tests, long_and_short_waits_go_to_the_function_that_waited, 0, all_plain);

@@ -142,6 +142,16 @@ NO_HOOKS static void many_threads(void) {
     run_threads(short_lived, MANY);
 }
 
+OWN_FRAME static void *fleeting(void *unused) {
+    for (int i = 0; i < 200000; i++) __asm__ volatile("");
+    return unused;
+}
+
+NO_HOOKS static void fleeting_threads(void) {
+    for (int i = 0; i < 1500; i++) run_threads(fleeting, 1);
+    printf("%ld\n", clock() / (CLOCKS_PER_SEC / 1000));
+}
+
 NO_HOOKS static void many_children(void) {
     for (int i = 0; i < MANY / 3; i++) {
         if (fork() == 0) _exit(short_lived(NULL) != NULL);
@@ -240,6 +250,7 @@ int main(int count, char **words) {
     PLAY(tiny_calls);
     PLAY(two_threads);
     PLAY(many_threads);
+    PLAY(fleeting_threads);
     PLAY(many_children);
     PLAY(fork_and_exec);
     PLAY(sections);
