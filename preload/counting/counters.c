@@ -10,7 +10,9 @@
 // No address gives this stamp, in the child of a fork or in any epoch that there will ever be.
 #define STALE_STAMP (UINT64_C(1) << 62)
 
-__thread struct hash_table *own_counters = &hash_table_empty;
+static uint32_t counter_hash(uintptr_t pc, uintptr_t return_address) {
+    return hash_pair(pc, return_address);
+}
 
 static uint32_t hash_of_counter(const void *entry) {
     const struct counter *counter = entry;
@@ -38,33 +40,43 @@ static struct record_thread_edge *resolve_row(uint32_t edge) {
 }
 
 // One counter serves all the libraries that come and go at its addresses.
-static struct counter *find_or_add(struct hash_table **table, const struct hook_call *call) {
-    uint32_t hash = counter_hash(call->pc, call->return_address);
+static struct counter *search(const struct hash_table *table, const struct hook_call *call) {
     struct counter *counter;
-    HASH_TABLE_SEARCH(counter, *table, hash) {
+    HASH_TABLE_SEARCH(counter, table, counter_hash(call->pc, call->return_address)) {
         if (counter->pc == call->pc && counter->return_address == call->return_address &&
             counter->function == call->function) {
-            return counter;
+            break;
         }
     }
-    counter = hash_table_reserve(table, hash_of_counter) ? memory_allocate(sizeof *counter) : NULL;
-    if (!counter) return NULL;
-    *counter = (struct counter){call->pc, STALE_STAMP, NULL, call->function, call->return_address};
-    hash_table_insert(*table, hash, counter);
     return counter;
 }
 
-const struct counter *counter_resolve(const struct hook_call *call) {
-    struct thread_tables *tables = thread.tables;
+struct counter *counter_find(const struct hook_call *call) {
+    const struct thread_tables *tables = LOAD(thread.tables);
+    struct counter *counter = tables ? search(LOAD(tables->links), call) : NULL;
+    return counter && counter->stamp == call->return_address + LOAD(control.epoch) ? counter : NULL;
+}
+
+static struct counter *find_or_add(struct hash_table **table, const struct hook_call *call) {
+    struct counter *counter = search(*table, call);
+    if (counter) return counter;
+    counter = hash_table_reserve(table, hash_of_counter) ? memory_allocate(sizeof *counter) : NULL;
+    if (!counter) return NULL;
+    *counter = (struct counter){
+        call->pc, call->return_address, call->function, STALE_STAMP, NULL, CALLS_UNTIL_HOT, 0};
+    hash_table_insert(*table, hash_of_counter(counter), counter);
+    return counter;
+}
+
+struct counter *counter_resolve(const struct hook_call *call) {
     uint64_t epoch = modules_epoch();
-    struct counter *counter = find_or_add(&tables->links, call);
-    own_counters = tables->links;
+    struct counter *counter = find_or_add(&thread.tables->links, call);
     if (!counter) return NULL;
     if (epoch && counter->stamp == call->return_address + epoch) return counter;
     uint32_t edge = place_resolve(call);
     struct record_thread_edge *row = edge ? resolve_row(edge) : NULL;
     if (!row) return NULL;
-    counter->calls = &row->tallies[RECORD_PRIMITIVE].calls;
+    counter->row = row;
     counter->stamp = epoch ? call->return_address + epoch : STALE_STAMP;
     return counter;
 }

@@ -2,7 +2,7 @@
 #ifndef CALLPROF_COUNTING_H
 #define CALLPROF_COUNTING_H
 
-#include "preload/counting/counters.h"
+#include "preload/counting/hot_slots.h"
 
 // Takes a hook_call's fields in registers, so that another hook can jump here.
 void counting_enter(uintptr_t function, uintptr_t return_address, uintptr_t pc);

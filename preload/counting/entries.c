@@ -1,30 +1,40 @@
-// Counts the first call of its kind in an epoch, and passes over those made while disabled.
+// Counts the calls that have no hot slot, and passes over those made while disabled.
 #include "preload/counting/counting.h"
 #include "preload/system/vectors.h"
 #include "preload/tables/thread.h"
 
-enum { CALLS_TO_SKIP_AFTER_SHORTAGE = 1000 };
+enum { CALLS_TO_SKIP_AFTER_SHORTAGE = 1000, MOST_DOUBLINGS = 10 };
 
-static NEVER_INLINE const struct counter *resolve_guarded(const struct hook_call *call) {
+static void count(const struct counter *counter) {
+    if (!LOAD(control.counting_off))
+        processor_add(&counter->row->tallies[RECORD_PRIMITIVE].calls, 1);
+}
+
+static NEVER_INLINE bool count_guarded(const struct hook_call *call) {
     GUARD_IN_HOOK(call->function);
-    const struct counter *counter = thread_make_ready() ? counter_resolve(call) : NULL;
-    // Inside the guard, as a handler that forks would leave this the parent's counter.
-    if (counter && !LOAD(control.counting_off)) processor_add(counter->calls, 1);
-    return counter;
+    struct counter *counter = thread_make_ready() ? counter_resolve(call) : NULL;
+    if (!counter) return false;
+    count(counter);
+    bool is_due = counter->calls_until_hot < 0;
+    if (is_due || counter->tries) hot_slots_add(counter);  // a new epoch has made its slot stale
+    if (is_due) {
+        // One that stays here has found no room, and must not pay for a guard too often.
+        counter->tries += counter->tries < MOST_DOUBLINGS;
+        counter->calls_until_hot = CALLS_UNTIL_HOT << counter->tries;
+    }
+    return true;
 }
 
 // A call gets its counter even while recording is disabled. The reader learns from it that an
 // inlined function has hooks, and so is the caller of what it calls later.
 void counting_enter(uintptr_t function, uintptr_t return_address, uintptr_t pc) {
     struct hook_call call = {.function = function, .return_address = return_address, .pc = pc};
-    const struct counter *counter = counter_find(&call, LOAD(control.epoch));
-    if (counter) {
-        if (!LOAD(control.counting_off)) processor_add(counter->calls, 1);
-        return;
-    }
+    struct counter *counter = counter_find(&call);
+    if (counter && (LOAD(control.counting_off) || guard_depth || --counter->calls_until_hot >= 0))
+        return count(counter);
     if (!LOAD(process.constructed) || process_has_failed()) return;
-    if (!guard_depth && !thread.calls_to_skip) {
-        if (resolve_guarded(&call)) return;
+    if (!guard_depth && (counter || !thread.calls_to_skip)) {
+        if (count_guarded(&call)) return;
         thread.calls_to_skip = CALLS_TO_SKIP_AFTER_SHORTAGE;
     }
     if (thread.calls_to_skip) thread.calls_to_skip--;

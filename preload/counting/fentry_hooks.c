@@ -6,13 +6,12 @@
 
 #if HAS_FENTRY_HOOKS
 
-_Static_assert(offsetof(struct hash_table, mask) == 0 && offsetof(struct hash_table, slots) == 8 &&
-                   offsetof(struct counter, stamp) == 8 && offsetof(struct counter, calls) == 16 &&
+_Static_assert(offsetof(struct hot_slots, mask) == 8 && sizeof(struct record_hot_slot) == 32 &&
+                   offsetof(struct record_hot_slot, stamp) == 8 &&
+                   offsetof(struct record_hot_slot, calls) == 16 &&
                    offsetof(struct control, epoch) == 16 &&
                    offsetof(struct control, counting_off) == 24,
                "the assembly below has these offsets");
-
-__attribute__((used)) static const uint64_t hash_multiplier = HASH_MULTIPLIER;
 
 #define BEGIN(name)                                                                       \
     ".globl " #name "\n.hidden " #name "\n.type " #name ", @function\n.balign 64\n" #name \
@@ -24,40 +23,37 @@ __attribute__((used)) static const uint64_t hash_multiplier = HASH_MULTIPLIER;
 // clang-format off
 __asm__(
     ".pushsection .text\n"
-    // counter_try, for the first slot only. Above the two saved registers lie the hook's return
-    // address and the function's.
+    // hot_slots_count. Above the two saved registers lie the hook's return address and the
+    // function's.
     BEGIN(fentry_count)
     PUSH(rax)
     PUSH(rcx)
-    "mov own_counters@gottpoff(%rip), %rcx\n"
-    "mov %fs:(%rcx), %rcx\n"
+    "mov hot_slots@gottpoff(%rip), %rcx\n"
     "mov 16(%rsp), %rax\n"
     "add 24(%rsp), %rax\n"
-    "imul hash_multiplier(%rip), %rax\n"
-    "shr $32, %rax\n"
-    "and (%rcx), %eax\n"
-    "mov 8(%rcx,%rax,8), %rax\n"
-    "test %rax, %rax\n"
-    "jz 1f\n"
-    "mov 16(%rsp), %rcx\n"
+    "shl $5, %eax\n"
+    "and %fs:8(%rcx), %eax\n"
+    "add %fs:(%rcx), %rax\n"
+    "1: mov 16(%rsp), %rcx\n"
     "cmp %rcx, (%rax)\n"
-    "jne 1f\n"
+    "jne 2f\n"
     "mov 24(%rsp), %rcx\n"
     "add control+16(%rip), %rcx\n"
     "add control+24(%rip), %rcx\n"
     "cmp %rcx, 8(%rax)\n"
-    "jne 1f\n"
-    "mov 16(%rax), %rax\n"
-    "incq (%rax)\n"
+    "jne 2f\n"
+    "incq 16(%rax)\n"
     ".cfi_remember_state\n"
     POP(rcx)
     POP(rax)
     "ret\n"
     ".cfi_restore_state\n"
-    "1:\n"
+    "2: cmpq $0, (%rax)\n"
+    "lea 32(%rax), %rax\n"
+    "jne 1b\n"
     POP(rcx)
     POP(rax)
-    "jmp fentry_count_further\n"
+    "jmp fentry_count_otherwise\n"
     END(fentry_count)
 
     // counting_leave.
@@ -72,17 +68,11 @@ __asm__(
     ".popsection");
 // clang-format on
 
-PRESERVES_REGISTERS __attribute__((force_align_arg_pointer)) static NEVER_INLINE void count_slowly(
-    const uintptr_t *sp) {
+PRESERVES_REGISTERS __attribute__((used, force_align_arg_pointer)) static void
+fentry_count_otherwise(void) {
+    const uintptr_t *sp = __builtin_dwarf_cfa();
     uintptr_t pc = sp[-1];
     counting_enter(FENTRY_FUNCTION, sp[fentry_site_pushes_chain(pc)], pc);
-}
-
-// A counter that is not in its first slot is too common to pay for saving every register.
-PRESERVES_REGISTERS __attribute__((used)) static void fentry_count_further(void) {
-    const uintptr_t *sp = __builtin_dwarf_cfa();
-    struct hook_call call = {.function = FENTRY_FUNCTION, .return_address = *sp, .pc = sp[-1]};
-    if (UNLIKELY(!counter_try(&call))) count_slowly(sp);
 }
 
 PRESERVES_REGISTERS __attribute__((used, force_align_arg_pointer)) static void fentry_patch_exit(

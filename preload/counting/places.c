@@ -5,6 +5,7 @@
 #include "preload/system/guard.h"
 #include "preload/system/hook_symbols.h"
 #include "preload/system/memory.h"
+#include "preload/unwind/unwind_entry.h"
 
 struct place {
     const struct site *site;
@@ -21,12 +22,20 @@ static uint32_t hash_of_place(const void *entry) {
     return hash_pair((uintptr_t)place->site + place->return_module->id, place->return_address);
 }
 
+static uint64_t start_before(const struct module *module, uintptr_t return_address) {
+    struct unwind_entry entry;
+    if (!unwind_entry_find(module->unwind_table, return_address - 1, &entry)) return 0;
+    return entry.start - module->record->bias;
+}
+
 static struct record_call_place describe(const struct place *place) {
     const struct site *site = place->site;
     bool may_be_inlined = site->hook_argument != FENTRY_FUNCTION;
     return (struct record_call_place){
         .hook_offset = site->pc - site->module->record->bias,
         .return_offset = place->return_address - place->return_module->record->bias,
+        .hook_start = start_before(site->module, site->pc),
+        .return_start = start_before(place->return_module, place->return_address),
         .hook_module = site->module->id,
         .return_module = place->return_module->id,
         .may_be_inlined = may_be_inlined,

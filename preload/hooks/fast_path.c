@@ -48,9 +48,11 @@ static ALWAYS_INLINE bool enter(const struct hook_call *call) {
 static ALWAYS_INLINE bool enter_or_count(const struct hook_call *call) {
     if (LIKELY(control.fast_mode == MODE_SAMPLED)) return enter_in(MODE_SAMPLED, call);
     SIGNAL_FENCE();
-    if (LIKELY(control.fast_mode == MODE_COUNTER)) return enter_in(MODE_COUNTER, call);
+    // A count has no latency to hide a second jump in either.
+    if (__builtin_expect_with_probability(control.fast_mode == MODE_COUNTER, true, 0.3))
+        return enter_in(MODE_COUNTER, call);
     SIGNAL_FENCE();
-    return control.fast_mode == MODE_COUNTING && counter_try(call);
+    return LIKELY(control.fast_mode == MODE_COUNTING) && hot_slots_count(call);
 }
 
 static ALWAYS_INLINE bool returns_from(const struct frame *top, const struct hook_call *call) {

@@ -1,20 +1,39 @@
 // The parts of a record that only RECORD_CLOCK_FAST has.
 //
 // There, an edge has a `place` instead of a caller, and a thread counts its calls in the edge's
-// RECORD_PRIMITIVE tally. Every other figure of a tally stays 0, and there are no frames or paths.
+// RECORD_PRIMITIVE tally or in a hot slot. Every other figure of a tally stays 0, and there are no
+// frames or paths.
 #ifndef CALLPROF_COUNTING_LAYOUT_H
 #define CALLPROF_COUNTING_LAYOUT_H
 
 #include <stdbool.h>
 #include <stdint.h>
 
-// Where calls were counted. Both offsets are return addresses, less their module's bias.
+// Where calls were counted. The first two are return addresses; all four lack their module's bias.
 struct record_call_place {
     uint64_t hook_offset;    // in the code that called the entry hook
     uint64_t return_offset;  // in the caller of that code
+    // Where the code that holds each begins, by the unwind table, or 0. A stripped file has no
+    // other way to tell.
+    uint64_t hook_start, return_start;
     uint32_t hook_module, return_module;
     uint32_t may_be_inlined;  // the hook is of the kind that inlined functions call too
-    uint32_t seems_inlined;   // the code there is not the function's own, by the unwind table
+    uint32_t seems_inlined;   // the code there does not begin at the function's address
+};
+
+// Counts more calls of one of the thread's edges. Only the hooks need the other fields.
+struct record_hot_slot {
+    uint64_t pc;  // 0 while it is empty
+    uint64_t stamp;
+    uint64_t calls;
+    uint32_t function;  // the low half of the hook's argument
+    uint32_t edge;
+};
+
+struct record_hot_table {
+    const struct record_hot_table *older;  // which is smaller, and whose calls count too
+    uint32_t slot_count, used;
+    _Alignas(32) struct record_hot_slot slots[];
 };
 
 enum { RECORD_SWITCHES_KEPT = 4096 };

@@ -248,7 +248,8 @@ struct record_thread {
     struct record_list paths;   // struct record_path
     struct record_list frames;  // struct record_frame: all that can have `calls`
     struct record_waiting waiting;
-    char padding[24];
+    struct record_hot_table *hot_table;  // the newest, under RECORD_CLOCK_FAST
+    char padding[16];
 };
 
 _Static_assert(sizeof(struct record_block) == RECORD_ALIGNMENT, "items start on a cache line");

@@ -2,6 +2,8 @@
 // given that of the code around it, and DWARF tells what the function was inlined into.
 #include "report/record/callers.h"
 
+#include "symbolizer/inlined.h"
+
 // An edge of the record.
 struct place {
     struct record_call_place at;
@@ -24,8 +26,13 @@ struct callers {
     GHashTable *doubtful;   // a set of modules
 };
 
-static const struct symbol *host_at(struct symbolizer_module *module, uint64_t offset) {
-    return symbolizer_lookup_name(module, symbolizer_whole(module, offset));
+// Of the function whose call returns to `offset`. `unwind_start` is what the record says, or 0.
+static uint64_t start_before(struct symbolizer_module *module, uint64_t offset,
+                             uint64_t unwind_start) {
+    if (symbolizer_lookup_name(module, offset - 1)->start)
+        return symbolizer_whole(module, offset - 1);
+    // A signal handler and a coroutine return to the very start of a function, which made no call.
+    return unwind_start && unwind_start != offset - 1 ? unwind_start : offset;
 }
 
 // As `parse.constprop.0` is of `parse`, and `sum.avx2` of `sum`.
@@ -47,11 +54,13 @@ static void examine(struct callers *callers, struct place *place) {
     if (!callee) return;
     struct inlined_frame frames[MOST_INLINED_FRAMES];
     size_t count = symbolizer_inlined(module, place->at.hook_offset - 1, frames);
-    const struct symbol *host = host_at(module, place->at.hook_offset - 1);
+    const struct symbol *host = symbolizer_lookup_name(
+        module, start_before(module, place->at.hook_offset, place->at.hook_start));
     size_t own = 0;
     while (own < count && !can_be(&frames[own], callee)) own++;
     void *number = GUINT_TO_POINTER(place->callee);
-    if (own == count && (!place->at.seems_inlined || is_copy_of(host, callee))) {
+    bool is_elsewhere = place->at.hook_start ? place->at.seems_inlined : host->start != 0;
+    if (own == count && (!is_elsewhere || is_copy_of(host, callee))) {
         g_hash_table_insert(callers->by_symbol, (void *)host, number);
         return;
     }
@@ -120,33 +129,28 @@ static uint32_t inlined_function(struct callers *callers, struct symbolizer_modu
     return catalog_function_at(callers->catalog, number_for(callers->modules, module), offset);
 }
 
-static size_t inlined_at(struct callers *callers, struct symbolizer_module *module, uint64_t offset,
-                         size_t skipped, uint32_t ids[MOST_INLINED_FRAMES]) {
-    if (!g_hash_table_contains(callers->modules, module)) return 0;
+// The innermost with hooks, once `skipped` frames are left out; NO_FUNCTION if there is none.
+static uint32_t inlined_at(struct callers *callers, struct symbolizer_module *module,
+                           uint64_t offset, size_t skipped) {
+    if (!g_hash_table_contains(callers->modules, module)) return NO_FUNCTION;
     struct inlined_frame frames[MOST_INLINED_FRAMES];
-    size_t count = symbolizer_inlined(module, offset, frames), kept = 0;
-    for (size_t i = skipped; i < count; i++) {
-        ids[kept] = inlined_function(callers, module, &frames[i]);
-        kept += ids[kept] != NO_FUNCTION;
-    }
-    return kept;
+    size_t count = symbolizer_inlined(module, offset, frames);
+    uint32_t id = NO_FUNCTION;
+    for (size_t i = skipped; i < count && id == NO_FUNCTION; i++)
+        id = inlined_function(callers, module, &frames[i]);
+    return id;
 }
 
-size_t callers_inlined_at(struct callers *callers, struct symbolizer_module *module,
-                          uint64_t offset, uint32_t ids[MOST_INLINED_FRAMES]) {
-    return inlined_at(callers, module, offset, 0, ids);
-}
-
-// The function whose call returns to `offset`, once the innermost `skipped` are left out.
-static uint32_t function_before(struct callers *callers, uint32_t module_number, uint64_t offset,
-                                size_t skipped) {
+static uint32_t find_caller(struct callers *callers, const struct place *place) {
+    const struct record_call_place *at = &place->at;
+    uint32_t module_number = place->is_inlined ? at->hook_module : at->return_module;
+    uint64_t offset = place->is_inlined ? at->hook_offset : at->return_offset;
     struct symbolizer_module *module = catalog_module(callers->catalog, module_number);
     if (!module || !offset) return NO_FUNCTION;
-    uint32_t ids[MOST_INLINED_FRAMES];
-    if (inlined_at(callers, module, offset - 1, skipped, ids)) return ids[0];
-    // A signal handler and a coroutine return to the very start of a function, which made no call.
-    if (symbolizer_lookup_name(module, offset - 1)->start) offset--;
-    uint64_t start = symbolizer_whole(module, offset);
+    uint32_t id = inlined_at(callers, module, offset - 1, place->own_frames);
+    if (id != NO_FUNCTION) return id;
+    uint64_t start =
+        start_before(module, offset, place->is_inlined ? at->hook_start : at->return_start);
     uint32_t number = number_for(callers->by_symbol, symbolizer_lookup_name(module, start));
     return number ? catalog_function(callers->catalog, number)
                   : catalog_function_at(callers->catalog, module_number, start);
@@ -155,14 +159,11 @@ static uint32_t function_before(struct callers *callers, uint32_t module_number,
 uint32_t callers_find(struct callers *callers, uint32_t edge) {
     if (edge - 1 >= callers->places->len) return NO_FUNCTION;
     struct place *place = &g_array_index(callers->places, struct place, edge - 1);
-    const struct record_call_place *at = &place->at;
     if (place->caller) return place->caller;
     if (place->is_doubtful)
-        g_hash_table_add(callers->doubtful, catalog_module(callers->catalog, at->hook_module));
-    place->caller =
-        place->is_inlined
-            ? function_before(callers, at->hook_module, at->hook_offset, place->own_frames)
-            : function_before(callers, at->return_module, at->return_offset, 0);
+        g_hash_table_add(callers->doubtful,
+                         catalog_module(callers->catalog, place->at.hook_module));
+    place->caller = find_caller(callers, place);
     return place->caller;
 }
 

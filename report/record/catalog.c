@@ -186,10 +186,6 @@ const struct symbol *catalog_symbol(struct catalog *catalog, uint32_t function) 
                              : symbolizer_lookup_name(module->mapped.module, entry->offset);
 }
 
-struct callers *catalog_callers(struct catalog *catalog) {
-    return catalog->callers;
-}
-
 GArray *catalog_originals(struct catalog *catalog) {
     g_autoptr(GArray) originals = g_array_new(FALSE, TRUE, sizeof(uint32_t));
     g_array_set_size(originals, catalog->functions->len + 1);

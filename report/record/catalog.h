@@ -28,9 +28,6 @@ uint32_t catalog_function_at(struct catalog *catalog, uint32_t module, uint64_t 
 struct symbolizer_module *catalog_module(struct catalog *catalog, uint32_t number);
 const struct symbol *catalog_symbol(struct catalog *catalog, uint32_t function);
 
-// NULL unless the record is of a run under --fast. See callers.h.
-struct callers *catalog_callers(struct catalog *catalog);
-
 // A new array that has, at each function's number, the lowest number (uint32_t) of those that share
 // its row because they are clones. NULL if no two do.
 GArray *catalog_originals(struct catalog *catalog);

@@ -46,6 +46,27 @@ static void note_calls(void *item, uint64_t address, void *context) {
     entry_of(pending->of_paths, (uintptr_t)frame->path)->calls += calls;
 }
 
+static void note_hot_calls(struct record_file *file, const struct record_hot_table *address,
+                           const struct pending *pending) {
+    for (uint32_t newer_count = UINT32_MAX; address;) {
+        const struct record_hot_table *table = record_file_at(file, address, sizeof *table);
+        if (!table) return;
+        uint32_t count = table->slot_count;
+        table = record_file_take(file, address, sizeof *table + count * sizeof *table->slots);
+        file->damaged |= count >= newer_count;  // or else it could be a loop
+        if (!table || file->damaged) return;
+        for (const struct record_hot_slot *slot = table->slots; slot < table->slots + count;
+             slot++) {
+            uint64_t calls = ACQUIRE(slot->calls);
+            if (!calls) continue;
+            entry_of(pending->of_edges, record_tally_number(slot->edge, RECORD_PRIMITIVE))->calls +=
+                calls;
+        }
+        newer_count = count;
+        address = table->older;
+    }
+}
+
 static void note_open_call(void *context, const struct record_frame *frame,
                            const struct record_tally *so_far) {
     struct pending *pending = context;
@@ -103,6 +124,7 @@ static bool take(const struct copier *copier, const struct record_thread *thread
     g_autoptr(GArray) path_addresses = g_array_new(FALSE, FALSE, sizeof(uint64_t));
     // First, so that every tally that these lead to is among those copied.
     record_file_visit(file, &thread->frames, sizeof(struct record_frame), note_calls, &pending);
+    note_hot_calls(file, ACQUIRE(thread->hot_table), &pending);
     struct open_calls calls = {thread, locate_frame, file};
     uint64_t long_ticks =
         (uint64_t)(OPEN_CALLS_NEGLIGIBLE_NS / MAX(timebase_ns_per_tick(copier->timebase), 1e-3));

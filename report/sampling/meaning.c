@@ -47,9 +47,9 @@ void namer_free(struct namer *namer) {
 }
 
 static enum code_role role_of_module(const char *name) {
-    static const char *const runtimes[] = {"libc.so",    "libc-",   "libpthread",  "ld-",
-                                           "librt.so",   "[vdso]",  "libstdc++.",  "libc++.",
-                                           "libgomp.so", "libomp.", "libgfortran."};
+    static const char *const runtimes[] = {"libc.so",    "libc-",   "libpthread",   "ld-",
+                                           "librt.so",   "[vdso]",  "libstdc++.",   "libc++.",
+                                           "libgomp.so", "libomp.", "libgfortran.", "libgcc_s."};
     if (g_str_has_prefix(name, "libcallprof.so")) return CODE_OF_HOOKS;
     for (size_t i = 0; i < G_N_ELEMENTS(runtimes); i++) {
         if (g_str_has_prefix(name, runtimes[i])) return CODE_OF_RUNTIME;

@@ -34,12 +34,17 @@ uint64_t query_number(const char *folder, const char *sql) {
     return g_ascii_strtoull(query_text(folder, sql), NULL, 10);
 }
 
+// Under --fast, an edge that only samples have shown has no count.
+static uint64_t calls_in_row(struct csv_table callers, int row) {
+    return *csv_cell(callers, row, "ncalls") ? csv_count(callers, row, "ncalls") : 0;
+}
+
 static uint64_t edge_calls(struct csv_table callers, const char *caller, const char *callee) {
     uint64_t calls = 0;
     for (int row = 0; row < callers.rows; row++) {
         if (!g_str_equal(csv_cell(callers, row, "callee"), callee)) continue;
         if (g_str_equal(caller, "*") || g_str_equal(csv_cell(callers, row, "caller"), caller)) {
-            calls += csv_count(callers, row, "ncalls");
+            calls += calls_in_row(callers, row);
         }
     }
     return calls;
@@ -53,6 +58,12 @@ static uint64_t measure(const char *folder, struct csv_table callers, const char
         {"processes", "SELECT count(*) FROM processes"},
         {"evened_out", "SELECT evened_out FROM run"},
         {"threads", "SELECT count(*) FROM threads"},
+        // Samples show processes and threads without hooks too, and patching may be refused.
+        {"counted processes",
+         "SELECT count(DISTINCT process) FROM threads JOIN edges ON thread = threads.id WHERE "
+         "ncalls"},
+        {"counted threads", "SELECT count(DISTINCT thread) FROM edges WHERE ncalls"},
+        {"counted warnings", "SELECT count(*) FROM warnings WHERE kind != 'unpatched_hooks'"},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(queries); i++) {
         if (g_str_equal(subject, queries[i][0])) return query_number(folder, queries[i][1]);
@@ -71,11 +82,17 @@ static const char *describe_edges(struct csv_table callers) {
     return keep(g_string_free(text, FALSE));
 }
 
-static void assert_no_other_callers(struct csv_table callers, const char *expectations) {
+static bool lacks_hooks(struct csv_table callers, const char *func) {
+    return edge_calls(callers, "*", func) == 0;
+}
+
+static void assert_no_other_callers(struct csv_table callers, const char *expectations,
+                                    bool only_with_hooks) {
     g_autofree char *words = g_strdelimit(g_strconcat(" ", expectations, NULL), "\n", ' ');
     for (int row = 0; row < callers.rows; row++) {
         // A call that goes on in a child process or a resumed coroutine adds time, but no count.
-        if (csv_count(callers, row, "ncalls") == 0) continue;
+        if (calls_in_row(callers, row) == 0) continue;
+        if (only_with_hooks && lacks_hooks(callers, csv_cell(callers, row, "caller"))) continue;
         const char *callee = csv_cell(callers, row, "callee");
         g_autofree char *named = g_strdup_printf(">%s=", callee);
         g_autofree char *any = g_strdup_printf("*>%s=", callee);
@@ -126,7 +143,7 @@ void assert_profile(const char *folder, const char *expectations) {
     for (guint i = 0; i < all->len; i++) {
         assert_met(folder, callers, g_array_index(all, struct expectation, i));
     }
-    assert_no_other_callers(callers, expectations);
+    assert_no_other_callers(callers, expectations, false);
 }
 
 static bool is_throttled(const char *folder, const char *func) {
@@ -164,6 +181,52 @@ void assert_throttled_profile(const char *folder, const char *expectations) {
         assert_met(folder, callers,
                    allow_for_throttling(folder, g_array_index(all, struct expectation, i)));
     }
+}
+
+// Those of the edge, and those that came through functions without hooks.
+static uint64_t calls_at_most(struct csv_table callers, const char *caller, const char *callee) {
+    uint64_t calls = 0;
+    for (int row = 0; row < callers.rows; row++) {
+        if (!g_str_equal(csv_cell(callers, row, "callee"), callee)) continue;
+        const char *found = csv_cell(callers, row, "caller");
+        if (g_str_equal(found, caller) || lacks_hooks(callers, found))
+            calls += calls_in_row(callers, row);
+    }
+    return calls;
+}
+
+// What all of a callee's edges add up to, since it may have no caller that is not named.
+static struct expectation total_for(const GArray *all, const char *callee) {
+    struct expectation total = {keep(g_strconcat("*>", callee, NULL)), 0, 0};
+    g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
+    for (guint i = 0; i < all->len; i++) {
+        struct expectation each = g_array_index(all, struct expectation, i);
+        if (g_str_equal(each.subject, total.subject)) return each;
+        if (!g_str_has_suffix(each.subject, total.subject + 1)) continue;
+        if (!g_hash_table_add(seen, (char *)each.subject)) continue;
+        total.low += each.low;
+        total.high += each.high;
+    }
+    return total;
+}
+
+void assert_counted_profile(const char *folder, const char *expectations) {
+    static const char *const counted_otherwise[] = {"processes", "threads", "warnings", NULL};
+    struct csv_table callers = read_callers(folder);
+    g_autoptr(GArray) all = parse_expectations(expectations);
+    for (guint i = 0; i < all->len; i++) {
+        struct expectation expected = g_array_index(all, struct expectation, i);
+        if (g_str_equal(expected.subject, "repairs")) continue;
+        g_auto(GStrv) ends = g_strsplit(expected.subject, ">", 2);
+        if (ends[1]) {
+            assert_met(folder, callers, total_for(all, ends[1]));
+            if (calls_at_most(callers, ends[0], ends[1]) >= expected.low) expected.low = 0;
+        } else if (g_strv_contains(counted_otherwise, expected.subject)) {
+            expected.subject = keep(g_strconcat("counted ", expected.subject, NULL));
+        }
+        assert_met(folder, callers, expected);
+    }
+    assert_no_other_callers(callers, expectations, true);
 }
 
 static void assert_none(const char *folder, const char *sql) {

@@ -18,6 +18,10 @@ void assert_profile(const char *folder, const char *expectations);
 // called may be counted under another caller.
 void assert_throttled_profile(const char *folder, const char *expectations);
 
+// The same, for a run under --fast. There a function without hooks is the caller of what it calls,
+// where `expectations` name the nearest one that has them; and no call is ever repaired.
+void assert_counted_profile(const char *folder, const char *expectations);
+
 // Functions, callers and paths must add up to the same calls and the same time, with no help from
 // the reader.
 void assert_totals_agree(const char *folder);

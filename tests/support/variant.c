@@ -23,10 +23,13 @@ const struct variant variants[] = {
     {"gcc", "g++", "-O2", "--clock sampled", false, false},
     {"clang", "clang++", "-O2", "--clock cpu", false, false},
     {"gcc", "g++", "-O2", "--throttle", false, false},
+    {"gcc", "g++", "-O2", "--fast", false, false},
+    {"gcc", "g++", "-O2", "--fast", false, true},
     {CROSS_GCC, "-O0", "", true, false},
     {CROSS_GCC, "-O2 -mbranch-protection=standard", "", true, false},
     {CROSS_CLANG, "-O0 -mbranch-protection=standard", "", true, false},
     {CROSS_CLANG, "-O2", "", true, false},
+    {CROSS_GCC, "-O2 -mbranch-protection=standard", "--fast", true, false},
 };
 const int variant_count = G_N_ELEMENTS(variants);
 

@@ -41,6 +41,16 @@ static void assert_ending(int status) {
     ck_assert_str_eq(query_text("prof", "SELECT ending FROM run"), ending);
 }
 
+static void assert_expected(const char *options, const char *expectations) {
+    if (strstr(options, "--fast")) {
+        assert_counted_profile("prof", expectations);
+    } else if (strstr(options, "--throttle")) {
+        assert_throttled_profile("prof", expectations);
+    } else {
+        assert_profile("prof", expectations);
+    }
+}
+
 static void run_scenario(int index) {
     const struct scenario *scenario = &g_array_index(scenarios, struct scenario, index);
     variant_build(scenario->variant,
@@ -62,14 +72,11 @@ static void run_scenario(int index) {
     ck_assert_msg(outcome.status == status, "exited %d: %.1000s", outcome.status, outcome.err);
     assert_contains(expectations, ">");
     assert_ending(status);
-    assert_totals_are_evened_out("prof");
-    if (strstr(variants[scenario->variant].options, "--throttle")) {
-        assert_throttled_profile("prof", expectations);
-    } else {
-        assert_profile("prof", expectations);
-    }
+    const char *options = variants[scenario->variant].options;
+    if (!strstr(options, "--fast")) assert_totals_are_evened_out("prof");
+    assert_expected(options, expectations);
     if (!strstr(expectations, "evened_out=")) assert_profile("prof", "evened_out=0");
-    if (!strstr(expectations, "lost=")) assert_profile("prof", "lost=0 warnings=0");
+    if (!strstr(expectations, "lost=")) assert_expected(options, "lost=0 warnings=0");
 }
 
 static void add_scenario(TCase *tests, struct scenario scenario) {

@@ -15,7 +15,21 @@ OWN_FRAME static void descend(int depth) {
     if (depth > 1) descend(depth - 1);
 }
 
+#define TIMES_4(code) code code code code
+#define TIMES_64(code) TIMES_4(TIMES_4(TIMES_4(code)))
+
+OWN_FRAME static void from_everywhere(void) {
+    __asm__ volatile("");
+}
+
+// Depth takes no room under --fast, but each call instruction does.
+OWN_FRAME static void call_from_many_places(void) {
+    TIMES_64(TIMES_64(from_everywhere();))
+}
+
 NO_HOOKS static void grow_record(void) {
+    call_from_many_places();
+    expect("call_from_many_places>from_everywhere=4096");
     descend(DEPTH);
     expect("@>descend=1 descend>descend=%d", DEPTH - 1);
 }
@@ -99,6 +113,7 @@ NO_HOOKS static void run_short_of(int resource) {
     descend(DEPTH / 10);
     limit(resource, 1, 1);
     descend(DEPTH / 5);
+    call_from_many_places();
     leaf();
 }
 

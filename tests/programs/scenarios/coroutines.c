@@ -297,5 +297,5 @@ SCENARIO(unannounced_stacks_cost_callers_but_no_counts) {
         REQUIRE(mprotect(stack, STACK_SIZE, PROT_NONE) == 0);
         leaf();
     }
-    expect("*>generate=10 *>leaf=50 *>transfer=70 lost=0 warnings=1");
+    expect("*>generate=10 *>leaf=50 *>transfer=70 lost=0 warnings=%d", hooks_only_count() ? 0 : 1);
 }

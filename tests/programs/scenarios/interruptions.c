@@ -4,7 +4,7 @@
 #include "tests/programs/scenarios/scenario.h"
 #include "tests/programs/scenarios/stepping.h"
 
-enum { FEWEST_STEPS = 50, STACK_SIZE = 256 * 1024 };
+enum { FEWEST_STEPS = 50, FEWEST_STEPS_TO_COUNT = 30, STACK_SIZE = 256 * 1024 };
 
 static volatile long handled, worked;
 static volatile bool is_child;
@@ -15,7 +15,7 @@ OWN_FRAME static void work(void) {
 
 NO_HOOKS static void interrupt(enum place place, void (*call)(void), void (*handler)(int)) {
     interrupt_each_instruction(place, call, handler);
-    REQUIRE(handled > FEWEST_STEPS);
+    REQUIRE(handled > (hooks_only_count() ? FEWEST_STEPS_TO_COUNT : FEWEST_STEPS));
 }
 
 OWN_FRAME static void in_handler(void) {
@@ -108,8 +108,10 @@ static void forking_handler(int number) {
 NATIVE_SCENARIO(a_handler_can_fork_at_any_instruction) {
     interrupt(KEPT_FRAME, work_or_end, forking_handler);
     if (is_child) work_or_end();
-    expect("stepper>in_child=%ld..%ld in_child>leaf=%ld..%ld processes=%ld", handled / 2 - 5,
-           handled / 2, handled / 2 - 5, handled / 2, handled + 1);
+    // Hooks that only count have nothing to record in a child that begins no call.
+    long fewest_processes = hooks_only_count() ? handled / 2 - 5 : handled + 1;
+    expect("stepper>in_child=%ld..%ld in_child>leaf=%ld..%ld processes=%ld..%ld", handled / 2 - 5,
+           handled / 2, handled / 2 - 5, handled / 2, fewest_processes, handled + 1);
 }
 
 static ucontext_t preempted, other;

@@ -68,6 +68,12 @@ NO_HOOKS __attribute__((format(printf, 1, 2))) static void expect(const char *fo
     REQUIRE(write(STDOUT_FILENO, line, end - line) == end - line);
 }
 
+// Under --fast.
+NO_HOOKS static bool hooks_only_count(void) {
+    const char *clock = getenv("CALLPROF_CLOCK");
+    return clock && strcmp(clock, "fast") == 0;
+}
+
 // A hook that never finishes may have changed a call's tally, but not its caller's or its path's.
 NO_HOOKS static void expect_hooks_cut_short(long count) {
     expect("evened_out=0..%ld", 4 * count);

@@ -53,9 +53,14 @@ NO_HOOKS static void run_thread(void *(*body)(void *), void *argument, const pth
     pthread_join(thread, NULL);
 }
 
+// Hooks that only count follow no stack, and so cannot lose track of one.
+NO_HOOKS static int doubts(void) {
+    return hooks_only_count() ? 0 : 1;
+}
+
 SCENARIO(an_unannounced_stack_gives_a_warning) {
     run_unannounced(never_return, malloc(STACK_SIZE));
-    expect("*>leaf=20 lost=0 warnings=1");
+    expect("*>leaf=20 lost=0 warnings=%d", doubts());
 }
 
 static void *host_fiber(void *stack) {
@@ -65,7 +70,7 @@ static void *host_fiber(void *stack) {
 
 SCENARIO(an_unannounced_stack_above_a_threads_gives_a_warning) {
     run_thread(host_fiber, malloc(MEGABYTE), NULL);
-    expect("*>leaf=20 lost=0 warnings=1");
+    expect("*>leaf=20 lost=0 warnings=%d", doubts());
 }
 
 static void *allocate_and_host_fiber(void *unused) {
@@ -75,14 +80,14 @@ static void *allocate_and_host_fiber(void *unused) {
 
 SCENARIO(an_unannounced_stack_below_a_threads_gives_a_warning) {
     run_thread(allocate_and_host_fiber, NULL, NULL);
-    expect("*>leaf=20 lost=0 warnings=1");
+    expect("*>leaf=20 lost=0 warnings=%d", doubts());
 }
 
 // gcc's hooks after inlining tell neither a frame's size nor which function returns.
 NO_HOOKS static void expect_warning_of_local_stack(void) {
     expect("*>leaf=10 *>yield=10 lost=0");
 #ifndef HOOKS_AFTER_INLINING
-    expect("warnings=1");
+    expect("warnings=%d", doubts());
 #endif
 }
 
@@ -116,7 +121,7 @@ SCENARIO(a_coroutine_that_changes_threads_unseen_gives_a_warning) {
     prepare(makecontext, never_return, malloc(STACK_SIZE));
     resume(NULL);
     run_thread(resume, NULL, NULL);
-    expect("*>leaf=2 lost=0 warnings=1");
+    expect("*>leaf=2 lost=0 warnings=%d", doubts());
 }
 
 NO_HOOKS OWN_FRAME static void call_from_far_below(size_t distance) {

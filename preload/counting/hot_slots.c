@@ -1,0 +1,76 @@
+// Fills and grows a thread's table of frequent calls.
+#include "preload/counting/hot_slots.h"
+
+#include "preload/process/record.h"
+#include "preload/tables/thread.h"
+
+enum {
+    FEWEST_SLOTS = 64,
+    MOST_SLOTS = 64 * 1024,
+    GROWTH_FACTOR = 4,
+    // Sparse, because each extra probe is a branch that the processor tends to mispredict.
+    SLOTS_PER_ENTRY = 4,
+    LONGEST_SEARCH = 8,
+};
+
+static struct record_hot_slot no_slot;
+__thread struct hot_slots hot_slots = {&no_slot, 0};
+
+static uint32_t mask_of(uint32_t places) {
+    return (places - 1) * sizeof(struct record_hot_slot);
+}
+
+static uint32_t places_in(const struct record_hot_table *table) {
+    return table->slot_count - LONGEST_SEARCH;
+}
+
+static void adopt(struct record_hot_table *table) {
+    hot_slots = (struct hot_slots){table->slots, mask_of(places_in(table))};
+}
+
+// A slot keeps its edge for good. So when libraries take turns at an address, each needs its own,
+// and those that find no room are left to their counters.
+static void put(struct record_hot_table *table, const struct counter *counter) {
+    struct record_hot_slot *slot = hot_slots_first(counter->pc, counter->return_address);
+    uint32_t edge = counter->row->edge;
+    for (int tries = 0; tries < LONGEST_SEARCH; tries++, slot++) {
+        if (slot->pc && (slot->edge != edge || slot->function != (uint32_t)counter->function))
+            continue;
+        table->used += !slot->pc;
+        slot->edge = edge;
+        slot->function = (uint32_t)counter->function;
+        slot->stamp = counter->stamp;
+        slot->pc = counter->pc;
+        return;
+    }
+}
+
+// It starts empty, and the calls that are still frequent soon fill it. The older table keeps its
+// counts, to which an interrupted hook may yet add one.
+static struct record_hot_table *add_table(uint32_t places) {
+    uint32_t count = places + LONGEST_SEARCH;
+    struct record_hot_table *table = record_allocate(sizeof *table + count * sizeof *table->slots);
+    if (!table) return NULL;
+    table->slot_count = count;
+    table->older = thread.record->hot_table;
+    PUBLISH(thread.record->hot_table, table);
+    return table;
+}
+
+static uint32_t places_wanted(const struct record_hot_table *table) {
+    uint32_t places = table ? places_in(table) : FEWEST_SLOTS;
+    if (table && table->used >= places / SLOTS_PER_ENTRY && places < MOST_SLOTS)
+        places *= GROWTH_FACTOR;
+    // After a fork the mask is still that of the parent's table.
+    while (mask_of(places) < hot_slots.mask) places *= GROWTH_FACTOR;
+    return places;
+}
+
+void hot_slots_add(const struct counter *counter) {
+    struct record_hot_table *table = thread.record->hot_table;
+    uint32_t places = places_wanted(table);
+    if (!table || places != places_in(table)) table = record->shortages ? NULL : add_table(places);
+    if (!table) return;
+    adopt(table);
+    put(table, counter);
+}
