@@ -65,6 +65,10 @@ static char *figure_percent(const struct change *change, enum measure metric) {
 
 // `100 to 150, +50.0%`
 static char *describe_amounts(const struct change *change, enum measure metric) {
+    if (!is_measured(change->sides[OLD].of[metric]) &&
+        !is_measured(change->sides[NEW].of[metric])) {
+        return g_strdup("unknown");
+    }
     g_autofree char *old = figure_amount(change->sides[OLD].of[metric], metric);
     g_autofree char *new = figure_amount(change->sides[NEW].of[metric], metric);
     g_autofree char *percent = figure_percent(change, metric);

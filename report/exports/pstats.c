@@ -110,10 +110,13 @@ bool pstats_write(FILE *out, const struct report *report, G_GNUC_UNUSED GError *
         put_function(&pstats, table_row(table, i));
         written[table_row(table, i)->function] = true;
     }
-    // snakeviz and gprof2dot crash on a caller that has no entry.
+    // snakeviz and gprof2dot crash on a caller that has no entry. It hangs from the root, or it
+    // would be a second one.
     for (guint i = 0; i < table->edges->len; i++) {
         uint32_t caller = g_array_index(table->edges, struct edge, i).caller;
-        if (!written[caller]) put_function(&pstats, &(struct row){.function = caller});
+        struct edge from_root = {NO_FUNCTION, .callee = caller};
+        struct row row = {.function = caller, .callers = &from_root, .caller_count = 1};
+        if (!written[caller]) put_function(&pstats, &row);
         written[caller] = true;
     }
     putc(MARSHAL_DICT_END, out);

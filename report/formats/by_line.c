@@ -149,8 +149,9 @@ static void print_function(const struct terminal *terminal, const struct view *v
                    self_ns ? " of self time" : "");
     guint count = shown->len;
     if (count == 0 && self_ns > 0) {
-        terminal_print(terminal,
-                       "  None is known. Lines need work in code that was built with -g.");
+        terminal_print(
+            terminal,
+            "  None is known. Lines need -g, and are not looked up in the C or C++ runtime.");
     }
     if (count == 0) return;
     g_autoptr(GPtrArray) problems = choose_and_read(shown, view, function->file);

@@ -20,7 +20,7 @@ static char *describe_samples(const struct run *run) {
     }
     append_clause(text, run->cut_stacks, "had its stack cut", "had their stacks cut");
     append_clause(text, run->lost_samples, "more was lost", "more were lost");
-    append_clause(text, run->dropped_samples, "fell in the hooks", "fell in the hooks");
+    append_clause(text, run->dropped_samples, "more fell in the hooks", "more fell in the hooks");
     return g_string_free(g_string_append_c(text, '.'), FALSE);
 }
 

@@ -7,6 +7,7 @@
 #include "report/model/lines.h"
 #include "report/record/ending.h"
 #include "report/record/timebase.h"
+#include "report/sampling/outermost.h"
 
 #define NO_PROCESS UINT32_MAX
 
@@ -238,4 +239,5 @@ void join_sums(struct profile *profile, const struct sums *sums, struct namer *n
     survey_counts(&joining);
     add_processes(&joining);
     add_sections(&joining);
+    outermost_calls_join(profile);
 }

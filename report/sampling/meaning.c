@@ -175,7 +175,11 @@ static uint32_t find_inlined(const struct namer *namer, const struct module *mod
     return kept;
 }
 
-static bool starts_threads(const struct function *function) {
+bool function_is_runtime(const struct function *function) {
+    return role_of_module(function->module) == CODE_OF_RUNTIME;
+}
+
+bool function_starts_threads(const struct function *function) {
     static const char *const names[] = {"__libc_start_main", "__libc_start_main_impl",
                                         "__libc_start_call_main", "start_thread", NULL};
     return g_strv_contains(names, function->func);
@@ -195,7 +199,7 @@ static struct meaning *find_meaning(struct namer *namer, struct code_site *site)
             is_readable ? function_around(namer, module, site) : add_unknown(namer, module);
         if (is_readable) found.count = find_inlined(namer, module, site->offset, functions);
         functions[found.count++] = id;
-        found.starts_threads = starts_threads(profile_function(namer->names, id));
+        found.starts_threads = function_starts_threads(profile_function(namer->names, id));
     }
     struct meaning *meaning = g_malloc(sizeof found + found.count * sizeof *functions);
     *meaning = found;

@@ -22,6 +22,10 @@ struct meaning {
     uint32_t functions[];  // innermost first: those inlined there, and then the one around them
 };
 
+// What a meaning would say, for a function of which the hooks tell.
+bool function_is_runtime(const struct function *function);
+bool function_starts_threads(const struct function *function);
+
 // The rows that stand for no function.
 enum marked_row { ROW_KERNEL, ROW_CUT_STACK, ROW_UNKNOWN, MARKED_ROWS };
 

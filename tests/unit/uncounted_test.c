@@ -1,6 +1,7 @@
 // Tests profiles in which only some calls were counted, as --fast makes them.
 #include "report/commands/format_table.h"
 #include "report/formats/first_screen.h"
+#include "report/sampling/outermost.h"
 #include "tests/support/csv_table.h"
 #include "tests/support/export_readers.h"
 #include "tests/support/fast_profile.h"
@@ -95,6 +96,30 @@ START_TEST(a_diff_matches_the_kernel_by_name_and_lists_no_uncounted_calls) {
     assert_lacks(text, "memcpy");
 }
 
+START_TEST(the_count_of_main_meets_its_time_whatever_the_c_library_calls_its_caller) {
+    struct profile *profile = fast_profile(true);
+    const char *name = _i ? "libc.so.6+0x271d0" : "__libc_start_call_main";
+    struct function starter = {name, name, .module = "libc.so.6"};
+    struct edge *sampled = fast_profile_edge(profile, "", "main");
+    struct edge counted = {profile_add_function(profile, &starter), sampled->callee, .ncalls = 1};
+    sampled->ncalls = 0;
+    g_array_append_val(profile_thread(profile, 0)->edges, counted);
+    outermost_calls_join(profile);
+    sample_save(profile, "p");
+    ck_assert_str_eq(
+        query_text("p", "SELECT caller, ncalls, cumtime FROM caller_totals WHERE callee = 'main'"),
+        "|1|1.0");
+    ck_assert_str_eq(calls_of("p", "qsort", "tiny"), "7");
+}
+
+START_TEST(a_caller_that_no_sample_saw_is_no_second_root_in_snakeviz) {
+    struct profile *profile = fast_profile(true);
+    struct function unseen = {"bsearch", "bsearch", .module = "libc.so.6"};
+    fast_profile_edge(profile, "qsort", "tiny")->caller = profile_add_function(profile, &unseen);
+    sample_save(profile, "p");
+    assert_reader_agrees(READER_SNAKEVIZ, "p");
+}
+
 START_TEST(each_export_opens_in_its_reader) {
     sample_save(fast_profile(_i % 2), "p");
     assert_reader_agrees_in_full(_i / 2, "p");
@@ -182,6 +207,9 @@ SUITE(uncounted) {
     tcase_add_test(tests, a_short_run_without_hooks_says_so_and_claims_no_counts);
     tcase_add_loop_test(tests, no_format_shows_an_unmeasured_count_as_a_number, 0, 2);
     tcase_add_test(tests, a_diff_matches_the_kernel_by_name_and_lists_no_uncounted_calls);
+    tcase_add_loop_test(
+        tests, the_count_of_main_meets_its_time_whatever_the_c_library_calls_its_caller, 0, 2);
+    tcase_add_test(tests, a_caller_that_no_sample_saw_is_no_second_root_in_snakeviz);
     tcase_add_loop_test(tests, each_export_opens_in_its_reader, 0, 2 * READER_COUNT);
     tcase_add_test(tests, hiding_a_library_keeps_counts_and_invents_none);
     tcase_add_test(tests, hiding_says_when_it_shares_calls_by_time);
