@@ -63,7 +63,7 @@ struct collector *collector_start(struct events *events) {
 }
 
 GArray *collector_take(struct collector *collector, bool up_to_now, struct losses *losses) {
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&collector->lock);
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&collector->lock);
     struct tracker *tracker = collector->tracker;
     if (up_to_now) {
         uint64_t now_ns = record_moment_now().ns;
