@@ -89,7 +89,8 @@ struct record_entrance {
 struct record_function {
     uint64_t offset;
     uint32_t module;
-    uint32_t throttled;
+    uint16_t throttled;
+    uint16_t inlined;  // it has hooks in a copy inside another function
     struct record_entrance entrance;
 };
 

@@ -178,7 +178,11 @@ static struct site *examine_site(uintptr_t pc, uintptr_t function) {
     if (function != FENTRY_FUNCTION) {
         found.rule = frame_rule_at(found.module->unwind_table, pc);
         struct site *site = find_or_add_site(found, interposition_undo(found.module, function));
-        if (site) note_namesakes(site);
+        if (!site) return NULL;
+        note_namesakes(site);
+        if (site->rule.start && site->rule.start != site->function->address) {
+            STORE(site->function->record->inlined, true);
+        }
         return site;
     }
     found.rule = fentry_site_rule(found.module->unwind_table, pc);

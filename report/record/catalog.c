@@ -226,6 +226,12 @@ uint32_t catalog_region(struct catalog *catalog, uint32_t number) {
     return NO_FUNCTION;
 }
 
+bool catalog_callee_was_inlined(const struct catalog *catalog, uint32_t edge) {
+    uint32_t index = catalog_record_edge(catalog, edge).callee - 1;
+    return index < catalog->functions->len &&
+           g_array_index(catalog->functions, struct record_function, index).inlined;
+}
+
 static size_t unwind(struct catalog *catalog, const struct record_saved_stack *saved,
                      const uint8_t *bytes, struct unwound_frame *frames) {
     struct mapped_module modules[RECORD_STACK_MODULE_LIMIT];

@@ -38,6 +38,9 @@ struct record_edge catalog_record_edge(const struct catalog *catalog, uint32_t n
 // If `number` is an entrance from an OpenMP region, the region's id; otherwise NO_FUNCTION.
 uint32_t catalog_region(struct catalog *catalog, uint32_t number);
 
+// Whether the callee of an edge has hooks in a copy that was inlined.
+bool catalog_callee_was_inlined(const struct catalog *catalog, uint32_t edge);
+
 uint32_t catalog_edge_count(const struct catalog *catalog);
 
 // An edge with its caller and callee filled in. Its `via` goes into the profile.

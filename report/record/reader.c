@@ -147,6 +147,18 @@ static void add_warnings(const struct reading *reading) {
     catalog_warn(reading->catalog);
 }
 
+static void count_inlined_calls(const struct reading *reading, const GArray *tallies) {
+    uint64_t *sum = &reading->profile->run.inlined_calls;
+    for (guint i = 0; i < tallies->len; i++) {
+        const struct record_thread_edge *entry =
+            &g_array_index(tallies, struct record_thread_edge, i);
+        if (!catalog_callee_was_inlined(reading->catalog, entry->edge)) continue;
+        for (int kind = 0; kind < RECORD_RECURSION_KINDS; kind++) {
+            *sum = amount_add(*sum, entry->tallies[kind].calls);
+        }
+    }
+}
+
 static void add_tallies(struct reading *reading, const struct snapshot *snapshot,
                         struct thread *thread) {
     uint64_t *evened_out = &reading->profile->run.evened_out;
@@ -155,6 +167,7 @@ static void add_tallies(struct reading *reading, const struct snapshot *snapshot
     g_autoptr(GArray) edges =
         tallies_to_edges(tallies, reading->catalog, &reading->timebase, evened_out);
     g_array_append_vals(thread->edges, edges->data, edges->len);
+    count_inlined_calls(reading, tallies);
     if (reading->file->header->clock == RECORD_CLOCK_FAST) return;  // its hooks know no paths
     tallies_to_paths(snapshot->paths, edges, reading->file, reading->catalog, &reading->timebase,
                      thread->paths, evened_out);
