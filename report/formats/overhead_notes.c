@@ -45,12 +45,12 @@ static void add_slowdown(GArray *notes, const struct table *whole, uint64_t work
               slowdown, counts);
 }
 
-// It does if a quarter of the calls could vanish. On other processors, gcc cannot add its hooks
-// after inlining.
+// A tenth of the calls is enough, as early hooks also keep the compiler from inlining many others.
+// On other processors, gcc cannot add its hooks after inlining.
 static bool rebuilding_would_help(G_GNUC_UNUSED const struct table *whole) {
 #ifdef __x86_64__
     uint64_t inlined_calls = amount_or_zero(whole->profile->run.inlined_calls);
-    return inlined_calls > whole->ncalls / 4;
+    return inlined_calls > whole->ncalls / 10;
 #else
     return false;
 #endif
