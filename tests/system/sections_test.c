@@ -140,7 +140,8 @@ START_TEST(a_recursive_function_is_one_phase) {
 
 START_TEST(sections_of_a_program_without_hooks_say_why_they_are_empty) {
     shell_ok("gcc -D_GNU_SOURCE -I\"$SOURCE\" \"$PROGRAMS/modes/episodes.c\" -o app");
-    assert_contains(shell("callprof run -o prof -- ./app nested").err, "`callprof flags`");
+    assert_contains(shell("callprof run -o prof -- ./app nested").err,
+                    "callprof flags --after-inlining");
 }
 
 SUITE(sections) {
