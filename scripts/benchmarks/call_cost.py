@@ -20,11 +20,14 @@ def _commands(effort: Effort, mode: str, threads: int) -> dict[str, Command]:
     many = [str(effort.scaled(CALLS)), str(threads)]
     few = [str(effort.scaled(FEWER_CALLS)), str(threads)]
     hooked = LEAF_CALLS.instrumented()
-    profiled: Command = [hooked, *(few if mode == "cpu" else many)]
+    size = few if mode == "cpu" else many
+    profiled: Command = [hooked, *size]
     return {
         "floor": ["env", f"LD_PRELOAD={CLOCK_FLOOR.build()}", hooked, *many],
         f"callprof, {mode}": under_callprof(profiled, mode),
         "the same, past the budgets": under_callprof([*profiled, PAST_THE_BUDGETS], mode),
+        "gcc's hooks after inlining": under_callprof([LEAF_CALLS.after_inlining(), *size], mode),
+        "the same, without callprof": [LEAF_CALLS.after_inlining(), *many],
         "glibc's empty hooks": [hooked, *many],
         "gprof": [LEAF_CALLS.build("gcc", "-pg"), *many],
         "uftrace": ["uftrace", "record", "--no-libcall", "--no-event", hooked, *few],

@@ -7,6 +7,8 @@ from functools import partial
 from . import growth, scale, verdicts
 from .agreement import agreement
 from .call_cost import call_cost
+from .fast_agreement import fast_agreement
+from .fast_slowdown import fast_slowdown
 from .figures import Figure
 from .html_report import html_report
 from .merge import merge
@@ -15,6 +17,7 @@ from .phase_cost import phase_cost, stopwatch_memory
 from .runs import Effort
 from .slowdown import slowdown, tuned_flags
 from .stage_share import stage_share
+from .worktime import worktime
 
 
 @dataclass(frozen=True)
@@ -41,10 +44,15 @@ def _per_mode(
 
 
 BENCHMARKS = [
-    *_per_mode("call", "cost of a call against the floor", 11, call_cost, "default sampled cpu"),
+    *_per_mode(
+        "call", "cost of a call against the floor", 11, call_cost, "default sampled cpu fast"
+    ),
     Benchmark("phase", "cost of a phase of callprof.h", 11, phase_cost),
     Benchmark("stopwatches", "memory of a stopwatch per episode", 3, stopwatch_memory),
-    Benchmark("footprint", "Duktape's finishing time and memory", 3, scale.duktape_footprint),
+    Benchmark(
+        "footprint:default", "Duktape's finishing time and memory", 3, scale.duktape_footprint
+    ),
+    Benchmark("footprint:fast", "the same under --fast", 3, scale.fast_footprint),
     Benchmark("html", "Duktape's HTML report: size and time to open", 3, html_report),
     Benchmark("functions", "programs of very many functions", 5, scale.function_count),
     Benchmark("threads", "very many short threads", 3, scale.thread_count),
@@ -59,7 +67,10 @@ BENCHMARKS = [
     Benchmark("false-alarms", "callprof bench on an unchanged program", 1, verdicts.false_alarms),
     Benchmark("catches", "callprof bench on a function twice as slow", 1, verdicts.catches),
     *_per_mode("slowdown", "against plain -O2", 5, slowdown, "default throttle sampled"),
+    Benchmark("slowdown:fast", "against plain -O2, beside other profilers", 5, fast_slowdown),
     Benchmark("flags", "slowdown after one round of callprof flags", 5, tuned_flags),
-    *_per_mode("share", "a stage of tiny calls", 5, stage_share, "default throttle sampled"),
+    *_per_mode("share", "a stage of tiny calls", 5, stage_share, "default throttle sampled fast"),
     *_per_mode("agreement", "self time against perf", 3, agreement, "default throttle sampled"),
+    Benchmark("agreement:fast", "the same, with the functions of libraries", 3, fast_agreement),
+    Benchmark("worktime", "summed worktime against processor time", 5, worktime),
 ]

@@ -15,6 +15,7 @@ MODES: dict[str, Command] = {
     "throttle": ["--throttle"],
     "sampled": ["--clock", "sampled"],
     "cpu": ["--clock", "cpu"],
+    "fast": ["--fast"],
 }
 
 Result = TypeVar("Result")
@@ -80,6 +81,12 @@ def _read_usage(path: str) -> Usage:
 def measure(command: Command) -> Usage:
     output_of([METER.build(), "whole.usage", *command])
     return _read_usage("whole.usage")
+
+
+def measure_under(launcher: Command, command: Command) -> Usage:
+    """Returns what `command` took, without what its launcher does before and after it."""
+    output_of([*launcher, METER.build(), "program.usage", *command])
+    return _read_usage("program.usage")
 
 
 def measure_profiled(command: Command, mode: str = "default") -> ProfiledUsage:

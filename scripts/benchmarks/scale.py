@@ -33,6 +33,20 @@ def duktape_footprint(effort: Effort) -> Iterator[Figure]:
             yield Figure(f"{title}: extra peak, {part}", differences(peaks_mb, alone_mb), "MB", 64)
 
 
+def fast_footprint(effort: Effort) -> Iterator[Figure]:
+    peaks_mb = []
+    for repeats in (1, 2 if effort.quick else 10):
+        command: Command = [DUKTAPE.after_inlining(), str(repeats)]
+        runs = [measure_profiled(command, "fast") for _ in range(effort.rounds)]
+        _expect_calls("duk_eval_raw", repeats)
+        title = f"script run {repeats}x"
+        peaks_mb.append([run.whole.peak_mb for run in runs])
+        yield Figure(f"{title}: exit to CSV", [run.finishing_seconds for run in runs], "s", 1)
+        yield Figure(f"{title}: peak, callprof or program", peaks_mb[-1], "MB", 128)
+        yield Figure(f"{title}: peak, program", [run.program.peak_mb for run in runs], "MB")
+    yield Figure("longer run's peak against the shorter's", ratios(peaks_mb[1], peaks_mb[0]), "x")
+
+
 def function_count(effort: Effort) -> Iterator[Figure]:
     small, large = (many_functions(effort.scaled(count)) for count in (10_000, 100_000))
     runs = effort.interleave(

@@ -7,11 +7,12 @@ from .processes import output_of
 from .runs import Effort, printed_number, profile_rows, under_callprof
 from .workloads import TWO_STAGES
 
-TARGET_POINTS = {"throttle": 3, "sampled": 10}
+TARGET_POINTS = {"throttle": 3, "sampled": 10, "fast": 5}
 
 
 def _profiled_percent(mode: str) -> float:
-    output_of(under_callprof([TWO_STAGES.instrumented()], mode))
+    program = TWO_STAGES.after_inlining() if mode == "fast" else TWO_STAGES.instrumented()
+    output_of(under_callprof([program], mode))
     seconds = {row["func"]: float(row["cumtime"]) for row in profile_rows()}
     return 100 * seconds["chatty"] / (seconds["chatty"] + seconds["quiet"])
 

@@ -5,10 +5,11 @@ import shlex
 from dataclasses import dataclass
 from pathlib import Path
 
-from .processes import CACHE, ROOT, Command, output_of
+from .processes import CACHE, CALLPROF, ROOT, Command, output_of
 
 SOURCES = ROOT / "scripts" / "workloads"
 HEADER = ROOT / "preload" / "include" / "callprof.h"
+GCC_FILES = sorted((ROOT / "preload" / "gcc").iterdir())
 DUKTAPE_SOURCES = Path("/usr/share/duktape")
 
 INSTRUMENTING_FLAG = {
@@ -31,7 +32,8 @@ class Workload:
         driver = CXX_DRIVER[compiler] if self.sources[0].suffix == ".cpp" else compiler
         command: Command = [driver, "-O2", "-g", *self.sources, *self.flags, *extra_flags]
         digest = hashlib.sha256(shlex.join(map(str, command)).encode())
-        for source in (*self.sources, SOURCES / "workload.h", HEADER):
+        stubs = GCC_FILES if any(flag.startswith("-specs=") for flag in extra_flags) else []
+        for source in (*self.sources, SOURCES / "workload.h", HEADER, *stubs):
             digest.update(source.read_bytes() if source.exists() else b"")
         program = CACHE / f"{self.sources[0].stem}-{compiler}-{digest.hexdigest()[:8]}"
         if not program.exists():
@@ -45,6 +47,11 @@ class Workload:
         """Returns a build with hooks: in every function under gcc, after inlining under clang."""
         return self.build(compiler, INSTRUMENTING_FLAG[compiler])
 
+    def after_inlining(self, compiler: str = "gcc") -> Path:
+        """Returns a build with hooks in the functions that the compiler emits."""
+        flags = output_of([CALLPROF, "flags", "--after-inlining", "--compiler", compiler]).split()
+        return self.build(compiler, *(flag for flag in flags if flag != "-g"))
+
 
 METER = Workload("meter", (SOURCES / "meter.c",))
 CLOCK_FLOOR = Workload("floor", (SOURCES / "clock_floor.c",), ("-shared", "-fPIC"))
@@ -54,6 +61,7 @@ PHASE_LOOP = Workload("phases", (SOURCES / "phase_loop.c",), (f"-I{HEADER.parent
 MANY_OF_EACH = Workload("tasks", (SOURCES / "many_of_each.c",), (f"-I{HEADER.parent}", "-pthread"))
 PLUGIN = Workload("plug-in", (SOURCES / "many_of_each.c",), ("-DPLUGIN", "-shared", "-fPIC"))
 RELOADS = Workload("reloads", (SOURCES / "reloads.c",))
+WORK_QUEUE = Workload("work queue", (SOURCES / "work_queue.c",), ("-pthread",))
 TWO_STAGES = Workload("two stages", (SOURCES / "two_stages.c",))
 FIXED_WORK = Workload("fixed work", (SOURCES / "fixed_work.c",))
 JSON = Workload("nlohmann/json", (SOURCES / "json_roundtrip.cpp",))
@@ -63,6 +71,7 @@ DUKTAPE = Workload(
     (SOURCES / "duktape_host.c", DUKTAPE_SOURCES / "duktape.c"),
     (f"-I{DUKTAPE_SOURCES}", "-lm"),
 )
+REAL_PROGRAMS = (DUKTAPE, JSON, IMAGES)
 
 
 def _generated(title: str, name: str, lines: list[str], *flags: str) -> Workload:
