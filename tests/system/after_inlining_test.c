@@ -63,6 +63,8 @@ static const struct {
     {"g++ -O0 $F shapes.cpp -o app", "", "main>ask=3 ask>Square::sides=3 Square::sides>give_up=3"},
     {"g++ -O2 $F shapes.cpp -o app", "", "main>ask=3 ask>Square::sides=3 Square::sides>give_up=3"},
     {"gfortran -O0 $F internal.f90 -o app", "", "*>host=1 host>host::add=4"},
+    {"gcc -O2 $F twins.c -o app", "", "main>left=1 main>right=2"},
+    {"gcc -O2 $F -flto twins.c -o app", "", "main>left=1 main>right=2"},
     {"gcc -O2 $F tail_call.c -o app", "", "main>outer=2 outer>inner=2"},
     {"gcc -O2 $F -foptimize-sibling-calls tail_call.c -o app", "", "main>outer=2 main>inner=2"},
     {"gcc -O2 -g -finstrument-functions -c work.c; gcc -O2 $F main.c work.o -o app", "",
