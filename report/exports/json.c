@@ -42,6 +42,7 @@ static json_t *with_row(json_t *object, const struct row *row) {
     for (const enum measure *each = list.at; each < list.at + list.count; each++) {
         json_object_set_new(object, measures[*each].name, amount(*each, row_amount(row, *each)));
     }
+    json_object_set_new(object, "max_is_bound", json_boolean(row_max_is_bound(row)));
     return object;
 }
 

@@ -9,8 +9,8 @@
 #include "report/formats/summary.h"
 #include "report/model/work.h"
 
-static uint64_t mean_ns(const struct rank_table *table, const struct spread *spread) {
-    return (spread->sum + table->rank_count / 2) / table->rank_count;
+static uint64_t mean_ns(const struct spread *spread) {
+    return (spread->sum + spread->ranks / 2) / spread->ranks;
 }
 
 // To two decimal places. The command never leaves the C locale for numbers.
@@ -36,14 +36,14 @@ static void add_figures(struct grid *grid, const struct rank_table *table,
     }
     if (measures[table->measure].is_time) {
         grid_take(grid, figure_time(spread->min));
-        grid_take(grid, figure_time(mean_ns(table, spread)));
+        grid_take(grid, figure_time(mean_ns(spread)));
         grid_take(grid, figure_time(spread->max));
     } else {
         grid_take(grid, g_strdup_printf("%" PRIu64, spread->min));
         grid_take(grid, describe_ratio((double)spread->sum, table->rank_count));
         grid_take(grid, g_strdup_printf("%" PRIu64, spread->max));
     }
-    grid_take(grid, describe_ratio((double)spread->max * table->rank_count, (double)spread->sum));
+    grid_take(grid, describe_ratio((double)spread->max * spread->ranks, (double)spread->sum));
     grid_take(grid, g_strdup_printf("rank %d", spread->largest->rank));
 }
 
@@ -51,6 +51,7 @@ static void add_figures(struct grid *grid, const struct rank_table *table,
 // does not.
 static bool shows_work(const struct rank_table *table, guint count) {
     if (!measures[table->measure].is_time || table->measure == MEASURE_WORKTIME) return false;
+    if (measure_is_length(table->measure)) return false;
     uint64_t work_ns = 0, self_ns = 0;
     for (guint i = 0; i < count; i++) {
         const struct spread *spreads = table->spreads[table_row(table->maxima, i)->function];
@@ -98,7 +99,7 @@ static void write_spreads(struct csv_writer *csv, const struct rank_table *table
         if (!is_measured(spread->sum)) {
             csv_empty(csv);
         } else if (measures[measure].is_time) {
-            csv_seconds(csv, mean_ns(table, spread));
+            csv_seconds(csv, mean_ns(spread));
         } else {
             csv_ratio(csv, spread->sum, table->rank_count);
         }

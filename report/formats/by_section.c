@@ -39,6 +39,7 @@ void by_section_print(const struct terminal *terminal, const struct profile *pro
     };
     struct row sum = sum_sections(profile);
     struct measure_list waits = wait_columns_choose(terminal, &sum, view->sort);
+    length_columns_choose(&waits, terminal, false, view->sort);
     g_autoptr(GArray) columns = wait_columns_among(others, G_N_ELEMENTS(others), &waits);
     g_autoptr(Grid) grid = grid_new((struct grid_column *)columns->data, columns->len);
     size_t shown = 0, left_out = 0;

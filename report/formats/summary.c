@@ -129,6 +129,7 @@ void summary_print_rows(const struct terminal *terminal, const struct table *tab
     uint64_t whole_ns = by_work ? table_work_ns(table) : table->timed_ns;
     struct measure_list waits = {0};
     if (in_full) waits = choose_waits(terminal, table, order);
+    length_columns_choose(&waits, terminal, table->lengths->len > 0, order);
     g_autoptr(GArray) columns = wait_columns_among(others, G_N_ELEMENTS(others), &waits);
     g_autoptr(Grid) grid = grid_new((struct grid_column *)columns->data, columns->len);
     g_autoptr(GHashTable) overloads = find_overloads(table, count);

@@ -1,4 +1,5 @@
-// The columns that split self time into work and waiting, in the text tables that need them.
+// The columns that split self time into work and waiting, and those of the lengths of calls, in
+// the text tables that need them.
 #ifndef CALLPROF_WAIT_COLUMNS_H
 #define CALLPROF_WAIT_COLUMNS_H
 
@@ -9,6 +10,14 @@
 // a table without notable waits gets no column, and a narrow terminal only that of the work.
 struct measure_list wait_columns_choose(const struct terminal *terminal, const struct row *sum,
                                         enum sort_column order);
+
+// Adds p99 and max if `has_lengths` and the terminal has room for them beside the columns that are
+// chosen. The length that the rows are sorted by is always added.
+void length_columns_choose(struct measure_list *chosen, const struct terminal *terminal,
+                           bool has_lengths, enum sort_column order);
+
+// `1.20 ms`, or `<1.20 ms` for a max that is only a bound. The caller frees it.
+char *describe_row_time(const struct row *row, enum measure measure);
 
 // The table's totals, as wait_columns_choose wants them.
 struct row wait_columns_sum(const struct table *table);

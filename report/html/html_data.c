@@ -73,7 +73,7 @@ static json_t *describe_functions(const struct profile *profile) {
 // The page calls a row's amounts by these labels.
 static json_t *describe_measures(void) {
     json_t *list = json_array();
-    for (size_t i = 0; i < MEASURES; i++)
+    for (size_t i = 0; i < ROW_MEASURES; i++)
         json_array_append_new(list, json_string(measures[i].label));
     return list;
 }
@@ -191,7 +191,7 @@ static void write_caller(FILE *out, const struct row *row, const struct edge *ed
 // [id, 1 if mostly overhead, an amount or null for each measure, callers...]
 static void write_row(FILE *out, const struct row *row) {
     fprintf(out, "[%u,%d", row->function, overhead_is_most_of(row));
-    for (enum measure measure = 0; measure < MEASURES; measure++) {
+    for (enum measure measure = 0; measure < ROW_MEASURES; measure++) {
         write_amount(out, row_amount(row, measure));
     }
     for (uint32_t i = 0; i < row->caller_count; i++) write_caller(out, row, &row->callers[i]);

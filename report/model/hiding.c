@@ -3,6 +3,7 @@
 
 #include <string.h>
 
+#include "report/model/hiding_calls.h"
 #include "report/model/hiding_gains.h"
 #include "report/model/hiding_paths.h"
 #include "report/model/shares.h"
@@ -171,6 +172,7 @@ static bool hide_functions(struct profile *profile, bool *has) {
     }
     drop_hidden_vias(profile, has);
     drop_hidden_lines(profile->lines, has);
+    hiding_drop_calls(profile);
     return is_exact;
 }
 

@@ -75,6 +75,45 @@ const struct lengths *lengths_array_find(const GArray *array, uint32_t function)
     return bsearch(&key, array->data, array->len, sizeof key, compare_functions);
 }
 
+static void mark_functions(bool *marks, const struct profile *profile, uint32_t process) {
+    const GArray *threads = profile_threads_of(profile, process);
+    for (guint i = 0; i < threads->len; i++) {
+        const GArray *edges = profile_thread(profile, g_array_index(threads, uint32_t, i))->edges;
+        for (guint j = 0; j < edges->len; j++) {
+            marks[g_array_index(edges, struct edge, j).callee] = true;
+        }
+    }
+}
+
+static uint32_t chosen_process(const GArray *processes, guint index) {
+    return processes ? g_array_index(processes, uint32_t, index) : index;
+}
+
+GArray *lengths_of_processes(const struct profile *profile, const GArray *processes) {
+    guint count = (processes ? processes : profile->processes)->len;
+    if (count == 1) {
+        return g_array_ref(profile_process(profile, chosen_process(processes, 0))->lengths);
+    }
+    g_autofree bool *is_unknown = g_new0(bool, profile->functions->len);
+    for (guint i = 0; i < count; i++) {
+        uint32_t process = chosen_process(processes, i);
+        if (profile_process(profile, process)->has_lengths) continue;
+        mark_functions(is_unknown, profile, process);
+    }
+    GArray *sum = lengths_array_new();
+    for (guint i = 0; i < count; i++) {
+        const GArray *part = profile_process(profile, chosen_process(processes, i))->lengths;
+        for (guint j = 0; j < part->len; j++) {
+            const struct lengths *lengths = &g_array_index(part, struct lengths, j);
+            if (!is_unknown[lengths->function]) lengths_array_add(sum, lengths);
+        }
+        // Combining on the way keeps the array near its final size.
+        if (sum->len > 2 * profile->functions->len) lengths_array_combine(sum);
+    }
+    lengths_array_combine(sum);
+    return sum;
+}
+
 uint64_t lengths_calls(const struct lengths *lengths) {
     uint64_t calls = lengths->short_calls;
     for (uint32_t i = 0; i < lengths->bucket_count; i++) {
@@ -83,15 +122,26 @@ uint64_t lengths_calls(const struct lengths *lengths) {
     return calls;
 }
 
-uint64_t lengths_percentile(const struct lengths *lengths, unsigned percent) {
-    uint64_t calls = lengths_calls(lengths);
-    if (calls == 0) return NOT_MEASURED;
-    uint64_t rank = MAX(1, (uint64_t)(((unsigned __int128)calls * percent + 99) / 100));
+static struct percentile at_rank(const struct lengths *lengths, uint64_t rank) {
     uint64_t passed = lengths->short_calls;
-    if (rank <= passed) return MIN(lengths->short_ns / passed, lengths->longest_ns);
-    if (rank == calls && !lengths->longest_is_bound) return lengths->longest_ns;
+    if (rank <= passed) return (struct percentile){lengths->short_ns / passed, 0, LENGTH_SHORT_NS};
     const struct bucket_count *at = lengths->buckets;
     while ((passed = amount_add(passed, at->calls)) < rank) at++;
-    uint64_t middle = (length_bucket_start(at->bucket) + length_bucket_start(at->bucket + 1)) / 2;
-    return MIN(middle, lengths->longest_ns);
+    uint64_t start = length_bucket_start(at->bucket), end = length_bucket_start(at->bucket + 1);
+    return (struct percentile){(start + end) / 2, start, end};
+}
+
+struct percentile lengths_percentile(const struct lengths *lengths, unsigned percent) {
+    uint64_t calls = lengths ? lengths_calls(lengths) : 0;
+    if (calls == 0) return (struct percentile){NOT_MEASURED, NOT_MEASURED, NOT_MEASURED};
+    uint64_t longest_ns = lengths->longest_ns;
+    uint64_t rank = MAX(1, (uint64_t)(((unsigned __int128)calls * percent + 99) / 100));
+    if (rank == calls && !lengths->longest_is_bound && is_measured(longest_ns)) {
+        return (struct percentile){longest_ns, longest_ns, longest_ns};
+    }
+    struct percentile found = at_rank(lengths, rank);
+    found.most_ns = MIN(found.most_ns, longest_ns);
+    found.least_ns = MIN(found.least_ns, longest_ns);
+    found.ns = percent == 100 ? found.most_ns : MIN(found.ns, longest_ns);
+    return found;
 }

@@ -33,10 +33,21 @@ void lengths_array_combine(GArray *array);
 // NULL if the combined array has none for this function.
 const struct lengths *lengths_array_find(const GArray *array, uint32_t function);
 
+// A combined array for these processes together (uint32_t indexes, or NULL for all), to be
+// unreferenced. It lacks the functions that also ran in one of them that has no lengths.
+GArray *lengths_of_processes(const struct profile *profile, const GArray *processes);
+
 uint64_t lengths_calls(const struct lengths *lengths);
 
-// The length that `percent` of the calls do not exceed: the middle of its bucket or the mean of the
-// short calls, and never above the longest. NOT_MEASURED if there are no calls.
-uint64_t lengths_percentile(const struct lengths *lengths, unsigned percent);
+// The length that `percent` of the calls do not exceed.
+struct percentile {
+    // The middle of its bucket or the mean of the short calls, and never above the longest. At 100
+    // percent it is the longest.
+    uint64_t ns;
+    uint64_t least_ns, most_ns;  // the true length is between these
+};
+
+// All NOT_MEASURED if `lengths` is NULL or has no calls.
+struct percentile lengths_percentile(const struct lengths *lengths, unsigned percent);
 
 #endif

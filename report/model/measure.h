@@ -48,6 +48,17 @@ enum measure_place {
     EDGE(PREEMPTED, preempted_ns, .name = "preempted", .label = "preempted",                       \
          .title = "Preempted time", .is_time = true, .places = EVERYWHERE, .needs = SEES_WAITING)
 
+// The lengths of a function's single calls. Edges do not have them, and they cannot be summed: a
+// row takes them from its struct lengths.
+#define LENGTH_MEASURE(ROW, id, text, heading, percent)                                            \
+    ROW(id, text##_ns, .name = #text, .label = #text, .title = (heading), .is_time = true,         \
+        .places = IN_FUNCTIONS | IN_RANKS, .percentile = (percent))
+#define EACH_LENGTH_MEASURE(ROW)                                                                   \
+    LENGTH_MEASURE(ROW, P50, p50, "The median call", 50)                                           \
+    LENGTH_MEASURE(ROW, P90, p90, "The 90th percentile of calls", 90)                              \
+    LENGTH_MEASURE(ROW, P99, p99, "The 99th percentile of calls", 99)                              \
+    LENGTH_MEASURE(ROW, MAX, max, "The longest call", 100)
+
 // clang-format on
 
 #define MEASURE_SKIPPED(...)
@@ -57,7 +68,13 @@ enum measure_place {
 
 #define MEASURE_MEMBER(id, member, ...) uint64_t member;
 #define MEASURE_ID(id, ...) MEASURE_##id,
-enum measure { EACH_MEASURE(MEASURE_ID) MEASURES };
+enum measure { EACH_MEASURE(MEASURE_ID) EACH_LENGTH_MEASURE(MEASURE_ID) ROW_MEASURES };
+// Edges have the measures below MEASURES, and rows those below ROW_MEASURES.
+#define MEASURES MEASURE_P50
+
+static inline bool measure_is_length(enum measure measure) {
+    return measure >= MEASURES;
+}
 
 struct measure_facts {
     const char *name;   // in CSV, JSON and the SQL views
@@ -68,8 +85,9 @@ struct measure_facts {
     // A sum passes over parts that were not measured. Those are calls that no hook saw, so the sum
     // is of the counted calls, as under any clock.
     bool sums_known;
-    unsigned places;  // enum measure_place
-    unsigned needs;   // enum clock_ability; under a clock that lacks one, it is NOT_MEASURED
+    unsigned percentile;  // of a length; 100 for the longest
+    unsigned places;      // enum measure_place
+    unsigned needs;       // enum clock_ability; under a clock that lacks one, it is NOT_MEASURED
     // The member of struct edge, and column of profile.db, that holds it.
     const char *member;
     // Where recursion makes a callee's edges add up to more than its row: the member that holds
@@ -77,7 +95,7 @@ struct measure_facts {
     const char *share;
 };
 
-extern const struct measure_facts measures[MEASURES];
+extern const struct measure_facts measures[ROW_MEASURES];
 
 static inline uint64_t measure_combine(enum measure measure, uint64_t one, uint64_t other) {
     // NOT_MEASURED is the largest amount, so it prevails either way.
@@ -92,7 +110,7 @@ enum measure_age { MEASURES_FIRST = 1, MEASURES_ADDED = 2, MEASURES_ALL = 3 };
 
 struct measure_list {
     size_t count;
-    enum measure at[MEASURES];
+    enum measure at[ROW_MEASURES];
 };
 
 // The measures that a table shows, in the order of its columns.

@@ -25,25 +25,26 @@ static GPtrArray *threads_by_rank(const struct profile *profile) {
 
 // One function, while the ranks are gone through.
 struct tally {
-    struct edge sum;      // over the present rank
-    uint32_t rank_count;  // of the ranks that ran it
+    struct edge sum;  // over the present rank
     bool is_listed;
 };
 
-static void add_figures(struct spread *spreads, const struct process *process,
-                        struct tally *tally) {
+static void add_figures(struct spread *spreads, const struct process *process, struct tally *tally,
+                        const GArray *lengths) {
     struct row row = row_from_edges(&tally->sum);
-    for (enum measure measure = 0; measure < MEASURES; measure++) {
+    row_set_lengths(&row, lengths_array_find(lengths, row.function));
+    for (enum measure measure = 0; measure < ROW_MEASURES; measure++) {
+        if (measure_is_length(measure) && !row.lengths && process->has_lengths) continue;
         struct spread *spread = &spreads[measure];
         uint64_t figure = row_amount(&row, measure);
-        if (tally->rank_count == 0 || figure < spread->min) spread->min = figure;
+        if (spread->ranks++ == 0 || figure < spread->min) spread->min = figure;
         if (figure > spread->max) {
             spread->max = figure;
             spread->largest = process;
         }
         spread->sum = amount_add(spread->sum, figure);
     }
-    *tally = (struct tally){.rank_count = tally->rank_count + 1};
+    *tally = (struct tally){0};
 }
 
 // Lists the functions that are new to the present rank in `ids`.
@@ -61,13 +62,27 @@ static void add_thread(struct tally *tallies, GArray *ids, const struct thread *
     }
 }
 
-static void count_absences_as_zero(struct spread *spreads, bool has_absences,
+static void count_absences_as_zero(struct spread *spreads, uint32_t rank_count,
                                    const struct process *lowest) {
-    for (int measure = 0; measure < MEASURES; measure++) {
-        if (has_absences) spreads[measure].min = 0;
-        if (!is_measured(spreads[measure].max)) spreads[measure].min = NOT_MEASURED;
-        if (spreads[measure].max == 0) spreads[measure].largest = lowest;
+    for (enum measure measure = 0; measure < ROW_MEASURES; measure++) {
+        struct spread *spread = &spreads[measure];
+        if (measure_is_length(measure)) {
+            if (spread->ranks == 0) spread->max = spread->sum = NOT_MEASURED;
+        } else if (spread->ranks < rank_count) {
+            spread->min = 0;
+            spread->ranks = rank_count;
+        }
+        if (!is_measured(spread->max)) spread->min = NOT_MEASURED;
+        if (spread->max == 0) spread->largest = lowest;
     }
+}
+
+// A process's threads need not stand together.
+static void list_once(GArray *processes, uint32_t process) {
+    for (guint i = processes->len; i-- > 0;) {
+        if (g_array_index(processes, uint32_t, i) == process) return;
+    }
+    g_array_append_val(processes, process);
 }
 
 // A rank costs only the functions that it ran, or the work would be ranks times functions.
@@ -77,17 +92,21 @@ static void add_ranks(struct rank_table *table, const struct profile *profile) {
     for (guint next = 0; next < threads->len; table->rank_count++) {
         const struct process *first = process_of(profile, threads->pdata[next]);
         g_autoptr(GArray) ids = g_array_new(FALSE, FALSE, sizeof(uint32_t));
+        g_autoptr(GArray) processes = g_array_new(FALSE, FALSE, sizeof(uint32_t));
         while (next < threads->len &&
                process_of(profile, threads->pdata[next])->rank == first->rank) {
-            add_thread(tallies, ids, threads->pdata[next++]);
+            const struct thread *thread = threads->pdata[next++];
+            add_thread(tallies, ids, thread);
+            list_once(processes, thread->process);
         }
+        g_autoptr(GArray) lengths = lengths_of_processes(profile, processes);
         for (guint i = 0; i < ids->len; i++) {
             uint32_t id = g_array_index(ids, uint32_t, i);
-            add_figures(table->spreads[id], first, &tallies[id]);
+            add_figures(table->spreads[id], first, &tallies[id], lengths);
         }
     }
     for (guint id = 0; threads->len > 0 && id < profile->functions->len; id++) {
-        count_absences_as_zero(table->spreads[id], tallies[id].rank_count < table->rank_count,
+        count_absences_as_zero(table->spreads[id], table->rank_count,
                                process_of(profile, threads->pdata[0]));
     }
 }
@@ -101,7 +120,7 @@ static void keep_maxima(struct rank_table *table) {
         if (!spreads[MEASURE_NCALLS].max && !spreads[MEASURE_CUMTIME].max) continue;
         struct row *row = &g_array_index(rows, struct row, kept++);
         *row = (struct row){.function = function};
-        for (enum measure measure = 0; measure < MEASURES; measure++) {
+        for (enum measure measure = 0; measure < ROW_MEASURES; measure++) {
             row_set_amount(row, measure, spreads[measure].max);
         }
     }

@@ -5,9 +5,11 @@
 #include "report/model/view.h"
 
 // One measure of one function. A rank's figure is the sum of its processes', and 0 if it never ran
-// the function. If any rank did not measure it, all three are NOT_MEASURED.
+// the function. If any rank did not measure it, all three are NOT_MEASURED. A length is that of all
+// the rank's calls, and ranks without a call that returned are left out.
 struct spread {
     uint64_t min, max, sum;
+    uint32_t ranks;                 // in the sum
     const struct process *largest;  // the first process of the lowest rank that has `max`
 };
 
@@ -17,7 +19,7 @@ struct rank_table {
     enum measure measure;         // the view's sort column, or cumtime if that is a text
     // Matched and sorted as the view asks. Each figure in a row is the maximum over the ranks.
     struct table *maxima;
-    struct spread (*spreads)[MEASURES];  // by function id, then by enum measure
+    struct spread (*spreads)[ROW_MEASURES];  // by function id, then by enum measure
 };
 
 // NULL if no process has a rank. `profile` must outlive the table.

@@ -9,9 +9,10 @@
 
 #define OFFSETS(id, member, ...) \
     {offsetof(struct edge, member), offsetof(struct row, member), offsetof(struct table, member)},
+#define ROW_OFFSET(id, member, ...) {.in_row = offsetof(struct row, member)},
 static const struct {
     size_t in_edge, in_row, in_table;
-} offsets[MEASURES] = {EACH_MEASURE(OFFSETS)};
+} offsets[ROW_MEASURES] = {EACH_MEASURE(OFFSETS) EACH_LENGTH_MEASURE(ROW_OFFSET)};
 
 uint64_t row_amount(const struct row *row, enum measure measure) {
     return G_STRUCT_MEMBER(uint64_t, row, offsets[measure].in_row);
@@ -19,6 +20,13 @@ uint64_t row_amount(const struct row *row, enum measure measure) {
 
 void row_set_amount(struct row *row, enum measure measure, uint64_t amount) {
     G_STRUCT_MEMBER(uint64_t, row, offsets[measure].in_row) = amount;
+}
+
+void row_set_lengths(struct row *row, const struct lengths *lengths) {
+    row->lengths = lengths;
+    for (enum measure each = MEASURES; each < ROW_MEASURES; each++) {
+        row_set_amount(row, each, lengths_percentile(lengths, measures[each].percentile).ns);
+    }
 }
 
 uint64_t edge_amount(const struct edge *edge, enum measure measure) {
@@ -31,7 +39,8 @@ uint64_t table_total(const struct table *table, enum measure measure) {
 
 static struct row edge_as_row(const struct edge *edge, uint32_t function) {
 #define COPY(id, member, ...) .member = edge->member,
-    return (struct row){.function = function, EACH_MEASURE(COPY)};
+#define BLANK(id, member, ...) .member = NOT_MEASURED,
+    return (struct row){.function = function, EACH_MEASURE(COPY) EACH_LENGTH_MEASURE(BLANK)};
 }
 
 struct row row_from_edges(const struct edge *sum) {
@@ -83,6 +92,19 @@ static GArray *edges_in(const struct profile *profile, struct scope scope) {
     }
 }
 
+static GArray *lengths_in(const struct profile *profile, struct scope scope) {
+    switch (scope.kind) {
+    case SCOPE_THREAD:
+        return lengths_array_new();
+    case SCOPE_SECTION:
+        return g_array_ref(profile_section(profile, scope.index)->lengths);
+    case SCOPE_PROCESS:
+        return g_array_ref(profile_process(profile, scope.index)->lengths);
+    default:
+        return lengths_of_processes(profile, NULL);
+    }
+}
+
 static int compare_callers(const void *left, const void *right) {
     const struct edge *one = left, *other = right;
     int order = amounts_compare(other->ncalls, one->ncalls);
@@ -98,6 +120,7 @@ static void add_row(struct table *table, struct edge *callers, uint32_t count) {
     struct edge sum = *callers;
     for (uint32_t i = 1; i < count; i++) edge_add(&sum, &callers[i]);
     struct row row = row_from_edges(&sum);
+    row_set_lengths(&row, lengths_array_find(table->lengths, row.function));
     row.callers = callers;
     row.caller_count = count;
     g_array_append_val(table->rows, row);
@@ -114,6 +137,7 @@ struct table *table_new(const struct profile *profile, struct scope scope) {
         .profile = profile,
         .scope = scope,
         .edges = edges_in(profile, scope),
+        .lengths = lengths_in(profile, scope),
         .rows = g_array_new(FALSE, FALSE, sizeof(struct row)),
     };
     edges_combine(table->edges);
@@ -131,6 +155,7 @@ struct table *table_new(const struct profile *profile, struct scope scope) {
 void table_free(struct table *table) {
     if (!table) return;
     g_array_unref(table->edges);
+    g_array_unref(table->lengths);
     g_array_unref(table->rows);
     g_free(table);
 }
@@ -147,7 +172,7 @@ static const struct {
 
 static char *describe_columns(void) {
     g_autoptr(GPtrArray) names = g_ptr_array_new();
-    for (size_t i = 0; i < MEASURES; i++) g_ptr_array_add(names, (char *)measures[i].name);
+    for (size_t i = 0; i < ROW_MEASURES; i++) g_ptr_array_add(names, (char *)measures[i].name);
     for (size_t i = 0; i < G_N_ELEMENTS(other_columns); i++) {
         if (other_columns[i].is_listed) g_ptr_array_add(names, (char *)other_columns[i].name);
     }

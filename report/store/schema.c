@@ -65,6 +65,10 @@ static const struct schema_column process_columns[] = {
     {NAMED(command, COLUMN_TEXT)},
     {NAMED(ending, COLUMN_TEXT)},
     {NAMED(wall_ns, COLUMN_COUNT)},
+    {NAMED(started_ns, COLUMN_BITS), .added = true, .comment = "since 1970; 0 when unknown"},
+    {NAMED(has_lengths, COLUMN_BOOL), .added = true, .comment = "1 if each call was timed"},
+    {NAMED(timeline_least_ns, COLUMN_BITS), .added = true,
+     .comment = "shorter calls may be missing from the timeline; 0 without one"},
     {0},
 };
 #undef ROW
@@ -157,6 +161,73 @@ static const struct schema_column line_columns[] = {
 };
 #undef ROW
 
+#define ROW struct stored_lengths
+// clang-format off
+#define LENGTH_COLUMNS                                                                          \
+    {FIELD("function", lengths.function, COLUMN_ID), .target = TABLE_FUNCTIONS},                \
+    {FIELD("short_calls", lengths.short_calls, COLUMN_COUNT), .comment = "below 512 ns"},       \
+    {FIELD("short_ns", lengths.short_ns, COLUMN_COUNT), .comment = "their sum"},                \
+    {FIELD("longest_ns", lengths.longest_ns, COLUMN_COUNT), .nullable = true},                  \
+    {FIELD("longest_is_bound", lengths.longest_is_bound, COLUMN_BOOL)},                         \
+    {NAMED(first_bucket, COLUMN_UINT32),                                                        \
+     .comment = "bucket b starts at (16 + b % 16) << (b / 16 + 5) ns"},                         \
+    {NAMED(counts, COLUMN_TEXT), .comment = "of the buckets from that one on; empty is 0"},
+static const struct schema_column length_columns[] = {
+    {FIELD("process", owner, COLUMN_INDEX), .target = TABLE_PROCESSES},
+    LENGTH_COLUMNS
+    {0},
+};
+static const struct schema_column section_length_columns[] = {
+    {FIELD("section", owner, COLUMN_INDEX), .target = TABLE_SECTIONS},
+    LENGTH_COLUMNS
+    {0},
+};
+#undef ROW
+
+#define ROW struct row
+#define PERCENTILE(id, member, ...) {NAMED(member, COLUMN_COUNT), .nullable = true},
+static const struct schema_column percentile_columns[] = {
+    {NAMED(function, COLUMN_ID), .target = TABLE_FUNCTIONS},
+    EACH_LENGTH_MEASURE(PERCENTILE)
+    {0},
+};
+#undef ROW
+
+// A struct stored_slow_call begins with a struct call, so these columns serve both.
+_Static_assert(offsetof(struct stored_slow_call, slow.call) == 0, "the call must come first");
+_Static_assert(sizeof(enum call_ending) == sizeof(uint32_t), "an ending is a COLUMN_UINT32");
+#define CALL_COLUMN(member, kind) \
+    .name = #member, .offset = offsetof(struct call, member), .type = (kind)
+#define CALL_COLUMNS                                                                            \
+    {CALL_COLUMN(function, COLUMN_ID), .target = TABLE_FUNCTIONS},                              \
+    {CALL_COLUMN(process, COLUMN_INDEX), .target = TABLE_PROCESSES},                            \
+    {CALL_COLUMN(tid, COLUMN_INT32)},                                                           \
+    {CALL_COLUMN(ending, COLUMN_UINT32), .comment = "0 returned, 1 unfinished, 2 cut off"},     \
+    {CALL_COLUMN(start_ns, COLUMN_COUNT), .comment = "since the process began"},                \
+    {CALL_COLUMN(duration_ns, COLUMN_COUNT)},                                                   \
+    {CALL_COLUMN(worktime_ns, COLUMN_COUNT), .nullable = true},                                 \
+    {CALL_COLUMN(blocked_ns, COLUMN_COUNT), .nullable = true},                                  \
+    {CALL_COLUMN(preempted_ns, COLUMN_COUNT), .nullable = true},
+static const struct schema_column timeline_columns[] = {
+    CALL_COLUMNS
+    {0},
+};
+
+#define ROW struct stored_slow_call
+#define CALLEE_COLUMNS(number)                                                                  \
+    {FIELD("callee" #number, slow.callees[(number) - 1].function, COLUMN_ID),                   \
+     .target = TABLE_FUNCTIONS, .optional = true},                                              \
+    {FIELD("callee" #number "_ns", slow.callees[(number) - 1].ns, COLUMN_COUNT)},
+static const struct schema_column slowest_columns[] = {
+    CALL_COLUMNS
+    {NAMED(callers, COLUMN_TEXT), .comment = "function ids between commas, outermost first"},
+    {FIELD("callers_are_cut", slow.callers_are_cut, COLUMN_BOOL)},
+    CALLEE_COLUMNS(1) CALLEE_COLUMNS(2) CALLEE_COLUMNS(3)
+    {0},
+};
+// clang-format on
+#undef ROW
+
 #define ROW struct ranked_path
 #define PATH_MEASURE(id, member, ...) \
     ADDED_COUNT(#member, path.member) ADDED_COUNT("inclusive_" #member, inclusive.member)
@@ -189,6 +260,11 @@ const struct schema_table schema_tables[TABLE_COUNT] = {
     [TABLE_SECTION_EDGES] = {"section_edges", .columns = section_edge_columns},
     [TABLE_TIMERS] = {"timers", .columns = timer_columns},
     [TABLE_LINES] = {"lines", .columns = line_columns, .added = true},
+    [TABLE_LENGTHS] = {"lengths", .columns = length_columns, .added = true},
+    [TABLE_SECTION_LENGTHS] = {"section_lengths", .columns = section_length_columns, .added = true},
+    [TABLE_PERCENTILES] = {"percentiles", .columns = percentile_columns, .added = true},
+    [TABLE_SLOWEST] = {"slowest", .columns = slowest_columns, .added = true},
+    [TABLE_TIMELINE] = {"timeline", .columns = timeline_columns, .added = true},
     [TABLE_PATHS] = {"paths", .columns = path_columns},
 };
 
@@ -196,6 +272,10 @@ const struct schema_table schema_tables[TABLE_COUNT] = {
 static void append_total(GString *sql, enum measure measure, enum measure_place place) {
     const struct measure_facts *facts = &measures[measure];
     const char *column = place == IN_FUNCTIONS && facts->share ? facts->share : facts->member;
+    if (measure_is_length(measure)) {
+        g_string_append_printf(sql, ",\n    %s / 1e9 AS \"%s\"", column, facts->name);
+        return;
+    }
     if (facts->sums_known) {
         g_string_append_printf(sql, ",\n    sum(%s) AS \"%s\"", column, facts->name);
         return;
@@ -218,6 +298,7 @@ static void append_views(GString *sql) {
     append_totals(sql, measures_in(IN_FUNCTIONS, MEASURES_ADDED), IN_FUNCTIONS);
     g_string_append(sql,
                     "\nFROM edges JOIN functions ON functions.id = edges.callee\n"
+                    "    LEFT JOIN percentiles ON percentiles.function = functions.id\n"
                     "GROUP BY functions.id ORDER BY cumtime DESC;\n"
                     "CREATE VIEW caller_totals AS\n"
                     "SELECT coalesce(above.func, '') AS caller, below.func AS callee");

@@ -8,6 +8,8 @@
 #include <sqlite3.h>
 
 #include "report/model/paths.h"
+#include "report/model/table.h"
+#include "report/store/stored_calls.h"
 
 enum {
     SCHEMA_APPLICATION_ID = 0x63707266,  // "cprf"
@@ -28,6 +30,11 @@ enum schema_table_id {
     TABLE_SECTION_EDGES,
     TABLE_TIMERS,
     TABLE_LINES,
+    TABLE_LENGTHS,
+    TABLE_SECTION_LENGTHS,
+    TABLE_PERCENTILES,  // follows from the lengths, so it is written for SQL clients and never read
+    TABLE_SLOWEST,
+    TABLE_TIMELINE,
     TABLE_PATHS,
     TABLE_COUNT,
 };

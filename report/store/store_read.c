@@ -42,6 +42,9 @@ union stored_row {
     struct section section;
     struct timer timer;
     struct source_line line;
+    struct stored_lengths lengths;
+    struct stored_slow_call slow;
+    struct call call;
     struct ranked_path path;
 };
 
@@ -308,9 +311,29 @@ static bool add_row(struct reader *reader, enum schema_table_id id, const union 
     case TABLE_LINES:
         profile_add_line(profile, &row->line);
         return true;
-    default:
+    case TABLE_PATHS:
         g_array_append_val(reader->ranking, row->path);
         return true;
+    default:
+        return true;
+    }
+}
+
+// Adds the rows that need more checks than read_row's, and returns what that does.
+static const char *add_checked_row(struct profile *profile, enum schema_table_id id,
+                                   const union stored_row *row) {
+    const struct stored_lengths *lengths = &row->lengths;
+    switch (id) {
+    case TABLE_LENGTHS:
+        return stored_lengths_add(profile_process(profile, lengths->owner)->lengths, lengths);
+    case TABLE_SECTION_LENGTHS:
+        return stored_lengths_add(profile_section(profile, lengths->owner)->lengths, lengths);
+    case TABLE_SLOWEST:
+        return stored_slow_call_add(profile, &row->slow);
+    case TABLE_TIMELINE:
+        return stored_timeline_add(profile, &row->call);
+    default:
+        return NULL;
     }
 }
 
@@ -346,6 +369,7 @@ static bool read_table(struct reader *reader, enum schema_table_id id, uint32_t 
         memset(&row, 0, sizeof row);
         uint32_t number = reader->rows_read[id] + 1;
         const char *bad_column = read_row(reader, id, query, &row);
+        if (!bad_column) bad_column = add_checked_row(reader->profile, id, &row);
         if (bad_column) {
             return fail(error, "%s is damaged: row %u of '%s' has an impossible '%s'", reader->path,
                         number, name, bad_column);
@@ -362,21 +386,23 @@ static bool read_table(struct reader *reader, enum schema_table_id id, uint32_t 
     return status == SQLITE_DONE || fail_in_sqlite(reader, error);
 }
 
-// Reads from the first to the last edge of the wanted section, which were written together.
-static bool read_one_sections_edges(struct reader *reader, GError **error) {
-    static const char sql[] =
-        "SELECT min(rowid) - 1, max(rowid) - min(rowid) + 1 FROM section_edges NOT INDEXED"
-        " WHERE section = (SELECT id FROM sections NOT INDEXED WHERE name = ?1)";
-    if (!reader->section) return true;
-    if (!check_plain_table(reader, schema_tables[TABLE_SECTION_EDGES].name, error)) return false;
+// Reads from the first to the last row of the wanted section, which were written together.
+static bool read_one_sections_rows(struct reader *reader, enum schema_table_id id, GError **error) {
+    const struct schema_table *table = &schema_tables[id];
+    if (!reader->section || (table->added && !file_has(reader, table->name, NULL))) return true;
+    if (!check_plain_table(reader, table->name, error)) return false;
+    g_autofree char *sql = g_strdup_printf(
+        "SELECT min(rowid) - 1, max(rowid) - min(rowid) + 1 FROM %s NOT INDEXED"
+        " WHERE section = (SELECT id FROM sections NOT INDEXED WHERE name = ?1)",
+        table->name);
     g_autofree char *name = text_make_valid(reader->section);
     g_autoptr(sqlite3_stmt) query = NULL;
     if (sqlite3_prepare_v2(reader->database, sql, -1, &query, NULL) ||
         sqlite3_bind_text(query, 1, name, -1, SQLITE_STATIC) || sqlite3_step(query) != SQLITE_ROW) {
         return fail_in_sqlite(reader, error);
     }
-    reader->rows_read[TABLE_SECTION_EDGES] = (uint32_t)sqlite3_column_int64(query, 0);
-    return read_table(reader, TABLE_SECTION_EDGES, (uint32_t)sqlite3_column_int64(query, 1), error);
+    reader->rows_read[id] = (uint32_t)sqlite3_column_int64(query, 0);
+    return read_table(reader, id, (uint32_t)sqlite3_column_int64(query, 1), error);
 }
 
 static bool check_totals(const struct reader *reader, GError **error) {
@@ -392,9 +418,11 @@ static bool check_totals(const struct reader *reader, GError **error) {
 static bool read_profile(struct reader *reader, uint32_t path_limit, GError **error) {
     struct profile *profile = reader->profile;
     for (int id = 0; id < TABLE_COUNT; id++) {
+        if (id == TABLE_PERCENTILES) continue;
         uint32_t limit = id == TABLE_PATHS ? path_limit : UINT32_MAX;
-        bool read = id == TABLE_SECTION_EDGES && reader->one_section
-                        ? read_one_sections_edges(reader, error)
+        bool is_of_sections = id == TABLE_SECTION_EDGES || id == TABLE_SECTION_LENGTHS;
+        bool read = is_of_sections && reader->one_section
+                        ? read_one_sections_rows(reader, id, error)
                         : read_table(reader, id, limit, error);
         if (!read) return false;
     }
@@ -409,7 +437,12 @@ static bool read_profile(struct reader *reader, uint32_t path_limit, GError **er
     }
     for (guint i = 0; i < profile->sections->len; i++) {
         edges_combine(profile_section(profile, i)->edges);
+        lengths_array_combine(profile_section(profile, i)->lengths);
     }
+    for (guint i = 0; i < profile->processes->len; i++) {
+        lengths_array_combine(profile_process(profile, i)->lengths);
+    }
+    profile_settle_calls(profile);
     profile_combine_lines(profile);
     return true;
 }

@@ -101,6 +101,42 @@ static void insert_edges(struct writer *writer, enum schema_table_id id, uint32_
     insert_rows(writer, id, rows, edges->len, sizeof *rows);
 }
 
+static void insert_lengths(struct writer *writer, enum schema_table_id id, uint32_t owner,
+                           const GArray *array) {
+    g_autoptr(GString) text = g_string_new(NULL);
+    for (guint i = 0; i < array->len; i++) {
+        struct stored_lengths row =
+            stored_lengths_from(owner, &g_array_index(array, struct lengths, i), text);
+        insert(writer, id, &row);
+    }
+}
+
+static void insert_percentiles(struct writer *writer, const struct profile *profile) {
+    g_autoptr(GArray) sums = lengths_of_processes(profile, NULL);
+    for (guint i = 0; i < sums->len; i++) {
+        const struct lengths *lengths = &g_array_index(sums, struct lengths, i);
+        struct row row = {.function = lengths->function};
+        row_set_lengths(&row, lengths);
+        insert(writer, TABLE_PERCENTILES, &row);
+    }
+}
+
+static void insert_calls(struct writer *writer, const struct profile *profile) {
+    for (guint i = 0; i < profile->processes->len; i++) {
+        insert_lengths(writer, TABLE_LENGTHS, i, profile_process(profile, i)->lengths);
+    }
+    for (guint i = 0; i < profile->sections->len; i++) {
+        insert_lengths(writer, TABLE_SECTION_LENGTHS, i, profile_section(profile, i)->lengths);
+    }
+    insert_percentiles(writer, profile);
+    g_autoptr(GString) text = g_string_new(NULL);
+    for (guint i = 0; i < profile->slowest->len; i++) {
+        struct stored_slow_call row = stored_slow_call_from(profile_slow_call(profile, i), text);
+        insert(writer, TABLE_SLOWEST, &row);
+    }
+    insert_array(writer, TABLE_TIMELINE, profile->timeline, 0);
+}
+
 static void insert_profile(struct writer *writer, const struct profile *profile) {
     insert(writer, TABLE_RUN, &profile->run);
     for (guint i = 0; i < profile->warnings->len; i++) {
@@ -122,6 +158,7 @@ static void insert_profile(struct writer *writer, const struct profile *profile)
     }
     insert_array(writer, TABLE_TIMERS, profile->timers, 0);
     insert_array(writer, TABLE_LINES, profile->lines, 0);
+    insert_calls(writer, profile);
     g_autoptr(GArray) ranking = paths_rank(profile);
     insert_array(writer, TABLE_PATHS, ranking, 0);
 }

@@ -70,6 +70,14 @@ class FunctionsTab {
       explained("The part of the self time that was spent waiting for a processor",
                 column.time("Preempted", (row) => row.preempted, "widest-only")),
     ];
+    const lengths = [
+      explained("Half of its calls took no longer, with all that they called",
+                column.time("p50", (row) => row.p50, "widest-only")),
+      explained("99% of its calls took no longer", column.time("p99", (row) => row.p99, "wide-only")),
+      explained("Its longest call. In a section or a window, and below 512 ns, it is an upper bound",
+                column.time("Max", (row) => row.max, "wide-only")),
+    ];
+    const showsLengths = [...readTable(WHOLE_RUN).rows.values()].some((row) => row.max !== null);
     return [
       {
         ...column.text("Function", (row) => functionName(row.id), "name"),
@@ -85,6 +93,7 @@ class FunctionsTab {
       explained("cumtime: with all that it calls", column.time("Total", (row) => row.total)),
       column.count("Calls", (row) => row.calls, "roomy-only"),
       ...(showsWork ? parts : []),
+      ...(showsLengths ? lengths : []),
       explained("The estimated part of the self time that is callprof's own",
                 column.time("Overhead", (row) => row.overhead, "widest-only")),
       column.text("Source", (row) => profile.functions[row.id].source, "text wide-only"),
@@ -193,6 +202,8 @@ class FunctionsTab {
       callsText(row.calls) + (recursive ? ` (${exactText(recursive)} recursive)` : ""),
       recursive === 0 && row.calls > 1 && row.total !== null &&
         `${timeText(Math.round(row.total / row.calls))} each`,
+      ...(row.calls > 1 ? ["p50", "p90", "p99", "max"] : []).map(
+        (length) => row[length] !== null && `${length} ${timeText(row[length])}`),
     ];
     byId("detail-figures").replaceChildren(
       ...figures.filter(Boolean).map((figure) => element("span", "", figure)));
