@@ -93,7 +93,8 @@ static ALWAYS_INLINE bool leave_timed(const struct hook_call *call) {
     struct frame *top = LOAD(thread.top);
     if (!returns_from(top, call)) return false;
     uint64_t now = processor_counter();
-    if (gap_is_long(top->owner, now)) return false;
+    // This covers the gap since the last hook too, which is no longer than the call.
+    if (UNLIKELY(now - top->record->start_ticks > top->notable_ticks)) return false;
     struct closing closing = closing_begin(top);
     commit(top->caller);
     closing_finish(closing, later_of(now, top->record->resumed_ticks), CLOSED_BY_RETURN);

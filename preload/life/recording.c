@@ -5,6 +5,7 @@
 #include <sys/utsname.h>
 
 #include "preload/hooks/calibration.h"
+#include "preload/lengths/lengths.h"
 #include "preload/process/board.h"
 #include "preload/process/clock.h"
 #include "preload/process/process.h"
@@ -38,7 +39,7 @@ static void describe_process(void) {
     record->clock_offset_ns = read_clock_offset_ns();
     record->latest = clock_moment();
     uint64_t age_ns = record->latest.ns - record->start.ns;
-    record->started_s = (int64_t)((clock_read_ns(CLOCK_REALTIME) - age_ns) / 1000000000);
+    record->started_ns = clock_read_ns(CLOCK_REALTIME) - age_ns;
     PUBLISH(record->magic, RECORD_MAGIC);
 }
 
@@ -57,6 +58,7 @@ bool recording_start(void) {
     switch_start_record();
     process_choose_hooks();
     if (settings.clock != RECORD_CLOCK_FAST) calibrate_overhead();
+    lengths_start();
     record->latest = clock_moment();
     return true;
 }

@@ -19,6 +19,7 @@ struct process {
     long error;              // minus the reason why there is no record, once creating it has failed
     bool frames_hold_calls;  // the fast path has been open, and has counted in kept frames
     uint64_t hook_ticks;     // what the hooks add to a call, at least
+    uint64_t short_call_ticks;  // LENGTH_SHORT_NS
     struct life_cycle life;
 
     // Each of these rules out the fast path.

@@ -4,6 +4,7 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "preload/lengths/histograms.h"
 #include "preload/process/clock.h"
 #include "preload/process/record.h"
 #include "preload/sections/boundary.h"
@@ -30,6 +31,7 @@ static struct record_section *add_entry(const char *name, struct baseline *basel
     if (!name_copy || !boundary_update_totals()) return NULL;
     entry->name = memcpy(name_copy, name, name_size);
     baseline_begin(baseline, entry);
+    entry->first_length_change = histograms_log_changes();
     entry->start_ns = clock_read_ns(CLOCK_MONOTONIC);
     record_list_commit(&record->sections);
     return entry;
@@ -49,6 +51,7 @@ struct section *section_open(const char *name) {
 
 static void end_entry(struct record_section *entry, struct baseline *baseline) {
     entry->end_ns = clock_read_ns(CLOCK_MONOTONIC);
+    entry->end_length_change = histograms_log_changes();
     bool whole = boundary_update_totals() && entry->state == RECORD_SECTION_OPEN &&
                  baseline_write_changes(baseline);
     baseline_end(baseline);

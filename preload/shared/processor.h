@@ -24,6 +24,14 @@ static ALWAYS_INLINE uint64_t later_of(uint64_t one, uint64_t other) {
     return one > other ? one : other;
 }
 
+static ALWAYS_INLINE uint64_t lesser_of(uint64_t one, uint64_t other) {
+    return one < other ? one : other;
+}
+
+static ALWAYS_INLINE uint64_t excess_of(uint64_t one, uint64_t other) {
+    return one > other ? one - other : 0;
+}
+
 // Two words that processor_commit_pair can change as one.
 struct word_pair {
     _Alignas(16) uint64_t first;

@@ -12,6 +12,7 @@
 #include <sys/statfs.h>
 
 #include "preload/shared/counting_layout.h"
+#include "preload/shared/lengths_layout.h"
 
 #define RECORD_MAGIC UINT64_C(0x666f72706c6c6163)  // "callprof"
 #define RECORD_VERSION 2
@@ -92,6 +93,7 @@ struct record_function {
     uint16_t throttled;
     uint16_t inlined;  // it has hooks in a copy inside another function
     struct record_entrance entrance;
+    uint64_t longest_ticks;  // of its calls that were not recursive, and returned
 };
 
 // The stack of an uninstrumented caller, from which the frames between two functions are named.
@@ -150,7 +152,8 @@ struct record_section {
     uint64_t start_ns, end_ns;
     // Until it ends: the rows of `section_totals` that have changed, as they were at its start.
     struct record_rows baseline;
-    struct record_rows changes;  // once it has ended
+    struct record_rows changes;                       // once it has ended
+    uint32_t first_length_change, end_length_change;  // its part of `length_changes`
 };
 
 struct record_path_tally {
@@ -177,7 +180,7 @@ struct record_frame {
     uint64_t tally;          // its record_tally_number
     struct record_path_tally *path;
     void *original;  // in the process's private memory
-    char padding[8];
+    struct record_call_parts parts;
 };
 
 // The sampled clock of one thread. The hooks write the low byte; the sampler advances the rest with
@@ -254,7 +257,7 @@ struct record_thread {
 };
 
 _Static_assert(sizeof(struct record_block) == RECORD_ALIGNMENT, "items start on a cache line");
-_Static_assert(sizeof(struct record_frame) == RECORD_ALIGNMENT, "frames start on a cache line");
+_Static_assert(sizeof(struct record_frame) % RECORD_ALIGNMENT == 0, "frames start on a cache line");
 _Static_assert(sizeof(struct record_path) == RECORD_ALIGNMENT, "a tally is rounded to its node");
 _Static_assert(sizeof(struct record_thread) % RECORD_ALIGNMENT == 0, "threads share no line");
 
@@ -355,7 +358,7 @@ struct record_header {
     uint32_t ending;
     int32_t status;
     int32_t patch_error;  // why a hook call could not be patched out
-    int64_t started_s;    // since 1970
+    uint64_t started_ns;  // since 1970
     struct record_moment start;
     struct record_moment latest;  // the end, once there is one
     int64_t clock_offset_ns;      // by which its time namespace sets CLOCK_MONOTONIC ahead
@@ -384,6 +387,10 @@ struct record_header {
     // For RECORD_CLOCK_FAST.
     struct record_switches *switches;  // NULL until the first
     uint64_t inherits_inlined_calls;   // it was forked, perhaps inside an inlined call with hooks
+
+    struct record_list histograms, length_changes;
+    struct record_list slowest, timeline;  // struct record_long_call
+    uint64_t timeline_least_ticks;         // it has every call that was longer
 
     struct record_list timers, timer_tallies;
     uint64_t lost_phases;

@@ -10,14 +10,6 @@
 #include "preload/shared/processor.h"
 #include "preload/shared/record_layout.h"
 
-static inline uint64_t excess_of(uint64_t one, uint64_t other) {
-    return one > other ? one - other : 0;
-}
-
-static inline uint64_t lesser_of(uint64_t one, uint64_t other) {
-    return one < other ? one : other;
-}
-
 // Leaves out the stretches in which recording was disabled.
 static inline struct record_usage waiting_paused_usage(const struct record_waiting *waiting,
                                                        struct record_usage raw) {

@@ -6,6 +6,7 @@
 #include "preload/sections/chosen_calls.h"
 #include "preload/system/guard.h"
 #include "preload/system/memory.h"
+#include "preload/tables/call_parts.h"
 
 bool call_stack_create(struct thread_tables *tables) {
     struct record_path *path = paths_add_root(tables->record);
@@ -55,6 +56,7 @@ static void reopen(struct call call, uint64_t start_ticks) {
     struct frame *frame = call.link ? call_stack_prepare(call) : NULL;
     if (!frame) return;
     call_stack_push(thread_stack_state(), frame, start_ticks);
+    call_parts_of(frame->record, frame->owner)->reopened = true;
     LOCK();
     activity_note_running(thread.tables, call.link->function_id);
 }

@@ -113,7 +113,8 @@ static ALWAYS_INLINE bool call_stack_open(enum hook_mode mode, struct stack_stat
 
 static ALWAYS_INLINE bool call_stack_close(struct stack_state state, uint64_t now,
                                            enum close_reason reason) {
-    const struct frame *frame = state.top;
+    struct frame *frame = state.top;
+    const struct link *link = frame->link;
     struct closing closing = closing_begin(frame);
     if (frame_is_kept(frame)) {
         if (UNLIKELY(!call_stack_commit_kept(state, frame->caller))) return false;
@@ -123,7 +124,9 @@ static ALWAYS_INLINE bool call_stack_close(struct stack_state state, uint64_t no
     } else if (UNLIKELY(!call_stack_commit_spare(state, frame->caller))) {
         return false;
     }
-    closing_finish(closing, later_of(now, closing.start_ticks), reason);
+    now = later_of(now, closing.start_ticks);
+    closing_finish(closing, now, reason);
+    closing_note_length(closing, frame, link, now, reason);
     return true;
 }
 

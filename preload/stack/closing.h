@@ -2,6 +2,7 @@
 #ifndef CALLPROF_CLOSING_H
 #define CALLPROF_CLOSING_H
 
+#include "preload/lengths/lengths.h"
 #include "preload/tables/frame.h"
 
 // Only after a return is the time that of a whole call.
@@ -42,6 +43,17 @@ static ALWAYS_INLINE void closing_finish(struct closing closing, uint64_t end_ti
     processor_add(&closing.caller_tally->child_ticks, ticks);
     processor_add(&closing.path->total_ticks, ticks);
     if (reason == CLOSED_BY_REPAIR) processor_add(&closing.owner->repairs, 1);
+}
+
+// After that. The fast path has no need of it, as it takes only calls that are not notable.
+static ALWAYS_INLINE void closing_note_length(struct closing closing, struct frame *frame,
+                                              const struct link *link, uint64_t end_ticks,
+                                              enum close_reason reason) {
+    uint64_t ticks = end_ticks - closing.start_ticks;
+    if (reason == CLOSED_BY_RETURN && ticks <= frame->notable_ticks) return;
+    lengths_note(&(struct closed_call){frame, link, closing.tally, closing.path,
+                                       closing.caller_record, closing.start_ticks, ticks,
+                                       reason == CLOSED_BY_RETURN});
 }
 
 #endif

@@ -116,6 +116,7 @@ static bool replace_open_spares(void) {
         frame_stack_on(kept, top);
         kept->record->start_ticks = open->record->start_ticks;
         kept->record->resumed_ticks = open->record->resumed_ticks;
+        kept->record->parts = open->record->parts;
         top = kept;
     }
     thread_set_top(top);

@@ -6,6 +6,7 @@
 #ifndef CALLPROF_FRAME_H
 #define CALLPROF_FRAME_H
 
+#include "preload/process/process.h"
 #include "preload/shared/record_layout.h"
 #include "preload/tables/links.h"
 
@@ -33,8 +34,8 @@ struct frame {
     struct record_path_tally *path;
     uint32_t depth;  // never changes, so no mishap can close the chain of callers into a loop
     uint32_t generation;
-    uint64_t place;  // of a kept frame: its caller's context plus `sp`
-    char padding[8];
+    uint64_t place;          // of a kept frame: its caller's context plus `sp`
+    uint64_t notable_ticks;  // a longer call has its length noted; see lengths/lengths.h
 };
 
 static inline bool frame_is_kept(const struct frame *frame) {
@@ -58,6 +59,8 @@ static ALWAYS_INLINE void frame_fill(struct frame *frame, struct call call,
                                      struct record_path_tally *path) {
     struct record_thread_edge *edge = call.link->edge;
     frame->link = call.link;
+    frame->notable_ticks =
+        recursion == RECORD_PRIMITIVE ? call.link->callee->notable_ticks : process.short_call_ticks;
     frame->sp = call.sp;
     frame->address = call.address;
     frame->tally = &edge->tallies[recursion];

@@ -20,8 +20,11 @@ struct recent_calls {
 };
 
 struct thread_function {
-    uint32_t outermost;  // the depth at which it was last opened other than recursively
+    uint32_t outermost;       // the depth at which it was last opened other than recursively
+    uint32_t histogram_adds;  // to the one that all threads share
     struct function *function;
+    uint64_t notable_ticks;              // for its new frames
+    struct record_histogram *histogram;  // NULL unless this thread has its own
     struct recent_calls recent;
 };
 

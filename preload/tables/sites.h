@@ -5,6 +5,13 @@
 #include "preload/tables/modules.h"
 #include "preload/unwind/frame_rule.h"
 
+// See lengths/longest_calls.h.
+struct longest_calls {
+    uint64_t least_ticks;
+    uint32_t count;
+    struct record_long_call **heap;
+};
+
 struct function {
     uintptr_t address;
     const struct module *module;
@@ -14,6 +21,8 @@ struct function {
     bool has_namesake;                  // whose hooks are given the same address
     const struct board_choice *choice;  // NULL unless an option names it
     struct record_function *record;
+    struct record_histogram *histogram;  // NULL until a call is long
+    struct longest_calls slowest;
 };
 
 // A function has more than one site where it was inlined.

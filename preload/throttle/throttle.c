@@ -2,7 +2,6 @@
 #include "preload/throttle/throttle.h"
 
 #include "preload/process/record.h"
-#include "preload/shared/waiting.h"
 #include "preload/stack/call_stack.h"
 #include "preload/stack/repair.h"
 #include "preload/system/vectors.h"

@@ -5,6 +5,7 @@
 
 #include "preload/shared/waiting.h"
 #include "preload/system/kernel.h"
+#include "preload/tables/call_parts.h"
 
 enum {
     // A reading takes about half a microsecond, so it adds at most 3% to a gap this long.
@@ -78,6 +79,10 @@ static void charge(const struct frame *top, struct record_usage usage, uint64_t 
     SIGNAL_FENCE();
     processor_add(&top->tally->waited_ticks, wait);
     processor_add(&top->tally->preempted_ticks, preempted);
+    if (!wait) return;
+    struct record_call_parts *parts = call_parts_of(top->record, top->owner);
+    parts->waited_ticks += wait;
+    parts->preempted_ticks += preempted;
 }
 
 static void charge_gap(const struct frame *top) {

@@ -1,6 +1,7 @@
 // Copies what a record holds at one moment.
 #include "report/record/capture.h"
 
+#include "report/record/call_lengths.h"
 #include "report/record/sections.h"
 #include "report/record/snapshot.h"
 #include "report/record/timers.h"
@@ -16,8 +17,13 @@ static struct capture *take_once(const char *path, struct sighting sighting, GEr
     capture->file = file;
     capture->timebase = timebase_read(file, sighting);
     capture->timer_tallies = timers_copy(file, &capture->timebase);
+    // Before the open calls, so that one that ends meanwhile is not among both.
+    const size_t call_size = sizeof(struct record_long_call);
+    capture->slowest = record_file_copy(file, &file->header->slowest, call_size, NULL);
+    capture->timeline = record_file_copy(file, &file->header->timeline, call_size, NULL);
     capture->snapshots = snapshots_take(file, &capture->timebase);
     capture->sections = sections_copy(file);
+    capture->lengths = length_counts_take(file, capture->snapshots);
     capture->samples = file->header->samples;
     capture->dropped_samples = file->header->dropped_samples;
     capture->lost_calls = file->header->lost_calls;
@@ -40,6 +46,9 @@ void capture_free(struct capture *capture) {
     g_array_unref(capture->snapshots);
     g_array_unref(capture->sections);
     g_array_unref(capture->timer_tallies);
+    length_counts_free(capture->lengths);
+    g_array_unref(capture->slowest);
+    g_array_unref(capture->timeline);
     record_file_close(capture->file);
     g_free(capture);
 }

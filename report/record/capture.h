@@ -11,6 +11,8 @@ struct capture {
     GArray *snapshots;      // struct snapshot
     GArray *sections;       // struct record_section
     GArray *timer_tallies;  // struct record_timer_tally, with the open phase in its total
+    struct length_counts *lengths;
+    GArray *slowest, *timeline;  // struct record_long_call
     uint64_t samples, dropped_samples, lost_calls;
 };
 

@@ -8,16 +8,12 @@
 #include "preload/shared/waiting.h"
 #include "report/record/procfs.h"
 
-static uint64_t wall_ticks(const struct record_header *header, struct record_moment moment) {
-    return header->clock == RECORD_CLOCK_COUNTER ? moment.counter : moment.ns;
-}
-
 bool last_gap_sight(const struct record_header *header, int32_t pid,
                     const struct record_thread *thread, const struct record_sighting *earlier,
                     struct record_sighting *sighting) {
     uint64_t hook_ticks = LOAD(thread->last_ticks);
     struct record_usage usage = earlier->usage;
-    usage.wall_ticks = wall_ticks(header, record_moment_for(header, record_moment_now()));
+    usage.wall_ticks = record_wall_ticks(header, record_moment_for(header, record_moment_now()));
     usage.cpu_ns = procfs_cpu_ns(pid, thread->tid);
     if (!usage.cpu_ns) return false;
     usage = waiting_paused_usage(&thread->waiting, usage);
@@ -53,8 +49,8 @@ static struct record_tally from_sightings(const struct timebase *timebase,
                                           const struct record_thread *thread, uint64_t gap) {
     const struct record_waiting *waiting = &thread->waiting;
     const struct record_usage *seen = &waiting->seen.usage;
-    uint64_t end =
-        record_paused_ticks(waiting->wall_pause, wall_ticks(timebase->header, timebase->end));
+    uint64_t end = record_paused_ticks(waiting->wall_pause,
+                                       record_wall_ticks(timebase->header, timebase->end));
     uint64_t unseen = MIN(excess_of(end, seen->wall_ticks), gap);
     uint64_t seen_wait = MIN(wait_between(timebase, &waiting->settled, seen), gap - unseen);
 

@@ -7,7 +7,9 @@
 #include "report/model/clocks.h"
 #include "report/model/limits.h"
 #include "report/model/path_joining.h"
+#include "report/record/call_lengths.h"
 #include "report/record/ending.h"
+#include "report/record/long_calls.h"
 #include "report/record/sampling.h"
 #include "report/record/sections.h"
 #include "report/record/snapshot.h"
@@ -47,6 +49,7 @@ static void add_process(struct reading *reading) {
         .command = command,
         .ending = ending,
         .wall_ns = timebase_wall_ns(&reading->timebase),
+        .started_ns = MIN(header->started_ns, INT64_MAX / 2),
     };
     reading->process = profile_add_process(reading->profile, &process);
 }
@@ -62,7 +65,7 @@ static void add_run_facts(const struct reading *reading) {
         run->command = process->command;
         run->ending = process->ending;
         run->clock = clock;
-        run->started = header->started_s;
+        run->started = (int64_t)(header->started_ns / 1000000000);
     }
     if (!g_str_equal(run->clock, clock)) run->clock = MIXED_CLOCKS;
     run->wall_ns = MAX(run->wall_ns, process->wall_ns);
@@ -216,8 +219,11 @@ bool record_add(const struct capture *capture, struct symbolizer *symbolizer,
     if (!file->damaged) {
         file->damaged = !limits_check_totals(profile, first_thread, &file->passed_limit);
     }
-    sections_add(capture->sections, capture->snapshots, file, catalog, clones, &reading.timebase,
-                 profile, reading.process);
+    if (clock_in_record(file->header->clock)->abilities & TIMES_EACH_CALL) {
+        call_lengths_of_process(capture->lengths, catalog, &reading.timebase, profile);
+        long_calls_add(capture, catalog, profile);
+    }
+    sections_add(capture, catalog, clones, profile, reading.process);
     timers_add(capture->timer_tallies, file, &reading.timebase, profile);
     profile_blank_unmeasured(profile, clock_in_record(file->header->clock)->abilities);
     sampling_check(capture, profile);

@@ -3,6 +3,7 @@
 
 #include "preload/shared/tally_sums.h"
 #include "report/model/limits.h"
+#include "report/record/call_lengths.h"
 #include "report/record/snapshot.h"
 #include "report/record/tallies.h"
 
@@ -97,9 +98,11 @@ static GArray *changes_since(struct record_rows baseline, const struct last_stre
     return changes;
 }
 
-void sections_add(const GArray *entries, const GArray *snapshots, struct record_file *file,
-                  struct catalog *catalog, const struct clone_recursion *clones,
-                  const struct timebase *timebase, struct profile *profile, uint32_t process) {
+void sections_add(const struct capture *capture, struct catalog *catalog,
+                  const struct clone_recursion *clones, struct profile *profile, uint32_t process) {
+    const GArray *entries = capture->sections;
+    struct record_file *file = capture->file;
+    const struct timebase *timebase = &capture->timebase;
     struct last_stretch last = {0};
     unsigned left_open = 0, left_out = 0;
     uint64_t unrecorded_rows = 0;
@@ -108,7 +111,7 @@ void sections_add(const GArray *entries, const GArray *snapshots, struct record_
         bool open = entry->state == RECORD_SECTION_OPEN;
         if (entry->state == RECORD_SECTION_LOST || (open && timebase->live)) continue;
         if (open && !last.changes)
-            last = read_last_stretch(snapshots, file, catalog_edge_count(catalog));
+            last = read_last_stretch(capture->snapshots, file, catalog_edge_count(catalog));
         if (open && unrecorded_rows > MOST_UNRECORDED_ROWS) {
             left_out++;
             continue;
@@ -129,6 +132,7 @@ void sections_add(const GArray *entries, const GArray *snapshots, struct record_
         section->edges = tallies_to_edges(rows, catalog, timebase, &evened_out);
         if (!file->damaged)
             file->damaged = !limits_check_edges(section->edges, &file->passed_limit);
+        call_lengths_of_section(capture->lengths, entry, catalog, timebase, profile, section);
         left_open += open;
     }
     last_stretch_clear(&last);

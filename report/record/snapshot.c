@@ -10,7 +10,19 @@ struct copier {
     struct record_file *file;
     const struct timebase *timebase;
     GArray *snapshots;
+    GArray *edges;  // struct record_edge, copied again when an open call's is missing
 };
+
+// 0 for an edge that the record lacks.
+static uint32_t callee_of(const struct copier *copier, uint32_t edge) {
+    GArray *edges = copier->edges;
+    if (edge > edges->len && edge <= LOAD(copier->file->header->edges.count)) {
+        g_autoptr(GArray) all = record_file_copy(copier->file, &copier->file->header->edges,
+                                                 sizeof(struct record_edge), NULL);
+        g_array_append_vals(g_array_set_size(edges, 0), all->data, all->len);
+    }
+    return edge - 1 < edges->len ? g_array_index(edges, struct record_edge, edge - 1).callee : 0;
+}
 
 static const struct record_frame *locate_frame(void *file, const struct record_frame *address) {
     return record_file_take(file, address, sizeof *address);
@@ -21,6 +33,7 @@ struct pending {
     GHashTable *of_edges;  // by record_tally_number
     GHashTable *of_paths;  // by the address of a path's tally
     uint64_t outermost_ticks;
+    GArray *open_calls;  // with numbers of edges where they will have those of functions
 };
 
 static struct record_tally *entry_of(GHashTable *table, uint64_t key) {
@@ -67,10 +80,55 @@ static void note_hot_calls(struct record_file *file, const struct record_hot_tab
     }
 }
 
+static void describe_open_call(GArray *open_calls, const struct record_frame *frame,
+                               const struct record_tally *so_far) {
+    struct open_call open = {
+        .call = {.ticks = so_far->total_ticks,
+                 .path = frame->path,
+                 .function = record_tally_edge(frame->tally),
+                 .parts = frame->parts},
+        .is_primitive = record_tally_kind(frame->tally) == RECORD_PRIMITIVE,
+    };
+    struct record_call_parts *parts = &open.call.parts;
+    if (parts->start_ticks != frame->start_ticks) *parts = (struct record_call_parts){0};
+    open.call.start_ticks = frame->start_ticks;
+    parts->waited_ticks += so_far->waited_ticks;
+    parts->preempted_ticks += so_far->preempted_ticks;
+    g_array_append_val(open_calls, open);
+}
+
+// Gives each its function and its place in time, and adds it to its caller's parts.
+static void complete_open_calls(const struct copier *copier, struct snapshot *snapshot,
+                                uint64_t now) {
+    const struct record_header *header = copier->timebase->header;
+    // Unless it was ever stopped, the thread's clock is the wall clock, and was read last.
+    bool is_wall = header->clock != RECORD_CLOCK_CPU && !snapshot->thread.pause;
+    uint64_t end = is_wall ? now : record_wall_ticks(header, copier->timebase->end);
+    const struct record_long_call *callee = NULL;
+    for (guint i = 0; i < snapshot->open_calls->len; i++) {
+        struct record_long_call *call =
+            &g_array_index(snapshot->open_calls, struct open_call, i).call;
+        call->function = callee_of(copier, call->function);
+        call->tid = snapshot->thread.tid;
+        call->end_ticks = end;
+        // Its parts know how far behind the thread's clock was when they began.
+        bool has_parts = call->parts.start_ticks && header->clock != RECORD_CLOCK_CPU;
+        call->start_ticks += has_parts ? call->parts.left_out_ticks : end - now;
+        if (callee) {
+            call->start_ticks = MIN(call->start_ticks, callee->start_ticks);
+            call->parts.waited_ticks += callee->parts.waited_ticks;
+            call->parts.preempted_ticks += callee->parts.preempted_ticks;
+            record_parts_add_callee(&call->parts, callee->function, callee->ticks);
+        }
+        callee = call;
+    }
+}
+
 static void note_open_call(void *context, const struct record_frame *frame,
                            const struct record_tally *so_far) {
     struct pending *pending = context;
     pending->outermost_ticks = so_far->total_ticks;
+    describe_open_call(pending->open_calls, frame, so_far);
     record_tally_add(entry_of(pending->of_edges, frame->tally), so_far);
     record_tally_add(entry_of(pending->of_paths, (uintptr_t)frame->path), so_far);
 }
@@ -120,7 +178,8 @@ static bool take(const struct copier *copier, const struct record_thread *thread
     struct record_file *file = copier->file;
     g_autoptr(GHashTable) of_edges = g_hash_table_new_full(NULL, NULL, NULL, g_free);
     g_autoptr(GHashTable) of_paths = g_hash_table_new_full(NULL, NULL, NULL, g_free);
-    struct pending pending = {of_edges, of_paths, 0};
+    snapshot->open_calls = g_array_new(FALSE, FALSE, sizeof(struct open_call));
+    struct pending pending = {of_edges, of_paths, 0, snapshot->open_calls};
     g_autoptr(GArray) path_addresses = g_array_new(FALSE, FALSE, sizeof(uint64_t));
     // First, so that every tally that these lead to is among those copied.
     record_file_visit(file, &thread->frames, sizeof(struct record_frame), note_calls, &pending);
@@ -140,6 +199,7 @@ static bool take(const struct copier *copier, const struct record_thread *thread
     struct record_tally past = innermost_tally(&calls, snapshot->edges);
     struct record_tally wait = last_gap_wait(copier->timebase, &snapshot->thread, now, &past);
     open_calls_add(&calls, now, wait, note_open_call, &pending);
+    complete_open_calls(copier, snapshot, now);
     complete_edges(snapshot->edges, of_edges);
     complete_paths(snapshot->paths, path_addresses, of_paths);
     snapshot->thread.root.child_ticks += pending.outermost_ticks;
@@ -151,6 +211,7 @@ static void clear_snapshot(void *item) {
     struct snapshot *snapshot = item;
     g_array_unref(snapshot->edges);
     g_array_unref(snapshot->paths);
+    g_array_unref(snapshot->open_calls);
 }
 
 static void copy_thread(void *item, uint64_t address, void *context) {
@@ -170,7 +231,9 @@ static void copy_thread(void *item, uint64_t address, void *context) {
 }
 
 GArray *snapshots_take(struct record_file *file, const struct timebase *timebase) {
-    struct copier copier = {file, timebase, g_array_new(FALSE, FALSE, sizeof(struct snapshot))};
+    g_autoptr(GArray) edges = g_array_new(FALSE, FALSE, sizeof(struct record_edge));
+    struct copier copier = {file, timebase, g_array_new(FALSE, FALSE, sizeof(struct snapshot)),
+                            edges};
     g_array_set_clear_func(copier.snapshots, clear_snapshot);
     record_file_visit(file, &file->header->threads, sizeof(struct record_thread), copy_thread,
                       &copier);

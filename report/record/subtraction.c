@@ -6,6 +6,7 @@
 #include "report/record/subtraction.h"
 
 #include "preload/shared/tally_sums.h"
+#include "report/record/call_lengths.h"
 #include "report/record/snapshot.h"
 
 static void subtract_edges(GArray *edges, const GArray *earlier) {
@@ -84,6 +85,7 @@ void capture_subtract(struct capture *capture, const struct capture *earlier) {
     subtract_threads(capture->snapshots, earlier->snapshots);
     drop_earlier_sections(capture->sections, earlier->sections);
     subtract_timers(capture->timer_tallies, earlier->timer_tallies);
+    length_counts_subtract(capture->lengths, earlier->lengths);
     record_reduce(&capture->samples, earlier->samples);
     record_reduce(&capture->dropped_samples, earlier->dropped_samples);
     record_reduce(&capture->lost_calls, earlier->lost_calls);

@@ -25,6 +25,12 @@ struct timebase {
 
 struct timebase timebase_read(struct record_file *file, struct sighting sighting);
 
+// A moment in the ticks that the process uses for wall time.
+static inline uint64_t record_wall_ticks(const struct record_header *header,
+                                         struct record_moment moment) {
+    return header->clock == RECORD_CLOCK_COUNTER ? moment.counter : moment.ns;
+}
+
 // Ticks are differences of unsigned numbers, so one that came out negative gives 0.
 uint64_t timebase_ns(const struct timebase *timebase, uint64_t ticks);
 double timebase_ns_per_tick(const struct timebase *timebase);
