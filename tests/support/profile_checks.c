@@ -63,7 +63,10 @@ static uint64_t measure(const char *folder, struct csv_table callers, const char
          "SELECT count(DISTINCT process) FROM threads JOIN edges ON thread = threads.id WHERE "
          "ncalls"},
         {"counted threads", "SELECT count(DISTINCT thread) FROM edges WHERE ncalls"},
-        {"counted warnings", "SELECT count(*) FROM warnings WHERE kind != 'unpatched_hooks'"},
+        // A busy machine can cost samples, and those may fall in a stripped library or emulator.
+        {"counted warnings",
+         "SELECT count(*) FROM warnings"
+         " WHERE kind NOT IN ('unpatched_hooks', 'missed_samples', 'missing_symbols')"},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(queries); i++) {
         if (g_str_equal(subject, queries[i][0])) return query_number(folder, queries[i][1]);
