@@ -6,6 +6,7 @@ static const struct {
 } verdicts[] = {
     [VERDICT_UNCHANGED] = {"unchanged", "within noise"},
     [VERDICT_SMALL] = {"below_min_change", "below --min-change"},
+    [VERDICT_INCONCLUSIVE] = {"inconclusive", "inconclusive"},
     [VERDICT_SLOWER] = {"slower", "slower"},
     [VERDICT_FASTER] = {"faster", "faster"},
     [VERDICT_OVERHEAD] = {"overhead", "no verdict: overhead"},
@@ -29,9 +30,30 @@ const struct result_row *bench_report_reference(const struct bench_report *repor
     return report->reference ? results_counterpart(report->reference, row) : NULL;
 }
 
+struct finding bench_report_finding(const struct bench_report *report, const struct result_row *row,
+                                    const char *label) {
+    const struct result_row *reference = bench_report_reference(report, row);
+    const struct statistics *now = result_row_statistics(row, label);
+    const struct statistics *before = result_row_statistics(reference, label);
+    struct finding finding = {.verdict =
+                                  result_row_judge(row, reference, label, report->thresholds)};
+    enum verdict reason = VERDICT_UNCHANGED;
+    if (!report->paired || !statistics_can_compare(now, before, &reason)) return finding;
+
+    struct paired_rule rule = {.cells = report->reference->rows->len * report->results->labels->len,
+                               .min_change = report->thresholds.min_change};
+    finding =
+        paired_compare(result_row_times(row, label), result_row_times(reference, label), rule);
+    bool changed = finding.verdict == VERDICT_SLOWER || finding.verdict == VERDICT_FASTER;
+    if (changed && statistics_overhead_explains(now, before, finding.change * before->mean_s)) {
+        return (struct finding){.verdict = VERDICT_OVERHEAD};
+    }
+    return finding;
+}
+
 enum verdict bench_report_judge(const struct bench_report *report, const struct result_row *row,
                                 const char *label) {
-    return result_row_judge(row, bench_report_reference(report, row), label, report->thresholds);
+    return bench_report_finding(report, row, label).verdict;
 }
 
 guint bench_report_count(const struct bench_report *report, enum verdict verdict) {
@@ -46,11 +68,16 @@ guint bench_report_count(const struct bench_report *report, enum verdict verdict
     return count;
 }
 
+guint bench_report_count_failures(const struct bench_report *report) {
+    bool reference_ran = report->reference && !report->from_baseline;
+    return results_count_failures(report->results) +
+           (reference_ran ? results_count_failures(report->reference) : 0);
+}
+
 bool bench_report_fails(const struct bench_report *report) {
-    bool reference_failed = report->reference && !report->from_baseline &&
-                            results_count_failures(report->reference) > 0;
-    return reference_failed || results_count_failures(report->results) > 0 ||
-           bench_report_count(report, VERDICT_SLOWER) > 0;
+    return bench_report_count_failures(report) > 0 ||
+           bench_report_count(report, VERDICT_SLOWER) > 0 ||
+           (report->strict && bench_report_count(report, VERDICT_INCONCLUSIVE) > 0);
 }
 
 // It may have been renamed or have lost its hooks, and be slower than ever.

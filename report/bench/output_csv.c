@@ -39,18 +39,41 @@ static void write_value(struct csv_writer *csv, const char *value) {
     }
 }
 
+static void write_percent(struct csv_writer *csv, bool known, double fraction) {
+    if (!known) {
+        csv_empty(csv);
+        return;
+    }
+    uint64_t thousandths = (uint64_t)llround(fmin(fabs(fraction), 1e10) * 100 * 1000);
+    if (fraction < 0 && thousandths > 0) csv_minus(csv);
+    csv_ratio(csv, thousandths, 1000);
+}
+
+static void write_finding(struct csv_writer *csv, const struct finding *finding) {
+    write_percent(csv, finding->has_interval, finding->change);
+    write_percent(csv, finding->has_interval, finding->low);
+    write_percent(csv, finding->has_interval, finding->high);
+    if (finding->runs_to_settle > 0) {
+        csv_integer(csv, finding->runs_to_settle);
+    } else {
+        csv_empty(csv);
+    }
+}
+
 static void write_line(struct csv_writer *csv, const struct bench_report *report,
                        const struct result_row *row, const char *label) {
     const struct result_row *reference = bench_report_reference(report, row);
+    struct finding finding = bench_report_finding(report, row, label);
     csv_text(csv, row->workload);
     csv_text(csv, label);
     write_statistics(csv, result_row_statistics(row, label));
     write_statistics(csv, result_row_statistics(reference, label));
-    csv_text(csv, report->reference ? verdict_key(bench_report_judge(report, row, label)) : "");
+    csv_text(csv, report->reference ? verdict_key(finding.verdict) : "");
     const char *failure = row->failure || !reference ? row->failure : reference->failure;
     csv_text(csv, failure ? failure : "");
     csv_text(csv, row->command);
     for (char **pair = row->setting; *pair; pair++) write_value(csv, strchr(*pair, '=') + 1);
+    write_finding(csv, &finding);
     csv_end_row(csv);
 }
 
@@ -75,6 +98,8 @@ void bench_report_write_csv(FILE *out, const struct bench_report *report) {
         g_string_append_printf(columns, ",parameter_%s",
                                g_array_index(report->sweep, struct parameter, i).name);
     }
+    g_string_append(columns,
+                    ",change_percent,change_low_percent,change_high_percent,runs_to_settle");
     struct csv_writer csv = {.out = out, .decimal_comma = report->decimal_comma};
     bool ascii = is_ascii(results) && (!report->reference || is_ascii(report->reference));
     csv_header(&csv, columns->str, !ascii);

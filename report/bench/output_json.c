@@ -9,8 +9,7 @@ static void add_times(json_t *object, const struct result_row *row) {
     json_t *cell = NULL;
     json_object_foreach(json_object_get(object, "cells"), label, cell) {
         if (json_is_null(cell)) continue;
-        const GArray *times_s =
-            ((struct result_cell *)g_hash_table_lookup(row->cells, label))->times_s;
+        const GArray *times_s = result_row_times(row, label);
         json_t *times = json_array();
         for (guint i = 0; i < times_s->len; i++) {
             json_array_append_new(times, json_real(g_array_index(times_s, double, i)));
@@ -22,18 +21,29 @@ static void add_times(json_t *object, const struct result_row *row) {
     }
 }
 
+static json_t *change_object(const struct finding *finding) {
+    if (!finding->has_interval) return json_null();
+    return json_pack("{sf sf sf sI so}", "change", finding->change, "change_low", finding->low,
+                     "change_high", finding->high, "stalled_rounds",
+                     (json_int_t)finding->stalled_rounds, "runs_to_settle",
+                     finding->runs_to_settle ? json_integer(finding->runs_to_settle) : json_null());
+}
+
 static void add_verdicts(json_t *object, const struct bench_report *report,
                          const struct result_row *row) {
     const struct result_row *reference = bench_report_reference(report, row);
-    json_t *verdicts = json_object();
+    json_t *verdicts = json_object(), *changes = json_object();
     const GPtrArray *labels = report->results->labels;
     for (guint i = 0; i < labels->len; i++) {
-        const char *key = verdict_key(bench_report_judge(report, row, labels->pdata[i]));
-        json_object_set_new(verdicts, labels->pdata[i], json_string(key));
+        struct finding finding = bench_report_finding(report, row, labels->pdata[i]);
+        json_object_set_new(verdicts, labels->pdata[i], json_string(verdict_key(finding.verdict)));
+        json_object_set_new(changes, labels->pdata[i], change_object(&finding));
     }
-    json_object_set_new(object, "reference",
-                        reference ? baseline_row(reference, labels) : json_null());
+    json_t *before = reference ? baseline_row(reference, labels) : json_null();
+    if (reference && !report->from_baseline) add_times(before, reference);
+    json_object_set_new(object, "reference", before);
     json_object_set_new(object, "verdicts", verdicts);
+    json_object_set_new(object, "changes", changes);
 }
 
 static json_t *list_rankings(const struct bench_report *report) {
@@ -68,5 +78,8 @@ void bench_report_write_json(FILE *out, const struct bench_report *report) {
                             report->thresholds.sigma, "min_change", report->thresholds.min_change,
                             "passed", bench_report_pass(report) && !report->interrupted,
                             "interrupted", report->interrupted, "warnings", warnings));
+    json_object_set_new(document, "confidence",
+                        report->paired ? json_real(PAIRED_CONFIDENCE) : json_null());
+    json_object_set_new(document, "strict", json_boolean(report->strict));
     baseline_print(out, document);
 }

@@ -106,11 +106,19 @@ struct result_cell *result_row_cell(struct result_row *row, const char *label) {
     return cell;
 }
 
+static const struct result_cell *find_cell(const struct result_row *row, const char *label) {
+    return row && !row->failure ? g_hash_table_lookup(row->cells, label) : NULL;
+}
+
 const struct statistics *result_row_statistics(const struct result_row *row, const char *label) {
     static const struct statistics none;
-    const struct result_cell *cell =
-        row && !row->failure ? g_hash_table_lookup(row->cells, label) : NULL;
+    const struct result_cell *cell = find_cell(row, label);
     return cell ? &cell->statistics : &none;
+}
+
+const GArray *result_row_times(const struct result_row *row, const char *label) {
+    const struct result_cell *cell = find_cell(row, label);
+    return cell ? cell->times_s : NULL;
 }
 
 enum verdict result_row_judge(const struct result_row *row, const struct result_row *reference,

@@ -65,6 +65,9 @@ struct result_cell *result_row_cell(struct result_row *row, const char *label);
 // The count is 0 if the function did not run, if the row failed, and if `row` is NULL.
 const struct statistics *result_row_statistics(const struct result_row *row, const char *label);
 
+// Each run's time (double). NULL where the count of the statistics is 0.
+const GArray *result_row_times(const struct result_row *row, const char *label);
+
 // `reference` may be NULL.
 enum verdict result_row_judge(const struct result_row *row, const struct result_row *reference,
                               const char *label, struct thresholds thresholds);

@@ -21,20 +21,36 @@ bool statistics_overhead_dominates(const struct statistics *statistics) {
            overhead_could_decide(statistics->overhead_s / statistics->mean_s);
 }
 
+bool statistics_can_compare(const struct statistics *measured, const struct statistics *reference,
+                            enum verdict *reason) {
+    if (measured->count == 0) {
+        *reason = VERDICT_DID_NOT_RUN;
+    } else if (reference->count == 0) {
+        *reason = VERDICT_NO_REFERENCE;
+    } else if (statistics_overhead_dominates(measured) ||
+               statistics_overhead_dominates(reference)) {
+        *reason = VERDICT_OVERHEAD;
+    } else if (measured->count == 1 || reference->count == 1) {
+        *reason = VERDICT_ONE_RUN;
+    } else {
+        return true;
+    }
+    return false;
+}
+
+bool statistics_overhead_explains(const struct statistics *measured,
+                                  const struct statistics *reference, double change_s) {
+    return overhead_could_decide((measured->overhead_s - reference->overhead_s) / change_s);
+}
+
 enum verdict statistics_compare(const struct statistics *measured,
                                 const struct statistics *reference, struct thresholds thresholds) {
-    if (measured->count == 0) return VERDICT_DID_NOT_RUN;
-    if (reference->count == 0) return VERDICT_NO_REFERENCE;
-    if (statistics_overhead_dominates(measured) || statistics_overhead_dominates(reference)) {
-        return VERDICT_OVERHEAD;
-    }
-    if (measured->count == 1 || reference->count == 1) return VERDICT_ONE_RUN;
+    enum verdict reason = VERDICT_UNCHANGED;
+    if (!statistics_can_compare(measured, reference, &reason)) return reason;
     double change_s = measured->mean_s - reference->mean_s;
     double noise_s = thresholds.sigma * (measured->deviation_s + reference->deviation_s);
     if (fabs(change_s) <= noise_s) return VERDICT_UNCHANGED;
     if (fabs(change_s) < thresholds.min_change * reference->mean_s) return VERDICT_SMALL;
-    if (overhead_could_decide((measured->overhead_s - reference->overhead_s) / change_s)) {
-        return VERDICT_OVERHEAD;
-    }
+    if (statistics_overhead_explains(measured, reference, change_s)) return VERDICT_OVERHEAD;
     return change_s > 0 ? VERDICT_SLOWER : VERDICT_FASTER;
 }

@@ -24,8 +24,9 @@ struct thresholds {
 };
 
 enum verdict {
-    VERDICT_UNCHANGED,  // within noise
-    VERDICT_SMALL,      // beyond noise, but under min_change
+    VERDICT_UNCHANGED,     // within noise
+    VERDICT_SMALL,         // beyond noise, but under min_change
+    VERDICT_INCONCLUSIVE,  // the paired test can neither show a change nor rule one out
     VERDICT_SLOWER,
     VERDICT_FASTER,
     VERDICT_OVERHEAD,  // the hooks dominate either time, or account for the difference
@@ -37,6 +38,15 @@ enum verdict {
     VERDICT_REFERENCE_FAILED,
 };
 
+// False when no rule can judge the two. `reason` is then the verdict.
+bool statistics_can_compare(const struct statistics *measured, const struct statistics *reference,
+                            enum verdict *reason);
+
+// Whether the difference in the hooks' cost could account for a change.
+bool statistics_overhead_explains(const struct statistics *measured,
+                                  const struct statistics *reference, double change_s);
+
+// By the deviations, which is all that a baseline keeps.
 enum verdict statistics_compare(const struct statistics *measured,
                                 const struct statistics *reference, struct thresholds thresholds);
 

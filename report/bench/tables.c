@@ -54,9 +54,30 @@ static char *describe_time(const struct result_row *row, const char *label) {
     return g_string_free(text, FALSE);
 }
 
-static char *describe_difference(const struct statistics *measured,
-                                 const struct statistics *reference, enum verdict verdict) {
+char *tables_change(double fraction) {
+    if (fraction >= 99) return g_strdup_printf("x%.3g", 1 + fraction);
+    return g_strdup_printf("%+.1f%%", 100 * fraction);
+}
+
+char *tables_interval(const struct finding *finding) {
+    g_autofree char *low = tables_change(finding->low);
+    g_autofree char *high = tables_change(finding->high);
+    return g_strconcat(low, " to ", high, NULL);
+}
+
+char *tables_difference(const struct bench_report *report, const struct result_row *row,
+                        const char *label) {
+    struct finding finding = bench_report_finding(report, row, label);
+    enum verdict verdict = finding.verdict;
     const char *words = verdict_words(verdict);
+    if (finding.has_interval) {
+        g_autofree char *change = tables_change(finding.change);
+        g_autofree char *interval = tables_interval(&finding);
+        return g_strdup_printf("%s (%s) %s", change, interval, words);
+    }
+    const struct statistics *measured = result_row_statistics(row, label);
+    const struct statistics *reference =
+        result_row_statistics(bench_report_reference(report, row), label);
     if (verdict == VERDICT_DID_NOT_RUN && reference->count > 0) return g_strdup("no longer runs");
     // A figure that is the profiler's own would be read as the program's.
     if (measured->count == 0 || reference->count == 0 || verdict == VERDICT_OVERHEAD) {
@@ -73,23 +94,23 @@ static char *describe_difference(const struct statistics *measured,
     return g_string_free(text, FALSE);
 }
 
-static void add_cell(struct grid *grid, const struct bench_report *report, enum line_kind kind,
-                     const struct result_row *row, const char *label) {
-    const struct result_row *reference = bench_report_reference(report, row);
+static void add_cell(struct titled_grid *table, const struct bench_report *report,
+                     enum line_kind kind, const struct result_row *row, const char *label) {
+    struct grid *grid = table->grid;
+    g_ptr_array_add(table->measured,
+                    kind == LINE_MEASURED ? (void *)result_row_statistics(row, label) : NULL);
     if (kind == LINE_REFERENCE) {
-        grid_take(grid, describe_time(reference, label));
+        grid_take(grid, describe_time(bench_report_reference(report, row), label));
         return;
     }
+    grid_take(grid, kind == LINE_MEASURED ? describe_time(row, label)
+                                          : tables_difference(report, row, label));
     enum verdict verdict = bench_report_judge(report, row, label);
-    grid_take(grid, kind == LINE_MEASURED
-                        ? describe_time(row, label)
-                        : describe_difference(result_row_statistics(row, label),
-                                              result_row_statistics(reference, label), verdict));
     if (verdict == VERDICT_SLOWER || verdict == VERDICT_FAILED) grid_set_tone(grid, GRID_BAD);
     if (verdict == VERDICT_FASTER) grid_set_tone(grid, GRID_GOOD);
 }
 
-static void add_line(struct grid *grid, const struct layout *layout, guint first,
+static void add_line(struct titled_grid *table, const struct layout *layout, guint first,
                      enum line_kind kind) {
     const struct bench_report *report = layout->report;
     const struct results *results = report->results;
@@ -97,13 +118,14 @@ static void add_line(struct grid *grid, const struct layout *layout, guint first
     // A name ends with the last parameter, which a pivot table has in its titles.
     size_t length = strlen(row->name) - (layout->pivot_label ? strlen(row->setting[1]) + 1 : 0);
     const char *side = report->from_baseline ? " (baseline)" : " (reference)";
-    grid_take(grid, g_strdup_printf("%.*s%s", (int)length, row->name,
-                                    kind == LINE_REFERENCE ? side : ""));
+    g_ptr_array_add(table->measured, NULL);
+    grid_take(table->grid, g_strdup_printf("%.*s%s", (int)length, row->name,
+                                           kind == LINE_REFERENCE ? side : ""));
     for (guint i = 0; i < layout->width; i++) {
         if (layout->pivot_label) {
-            add_cell(grid, report, kind, results_row(results, first + i), layout->pivot_label);
+            add_cell(table, report, kind, results_row(results, first + i), layout->pivot_label);
         } else {
-            add_cell(grid, report, kind, row, results->labels->pdata[i]);
+            add_cell(table, report, kind, row, results->labels->pdata[i]);
         }
     }
 }
@@ -115,7 +137,9 @@ static void add_table(GArray *tables, const struct layout *layout, const char *t
     struct titled_grid table = {
         .title = g_strconcat(title, pivot_label ? ": " : NULL, pivot_label, NULL),
         .columns = g_new(struct grid_column, layout->width + 1),
+        .measured = g_ptr_array_new(),
     };
+    g_ptr_array_set_size(table.measured, (int)layout->width + 1);
     table.columns[0] =
         (struct grid_column){layout->report->sweep->len ? "setting" : "workload", GRID_NAME};
     for (guint i = 0; i < layout->width; i++) {
@@ -125,9 +149,9 @@ static void add_table(GArray *tables, const struct layout *layout, const char *t
     }
     table.grid = grid_new(table.columns, layout->width + 1);
     for (guint first = 0; first < results->rows->len; first += pivot_label ? layout->width : 1) {
-        add_line(table.grid, layout, first, kind);
+        add_line(&table, layout, first, kind);
         if (kind == LINE_MEASURED && layout->report->reference) {
-            add_line(table.grid, layout, first, LINE_REFERENCE);
+            add_line(&table, layout, first, LINE_REFERENCE);
         }
     }
     g_array_append_val(tables, table);
@@ -168,6 +192,7 @@ static void table_clear(void *element) {
     grid_free(table->grid);
     g_free(table->title);
     g_free(table->columns);
+    g_ptr_array_unref(table->measured);
 }
 
 GArray *tables_new(const struct bench_report *report) {
@@ -175,11 +200,13 @@ GArray *tables_new(const struct bench_report *report) {
     g_array_set_clear_func(tables, table_clear);
     g_autofree char *title = title_of_times(report->results);
     add_tables(tables, report, title, LINE_MEASURED);
-    if (report->reference) {
-        add_tables(tables, report,
-                   report->from_baseline ? "Differences from the baseline"
-                                         : "Differences from the reference",
-                   LINE_DIFFERENCE);
+    if (!report->reference) return tables;
+    g_autoptr(GString) differences = g_string_new("Differences from the ");
+    g_string_append(differences, report->from_baseline ? "baseline" : "reference");
+    if (report->paired) {
+        g_string_append_printf(differences, " (with %g%% confidence intervals)",
+                               100 * PAIRED_CONFIDENCE);
     }
+    add_tables(tables, report, differences->str, LINE_DIFFERENCE);
     return tables;
 }

@@ -110,6 +110,8 @@ static int benchmark(const struct bench_options *options, const struct results *
         .from_baseline = baseline != NULL,
         .sweep = options->plan->sweep,
         .thresholds = options->thresholds,
+        .paired = options->paired,
+        .strict = options->strict,
         .warnings = warnings,
         .interrupted = runner.interrupted_by != 0,
         .missed_calls = runner.missed_calls,

@@ -56,7 +56,7 @@ static GStrv join_parameter_lists(char **argv) {
         const char *option = *argv++;
         g_strv_builder_add(joined, option);
         bool stands_alone = strchr(option, '=') || is_among(option, "-h", "--help") ||
-                            g_str_equal(option, "--decimal-comma");
+                            is_among(option, "--decimal-comma", "--strict");
         if (stands_alone || !*argv) continue;
         const char *value = *argv++;
         bool takes_two = is_among(option, "-L", "--parameter-list") && !strchr(value, '=');
@@ -91,9 +91,11 @@ static void read_words(struct bench_options *options, struct arguments *given, c
         {"against", 0, 0, G_OPTION_ARG_STRING_ARRAY, &request->against,
          "Compare with another build, run in turn; NAME is a workload", "[NAME=]'COMMAND'"},
         {"sigma", 0, 0, G_OPTION_ARG_STRING, &given->sigma,
-         "Deviations on each side that count as noise (default: 2)", "K"},
+         "Judge by K deviations on each side (default for --baseline: 2)", "K"},
         {"min-change", 0, 0, G_OPTION_ARG_STRING, &given->min_change,
          "The smallest change that counts (default: 0%)", "PERCENT"},
+        {"strict", 0, 0, G_OPTION_ARG_NONE, &options->strict,
+         "With --against, an inconclusive cell fails too", NULL},
         {"format", 0, 0, G_OPTION_ARG_STRING, &given->format, formats, "F"},
         {"output", 'o', 0, G_OPTION_ARG_STRING, &options->folder,
          "Add a fully hooked run of each, and keep its profile here", "DIR"},
@@ -129,6 +131,14 @@ static bool read_thresholds(struct thresholds *thresholds, struct arguments *giv
                 LARGEST_SIGMA, given->sigma);
 }
 
+static bool choose_rule(struct bench_options *options, const struct arguments *given,
+                        GError **error) {
+    options->paired = given->request.against && !given->sigma;
+    return options->paired || !options->strict ||
+           fail(error,
+                "--strict needs --against and no --sigma, as only then can a cell be inconclusive");
+}
+
 static bool read_effort(struct bench_options *options, const struct arguments *given,
                         GError **error) {
     options->runs = DEFAULT_RUNS;
@@ -161,6 +171,7 @@ bool bench_options_parse(struct bench_options *options, char **argv) {
     g_autoptr(GError) error = NULL;
     if (read_effort(options, &given, &error) &&
         read_thresholds(&options->thresholds, &given, &error) &&
+        choose_rule(options, &given, &error) &&
         choose_format(given.format, &options->format, &error) &&
         check_files(options, &given, &error)) {
         options->plan = plan_new(&given.request, &error);

@@ -10,6 +10,8 @@ struct bench_options {
     uint32_t runs, warmups;
     uint64_t timeout_ns;  // 0 for none
     struct thresholds thresholds;
+    bool paired;  // --against without --sigma
+    gboolean strict;
     const struct format *format;
     char *save, *baseline, *folder;  // NULL when not given
     gboolean decimal_comma;

@@ -52,6 +52,8 @@ static const char *const misuses[][2] = {
     {"--watch total true", "two columns would be named 'total'"},
     {"--baseline b --against true true", "not both"},
     {"--baseline none.json true", "with --save none.json"},
+    {"--strict true", "--strict needs --against"},
+    {"--strict --sigma 2 --against true true", "--strict needs --against and no --sigma"},
     {"--save missing/b.json true", "cannot write missing/b.json"},
     {"--baseline \"$SOURCE/tests/fixtures/baseline.json\" true", "has none of these workloads"},
     {"--baseline \"$SOURCE/tests/fixtures/baseline.json\" --within f true", "with no --within"},
@@ -117,7 +119,7 @@ START_TEST(every_format_has_the_verdicts_and_keeps_names_as_text) {
     assert_contains(markdown, "| `@<b>\\|\"\\xff` | n/a | 🔴 +0.200 s (+50.0%) slower |\n");
     assert_contains(markdown, "| 🟢 -0.200 s (-50.0%) faster |\n");
     const char *html = written(bench_report_write_html, plan);
-    assert_contains(html, "<td class=\"bad\">+0.200 s (+50.0%) slower</td>");
+    assert_contains(html, "class=\"bad\"><span>+0.200 s (+50.0%) slower</span></td>");
     assert_lacks(html, "<b>");
     assert_lacks(html, "<i>");
     struct csv_table csv = csv_table_parse(written(bench_report_write_csv, plan), ',');
