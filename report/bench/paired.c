@@ -107,6 +107,7 @@ static struct finding finding_from(struct estimate estimate, struct paired_rule 
 struct finding paired_compare(const GArray *times_s, const GArray *reference_times_s,
                               struct paired_rule rule) {
     size_t rounds = MIN(times_s->len, reference_times_s->len);
+    g_assert(rounds >= 2);
     g_autofree double *ratios = g_new(double, rounds);
     for (size_t i = 0; i < rounds; i++) {
         ratios[i] = log_time(times_s, i, rounds) - log_time(reference_times_s, i, rounds);

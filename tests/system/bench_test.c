@@ -170,6 +170,23 @@ START_TEST(against_judges_one_build_by_another) {
     assert_contains(broken.out, "FAIL command (reference): exited 1");
 }
 
+// Each build's runs take from one to three times its shortest, so their deviations overlap.
+START_TEST(runs_that_take_turns_show_a_change_smaller_than_their_noise) {
+    write_file("job", "echo >>$1; sleep $(($2 * (1 + $(wc -l <$1) % 3)))e-3");
+    struct outcome outcome =
+        shell("callprof bench --runs 15 --against 'sh job old 30' sh job new 70");
+    ck_assert_int_eq(outcome.status, 1);
+    assert_contains(outcome.out, "Regression: 1 slower, 0 faster, 0 unchanged (99% confidence)");
+}
+
+START_TEST(strict_fails_a_comparison_that_is_inconclusive) {
+    write_file("job", "rmdir turn && sleep 0.5 || mkdir turn");
+    assert_contains(shell_ok(BENCH "--against 'sleep 0.1' sh job"), "\nInconclusive: ");
+    struct outcome strict = shell(BENCH "--strict -L a 1 --against 'sleep 0.1' sh job {a}");
+    ck_assert_int_eq(strict.status, 1);
+    assert_contains(strict.out, ") inconclusive\n");
+}
+
 START_TEST(failures_give_their_reasons_and_stop_nothing_else) {
     write_file("job",
                "case $1 in\n"
@@ -230,6 +247,8 @@ SUITE(bench) {
     tcase_add_test(tests, a_regression_exits_1_and_does_not_replace_its_own_baseline);
     tcase_add_test(tests, a_baseline_is_matched_by_name_and_its_gaps_are_named);
     tcase_add_test(tests, against_judges_one_build_by_another);
+    tcase_add_test(tests, runs_that_take_turns_show_a_change_smaller_than_their_noise);
+    tcase_add_test(tests, strict_fails_a_comparison_that_is_inconclusive);
     tcase_add_test(tests, failures_give_their_reasons_and_stop_nothing_else);
     tcase_add_test(tests, ctrl_c_shows_what_finished_and_leaves_the_baseline_whole);
     tcase_add_test(tests, output_keeps_a_full_profile_of_each_workload);
