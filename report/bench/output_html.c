@@ -5,9 +5,12 @@
 #include "report/bench/headline.h"
 #include "report/bench/outputs.h"
 #include "report/bench/plots.h"
+#include "report/bench/table_view.h"
 #include "report/bench/tables.h"
 
 EMBED_TEXT(bench_page_start, "report/bench/page_start.html");
+
+enum { COLUMNS_THAT_FIT = 4 };
 
 static const char *const tone_classes[] = {
     [GRID_PLAIN] = "", [GRID_BAD] = " class=\"bad\"", [GRID_GOOD] = " class=\"good\""};
@@ -42,17 +45,17 @@ static void write_findings(const struct page *page) {
 }
 
 // A narrow screen lists a row's cells, so each carries its column's title.
-static void write_row(const struct page *page, const struct titled_grid *table, size_t row) {
-    struct grid_contents grid = grid_contents(table->grid);
-    size_t first = row * grid.column_count;
+static void write_row(const struct page *page, const struct titled_grid *table,
+                      const struct table_view *view, size_t row) {
     fputs("<tr>", page->out);
-    page_element(page, "th", "", grid.cells[first]);
-    for (size_t column = 1; column < grid.column_count; column++) {
+    page_element(page, "th", "", table_view_text(view, row, 0));
+    for (size_t column = 1; column < view->columns; column++) {
+        size_t cell = table_view_index(view, row, column);
         fputs("<td data-title=\"", page->out);
-        page_text(page, grid.cells[column]);
-        fprintf(page->out, "\"%s><span>", tone_classes[grid.tones[first + column]]);
-        page_text(page, grid.cells[first + column]);
-        page_mark_best(page, table->measured->pdata[first + column]);
+        page_text(page, table_view_text(view, 0, column));
+        fprintf(page->out, "\"%s><span>", tone_classes[view->grid.tones[cell]]);
+        page_text(page, view->grid.cells[cell]);
+        page_mark_best(page, table->measured->pdata[cell]);
         fputs("</span></td>\n", page->out);
     }
     fputs("</tr>\n", page->out);
@@ -60,11 +63,14 @@ static void write_row(const struct page *page, const struct titled_grid *table, 
 
 static void write_table(const struct page *page, const struct titled_grid *table) {
     struct grid_contents grid = grid_contents(table->grid);
+    struct table_view view =
+        table_view_of(grid, grid.column_count > MAX(COLUMNS_THAT_FIT, grid.row_count));
     page_element(page, "h2", "", table->title);
     fputs("<div class=\"scrolls\"><table class=\"cells\">\n<thead><tr>", page->out);
-    for (size_t i = 0; i < grid.column_count; i++) page_element(page, "th", "", grid.cells[i]);
+    for (size_t i = 0; i < view.columns; i++)
+        page_element(page, "th", "", table_view_text(&view, 0, i));
     fputs("</tr></thead>\n", page->out);
-    for (size_t row = 1; row < grid.row_count; row++) write_row(page, table, row);
+    for (size_t row = 1; row < view.rows; row++) write_row(page, table, &view, row);
     fputs("</table></div>\n", page->out);
 }
 

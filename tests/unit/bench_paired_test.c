@@ -73,13 +73,17 @@ START_TEST(two_wild_runs_among_very_many_cells_give_finite_figures) {
     ck_assert(isfinite(finding.change) && isfinite(finding.low) && isfinite(finding.high));
 }
 
-enum noise { NORMAL, LOG_NORMAL, STALLS, DRIFT, NOISES };
+enum noise { NORMAL, LOG_NORMAL, STALLS, DRIFT, QUEUEING, NOISES };
 
-static const char *const noise_names[NOISES] = {"normal", "log-normal", "stalls", "drift"};
+static const char *const noise_names[NOISES] = {"normal", "log-normal", "stalls", "drift",
+                                                "queueing"};
 
 // A run of one second with 5% of noise. `progress` goes from 0 to 1 over a comparison.
 static double noisy_time(gsl_rng *random, enum noise noise, double progress) {
     double error = gsl_ran_gaussian_ziggurat(random, 0.05);
+    // As on a busy machine: a very steady run, which often has to wait for a processor.
+    if (noise == QUEUEING)
+        return 1 + error / 50 + gsl_ran_bernoulli(random, 0.3) * gsl_ran_flat(random, 0, 0.18);
     if (noise == LOG_NORMAL) return exp(error);
     if (noise == STALLS && gsl_ran_bernoulli(random, 0.05))
         return (1 + error) * gsl_ran_flat(random, 2, 5);
