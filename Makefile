@@ -18,7 +18,7 @@ export CALLPROF_TOOLS ?= $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/callprof/tools
 WARNINGS := -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wformat=2 $(WERROR)
 BASE_FLAGS := -std=gnu11 -D_GNU_SOURCE -DCALLPROF_VERSION='"$(VERSION)"' -I. $(WARNINGS)
 
-PACKAGES := glib-2.0 libdw libelf sqlite3 jansson zlib
+PACKAGES := glib-2.0 libdw libelf sqlite3 jansson zlib gsl
 system_includes = $(patsubst -I%,-isystem %,$(shell $(PKG_CONFIG) --cflags $(1)))
 COMMAND_FLAGS = $(BASE_FLAGS) $(call system_includes,$(PACKAGES))
 COMMAND_LIBS = $(shell $(PKG_CONFIG) --libs $(PACKAGES)) -lunwind-generic -lunwind -liberty -lm

@@ -73,6 +73,7 @@ START_TEST(two_wild_runs_among_very_many_cells_give_finite_figures) {
     ck_assert(isfinite(finding.change) && isfinite(finding.low) && isfinite(finding.high));
 }
 
+// QUEUEING is only there to provoke false alarms, as its runs do not have the 5% of noise.
 enum noise { NORMAL, LOG_NORMAL, STALLS, DRIFT, QUEUEING, NOISES };
 
 static const char *const noise_names[NOISES] = {"normal", "log-normal", "stalls", "drift",
@@ -171,6 +172,6 @@ SUITE(bench_paired) {
     tcase_add_test(tests, two_wild_runs_among_very_many_cells_give_finite_figures);
     tcase_add_loop_test(tests, at_most_two_percent_of_equal_builds_raise_an_alarm, 0, NOISES);
     tcase_add_loop_test(tests, twenty_runs_catch_a_tenth_and_thirty_do_among_ten_columns, 0,
-                        NOISES);
-    tcase_add_loop_test(tests, the_advised_runs_mostly_settle_an_inconclusive_cell, 0, NOISES);
+                        QUEUEING);
+    tcase_add_loop_test(tests, the_advised_runs_mostly_settle_an_inconclusive_cell, 0, QUEUEING);
 }
