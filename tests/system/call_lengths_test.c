@@ -76,7 +76,8 @@ static void assert_percentiles(const struct lengths *found, const uint64_t *sort
     for (size_t i = 0; i < G_N_ELEMENTS(percents); i++) {
         size_t rank = CALLS * percents[i] / 100;
         double exact = (double)sorted[rank - 1];
-        ck_assert_double_eq_tol((double)lengths_percentile(found, percents[i]), exact, exact / 25);
+        ck_assert_double_eq_tol((double)lengths_percentile(found, percents[i]).ns, exact,
+                                exact / 25);
     }
 }
 
@@ -112,7 +113,7 @@ START_TEST(the_longest_of_short_calls_is_exact_too) {
     const struct lengths *found =
         lengths_array_find(profile_process(profile, 0)->lengths, id_of(profile, "measured"));
     ck_assert_uint_eq(found->longest_ns, 300);
-    ck_assert_uint_eq(lengths_percentile(found, 50), 120);
+    ck_assert_uint_eq(lengths_percentile(found, 50).ns, 120);
 }
 
 // The second is still open at the kill.
