@@ -22,6 +22,7 @@ enum {
     MOST_SAMPLES_A_SECOND = 128 * 1000,  // from all processors; one thread unwinds them
     LARGEST_RING = 8 << 20,
     SMALLEST_RING = 64 << 10,
+    SMALLEST_UNFORCED_RING = 256 << 10,  // however many processors there are
     ALL_RINGS = 32 << 20,
     SWITCH_RING_SHARE = 4,
     LARGEST_STACK = 32 << 10,
@@ -115,7 +116,7 @@ static int add_rings(struct events *events, long processors, size_t size) {
 static int add_largest_rings(struct events *events) {
     long processors = sysconf(_SC_NPROCESSORS_CONF);
     size_t size = LARGEST_RING;
-    while (size * processors > ALL_RINGS && size > 4 * SMALLEST_RING) size /= 2;
+    while (size * processors > ALL_RINGS && size > SMALLEST_UNFORCED_RING) size /= 2;
     int failure = 0;
     while ((failure = add_rings(events, processors, size)) == ENOMEM && size > SMALLEST_RING) {
         size /= 2;

@@ -136,9 +136,9 @@ static void send_profile(struct service *service, struct client *client,
     FILE *out = open_memstream(&bytes, &size);
     if (!out) return;
     fputc(SERVICE_PROFILE, out);
-    bool is_made = profile && store_write(out, profile, NULL, &error);
+    if (profile) store_write(out, profile, NULL, &error);
     fclose(out);
-    if (!is_made) return send_error(client->socket, error->message);
+    if (error) return send_error(client->socket, error->message);
     for (ssize_t sent = 0, more = 1; (size_t)sent < size && more > 0; sent += more) {
         more = send(client->socket, bytes + sent, size - sent, MSG_NOSIGNAL);
     }
