@@ -3,7 +3,6 @@
 #include <signal.h>
 
 #include "report/base/error.h"
-#include "report/base/figures.h"
 #include "report/base/terminal_filter.h"
 #include "report/commands/commands.h"
 #include "report/commands/destination.h"
@@ -13,10 +12,9 @@
 #include "report/commands/inputs.h"
 #include "report/commands/message.h"
 #include "report/commands/options.h"
+#include "report/compare/caller_changes.h"
 #include "report/compare/difference_report.h"
-#include "report/compare/gate.h"
-
-enum { MOST_NAMED_OFFENDERS = 20 };
+#include "report/compare/verdict.h"
 
 static const struct usage usage = {
     .name = "diff",
@@ -26,18 +24,21 @@ static const struct usage usage = {
         "change first. OLD and NEW are what 'callprof report' takes as a PATH.",
     .examples =
         "  callprof diff before after\n"
-        "  callprof diff before after --metric ncalls --fail-above 2%\n"
+        "  callprof diff before after --metric ncalls --fail-above 2% --min-calls 100\n"
+        "  callprof diff before after --metric ncalls --by caller\n"
         "  callprof diff before after --format markdown --top 10 -o comment.md\n",
 };
 
 // The command line; what was not given is NULL.
 struct arguments {
     GStrv paths, hide;
-    char *metric_text, *threshold_text, *format_text, *top_text, *output, *match;
+    char *metric_text, *threshold_text, *format_text, *top_text, *output, *match, *min_calls_text,
+        *by;
     gboolean decimal_comma;
     // What the texts above mean.
     enum measure metric;
-    uint64_t threshold;
+    struct gate_rule rule;
+    bool by_caller;
     const struct format *format;
     uint32_t top;
 };
@@ -51,6 +52,8 @@ static void arguments_clear(struct arguments *given) {
     g_free(given->top_text);
     g_free(given->output);
     g_free(given->match);
+    g_free(given->min_calls_text);
+    g_free(given->by);
 }
 
 typedef struct arguments Arguments;
@@ -63,6 +66,9 @@ static void parse_arguments(struct arguments *given, int argc, char **argv) {
         {"metric", 0, 0, G_OPTION_ARG_STRING, &given->metric_text, metrics, "COLUMN"},
         {"fail-above", 0, 0, G_OPTION_ARG_STRING, &given->threshold_text,
          "Exit 1 on a larger rise; by default in ncalls", "2%"},
+        {"min-calls", 0, 0, G_OPTION_ARG_STRING, &given->min_calls_text,
+         "The gate passes over rises of fewer calls", "N"},
+        {"by", 0, 0, G_OPTION_ARG_STRING, &given->by, "A row for each caller and callee", "caller"},
         {"format", 0, 0, G_OPTION_ARG_STRING, &given->format_text, formats, "F"},
         {"output", 'o', 0, G_OPTION_ARG_STRING, &given->output, "Write here", "FILE"},
         {"top", 0, 0, G_OPTION_ARG_STRING, &given->top_text,
@@ -88,8 +94,27 @@ static bool choose_format(struct arguments *given, GError **error) {
 static bool choose_threshold(struct arguments *given, GError **error) {
     double percent = 0;
     if (!option_percent("--fail-above", given->threshold_text, &percent, error)) return false;
-    given->threshold = (uint64_t)llround(percent * THRESHOLD_UNITS_PER_PERCENT);
+    given->rule.threshold = (uint64_t)llround(percent * THRESHOLD_UNITS_PER_PERCENT);
     return true;
+}
+
+static bool choose_min_calls(struct arguments *given, GError **error) {
+    uint32_t count = 0;
+    if (!option_count("--min-calls", given->min_calls_text, &count, error)) return false;
+    given->rule.min_calls = count;
+    if (!given->threshold_text)
+        return fail(error, "--min-calls is for a gate; add --fail-above 2%%");
+    return !measures[given->metric].is_time ||
+           fail(error, "--min-calls is for a gate on calls, not on %s",
+                measures[given->metric].name);
+}
+
+static bool choose_rows(struct arguments *given, GError **error) {
+    given->by_caller = g_ascii_strcasecmp(given->by, "caller") == 0;
+    if (!given->by_caller) return fail(error, "--by needs caller, not '%s'", given->by);
+    return measures[given->metric].places & IN_CALLERS ||
+           fail(error, "--by caller cannot show %s, which is not kept for each caller",
+                measures[given->metric].name);
 }
 
 static bool interpret(struct arguments *given, GError **error) {
@@ -99,45 +124,22 @@ static bool interpret(struct arguments *given, GError **error) {
     return choose_format(given, error) && hide_option_check(given->hide, error) &&
            (!given->metric_text || metric_parse(given->metric_text, &given->metric, error)) &&
            (!given->top_text || option_count("--top", given->top_text, &given->top, error)) &&
-           (!given->threshold_text || choose_threshold(given, error));
-}
-
-static GPtrArray *describe_verdict(const struct arguments *given, const struct gate *gate) {
-    GPtrArray *lines = g_ptr_array_new_with_free_func(g_free);
-    guint count = gate->offenders->len;
-    g_ptr_array_add(lines, g_strdup_printf(count ? "Failed: %s rose by more than %.10g%% in:"
-                                                 : "Passed: no rise in %s is above %.10g%%.",
-                                           measures[given->metric].name,
-                                           (double)given->threshold / THRESHOLD_UNITS_PER_PERCENT));
-    for (guint i = 0; i < MIN(count, MOST_NAMED_OFFENDERS); i++) {
-        g_autofree char *offender = change_describe(gate->offenders->pdata[i], given->metric);
-        g_ptr_array_add(lines, g_strconcat("  ", offender, NULL));
-    }
-    if (count > MOST_NAMED_OFFENDERS) {
-        g_ptr_array_add(lines, g_strdup_printf("  and %u more", count - MOST_NAMED_OFFENDERS));
-    }
-    if (gate->unjudged > 0) {
-        g_autofree char *functions =
-            figure_counted(gate->unjudged, "throttled function", "throttled functions");
-        g_ptr_array_add(lines, g_strdup_printf("%s could not be judged; profile without "
-                                               "--throttle for a complete gate.",
-                                               functions));
-    }
-    if (count > 0 && measures[given->metric].is_time) {
-        g_ptr_array_add(lines, g_strdup("Times vary from run to run; --metric ncalls does not."));
-    }
-    return lines;
+           (!given->threshold_text || choose_threshold(given, error)) &&
+           (!given->min_calls_text || choose_min_calls(given, error)) &&
+           (!given->by || choose_rows(given, error));
 }
 
 static bool write_report(const struct arguments *given, const struct difference *difference,
                          GPtrArray *verdict, GError **error) {
     g_autoptr(OutputFile) file = destination_open(given->output, error);
     if (!file) return false;
+    g_autoptr(GArray) by_caller = given->by_caller ? caller_changes_new(difference, true) : NULL;
     struct difference_report report = {
         .difference = difference,
         .names = {given->paths[OLD], given->paths[NEW]},
         .top = given->top,
         .decimal_comma = given->decimal_comma,
+        .by_caller = by_caller,
         .verdict = verdict,
     };
     if (!given->top_text && given->format->fits_screen) {
@@ -160,8 +162,8 @@ static int compare(const struct arguments *given, const struct profile *old,
     g_autoptr(Difference) difference = difference_new(old, new, given->metric, given->match);
     g_autoptr(GError) no_verdict = NULL;
     g_autoptr(Gate) gate =
-        given->threshold_text ? gate_judge(difference, given->threshold, &no_verdict) : NULL;
-    g_autoptr(GPtrArray) verdict = gate ? describe_verdict(given, gate) : NULL;
+        given->threshold_text ? gate_judge(difference, given->rule, &no_verdict) : NULL;
+    g_autoptr(GPtrArray) verdict = gate ? verdict_describe(difference, gate) : NULL;
     if (no_verdict) {
         verdict = g_ptr_array_new_with_free_func(g_free);
         g_ptr_array_add(verdict, text_make_valid(no_verdict->message));

@@ -36,6 +36,15 @@ uint64_t change_size(const struct change *change, enum measure metric) {
     return MAX(old, new) - MIN(old, new);
 }
 
+static int compare_sizes(const void *left, const void *right, void *metric) {
+    return amounts_compare(change_size(right, *(enum measure *)metric),
+                           change_size(left, *(enum measure *)metric));
+}
+
+void changes_sort(GArray *changes, enum measure metric) {
+    g_array_sort_with_data(changes, compare_sizes, &metric);
+}
+
 bool change_is_uncounted(const struct change *change) {
     for (enum side side = OLD; side < SIDES; side++) {
         const struct amounts *amounts = &change->sides[side];

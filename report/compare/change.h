@@ -18,14 +18,23 @@ struct amounts {
     bool throttled;   // the amounts are then lower bounds
 };
 
+// The group of the caller of calls that have none.
+enum { NO_GROUP = 0 };
+
 struct change {
     struct function function;  // as the new profile names it, unless it has vanished
     struct amounts sides[SIDES];
-    bool selected;  // by the `match` of difference_new
+    guint group;         // in which the function was matched
+    guint caller_group;  // where the change is of one caller's calls of it
+    bool selected;       // by the `match` of difference_new
+    bool within_error;   // see sampling_error_covers
 };
 
 // How far apart the two sides are, whichever is larger; NOT_MEASURED if either is.
 uint64_t change_size(const struct change *change, enum measure metric);
+
+// Puts an array of struct change in order, largest first. Ties keep their order.
+void changes_sort(GArray *changes, enum measure metric);
 
 // Whether no profile that has the function counted its calls. Only samples then show that it ran,
 // so it can be new or vanish by chance.

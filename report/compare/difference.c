@@ -5,6 +5,8 @@
 
 #include "report/compare/caveats.h"
 #include "report/compare/module_pairs.h"
+#include "report/compare/sampling_error.h"
+#include "report/formats/sample_notes.h"
 #include "report/model/view.h"
 
 // What is known of one profile's functions, indexed by id.
@@ -50,6 +52,7 @@ static void add_member(struct change *change, const struct member *member,
         add_edge(amounts, edge,
                  edge->caller != row->function && index->groups[edge->caller] == member->group);
     }
+    change->group = member->group;
     change->selected |= index->selected[row->function];
     if (member->side == OLD && change->sides[NEW].functions > 0) return;
     change->function = *member->function;
@@ -61,20 +64,20 @@ static void sum_groups(struct difference *difference, const GArray *members) {
                                         index_side(difference, members, NEW)};
     for (guint i = 0; i < members->len; i++) {
         const struct member *member = &g_array_index(members, struct member, i);
-        g_array_set_size(difference->changes, member->group);
-        add_member(&g_array_index(difference->changes, struct change, member->group - 1), member,
+        g_array_set_size(difference->all, member->group);
+        add_member(&g_array_index(difference->all, struct change, member->group - 1), member,
                    &indexes[member->side]);
     }
     for (enum side side = OLD; side < SIDES; side++) {
-        g_free(indexes[side].groups);
+        difference->groups[side] = indexes[side].groups;
         g_free(indexes[side].selected);
     }
 }
 
 static void sum_whole(struct difference *difference, enum side side) {
     struct amounts *whole = &difference->whole.sides[side];
-    for (guint i = 0; i < difference->changes->len; i++) {
-        const struct amounts *amounts = &difference_change(difference, i)->sides[side];
+    for (guint i = 0; i < difference->all->len; i++) {
+        const struct amounts *amounts = &difference_group(difference, i + 1)->sides[side];
         if (amounts->functions == 0) continue;
         if (whole->functions == 0) whole->of[MEASURE_NCALLS] = NOT_MEASURED;
         for (enum measure each = 0; each < MEASURES; each++) {
@@ -87,19 +90,15 @@ static void sum_whole(struct difference *difference, enum side side) {
     if (is_measured(*cumtime)) *cumtime = whole->of[MEASURE_TOTTIME];
 }
 
-static void keep_selected(GArray *changes) {
-    struct change *all = (struct change *)changes->data;
-    guint kept = 0;
-    for (guint i = 0; i < changes->len; i++) {
-        if (all[i].selected) all[kept++] = all[i];
+// Ties stay in order of signature, as groups are.
+static void select_changes(struct difference *difference) {
+    for (guint i = 0; i < difference->all->len; i++) {
+        struct change *change = &g_array_index(difference->all, struct change, i);
+        change->within_error = sampling_error_covers(difference, change);
+        if (change->selected) g_array_append_val(difference->changes, *change);
     }
-    g_array_set_size(changes, kept);
-}
-
-// The sort is stable, so ties stay in order of signature.
-static int compare_changes(const void *left, const void *right, void *metric) {
-    return amounts_compare(change_size(right, *(enum measure *)metric),
-                           change_size(left, *(enum measure *)metric));
+    changes_sort(difference->changes, difference->metric);
+    difference->whole.within_error = sampling_error_covers(difference, &difference->whole);
 }
 
 static GPtrArray *describe_renames(GHashTable *module_pairs) {
@@ -125,6 +124,7 @@ struct difference *difference_new(const struct profile *old, const struct profil
         .metric = metric,
         .match = match,
         .changes = g_array_new(FALSE, TRUE, sizeof(struct change)),
+        .all = g_array_new(FALSE, TRUE, sizeof(struct change)),
         .whole.function = *profile_function(new, NO_FUNCTION),
         .renames = describe_renames(module_pairs),
     };
@@ -132,15 +132,26 @@ struct difference *difference_new(const struct profile *old, const struct profil
     sum_groups(difference, members);
     sum_whole(difference, OLD);
     sum_whole(difference, NEW);
-    difference->warnings = caveats_list(difference->profiles, difference->changes);
-    keep_selected(difference->changes);
-    g_array_sort_with_data(difference->changes, compare_changes, &difference->metric);
+    difference->warnings = caveats_list(difference->profiles, difference->all);
+    select_changes(difference);
     return difference;
+}
+
+struct function difference_caller(const struct difference *difference, const struct change *pair) {
+    if (pair->caller_group != NO_GROUP) {
+        return difference_group(difference, pair->caller_group)->function;
+    }
+    struct function none = *profile_function(difference->profiles[NEW], NO_FUNCTION);
+    none.func = none.signature = describe_no_caller(&difference->profiles[NEW]->run);
+    return none;
 }
 
 void difference_free(struct difference *difference) {
     if (!difference) return;
     g_array_unref(difference->changes);
+    g_array_unref(difference->all);
+    g_free(difference->groups[OLD]);
+    g_free(difference->groups[NEW]);
     g_ptr_array_unref(difference->renames);
     g_ptr_array_unref(difference->warnings);
     g_free(difference);

@@ -7,8 +7,10 @@
 struct difference {
     const struct profile *profiles[SIDES];  // must outlive the difference
     enum measure metric;
-    const char *match;  // may be NULL
-    GArray *changes;    // struct change: those selected, largest change in `metric` first
+    const char *match;     // may be NULL
+    GArray *changes;       // struct change: those selected, largest change in `metric` first
+    GArray *all;           // struct change: selected or not, in order of group
+    guint *groups[SIDES];  // for each function's id; NO_GROUP if it has no row
     // Of all functions, selected or not. Its cumtime is its tottime: all the time there is.
     struct change whole;
     GPtrArray *renames;   // char *: `app-old with app-new`
@@ -27,5 +29,13 @@ static inline const struct change *difference_change(const struct difference *di
                                                      guint index) {
     return &g_array_index(difference->changes, struct change, index);
 }
+
+static inline const struct change *difference_group(const struct difference *difference,
+                                                    guint group) {
+    return &g_array_index(difference->all, struct change, group - 1);
+}
+
+// The caller in a change from caller_changes_new. Calls that had none get a stand-in.
+struct function difference_caller(const struct difference *difference, const struct change *pair);
 
 #endif

@@ -5,11 +5,12 @@
 #include "report/base/figures.h"
 #include "report/base/markdown.h"
 #include "report/compare/difference_report.h"
+#include "report/compare/verdict.h"
 #include "report/formats/summary.h"
 #include "report/model/work.h"
 
 // A narrower terminal shows one other metric beside the chosen one, and not two.
-enum { WIDTH_FOR_ALL_METRICS = 100, MOST_COLUMNS = 8 };
+enum { WIDTH_FOR_ALL_METRICS = 100, MOST_COLUMNS = 9 };
 
 static bool has_waits(const struct difference *difference) {
     const uint64_t *old = difference->whole.sides[OLD].of, *new = difference->whole.sides[NEW].of;
@@ -64,7 +65,7 @@ static char *figure_percent(const struct change *change, enum measure metric) {
 }
 
 // `100 to 150, +50.0%`
-static char *describe_amounts(const struct change *change, enum measure metric) {
+char *change_describe_amounts(const struct change *change, enum measure metric) {
     if (!is_measured(change->sides[OLD].of[metric]) &&
         !is_measured(change->sides[NEW].of[metric])) {
         return g_strdup("unknown");
@@ -76,7 +77,7 @@ static char *describe_amounts(const struct change *change, enum measure metric) 
 }
 
 char *change_describe(const struct change *change, enum measure metric) {
-    g_autofree char *amounts = describe_amounts(change, metric);
+    g_autofree char *amounts = change_describe_amounts(change, metric);
     g_autofree char *source = summary_source(&change->function);
     const char *name = summary_label(&change->function, true);
     if (!*source) return g_strdup_printf("%s: %s", name, amounts);
@@ -111,9 +112,9 @@ static void put_table(const struct page *page, const struct grid *grid) {
 
 static void put_headline(const struct page *page, const struct difference_report *report) {
     const struct difference *difference = report->difference;
-    g_autofree char *calls = describe_amounts(&difference->whole, MEASURE_NCALLS);
-    g_autofree char *time = describe_amounts(&difference->whole, MEASURE_TOTTIME);
-    g_autofree char *work = describe_amounts(&difference->whole, MEASURE_WORKTIME);
+    g_autofree char *calls = change_describe_amounts(&difference->whole, MEASURE_NCALLS);
+    g_autofree char *time = change_describe_amounts(&difference->whole, MEASURE_TOTTIME);
+    g_autofree char *work = change_describe_amounts(&difference->whole, MEASURE_WORKTIME);
     bool with_work = has_waits(difference);
     put_line(page, g_strdup_printf("From %s to %s: calls %s; time %s%s%s", report->names[OLD],
                                    report->names[NEW], calls, time, with_work ? "; work " : "",
@@ -126,16 +127,22 @@ static void put_headline(const struct page *page, const struct difference_report
 // Counts the rows of each func, as overloads need their signatures to be told apart.
 static GHashTable *count_funcs(const struct difference *difference) {
     GHashTable *counts = g_hash_table_new(g_str_hash, g_str_equal);
-    for (guint i = 0; i < difference->changes->len; i++) {
-        char *func = (char *)difference_change(difference, i)->function.func;
+    for (guint i = 0; i < difference->all->len; i++) {
+        char *func = (char *)difference_group(difference, i + 1)->function.func;
         guint count = GPOINTER_TO_UINT(g_hash_table_lookup(counts, func));
         g_hash_table_insert(counts, func, GUINT_TO_POINTER(count + 1));
     }
     return counts;
 }
 
-static size_t choose_columns(struct grid_column *columns, const struct difference *difference,
+static const char *label(GHashTable *funcs, const struct function *function) {
+    return summary_label(function,
+                         GPOINTER_TO_UINT(g_hash_table_lookup(funcs, function->func)) > 1);
+}
+
+static size_t choose_columns(struct grid_column *columns, const struct difference_report *report,
                              size_t other_count) {
+    const struct difference *difference = report->difference;
     enum measure metric = difference->metric;
     size_t count = 0;
     columns[count++] = figure_column("old", metric);
@@ -145,47 +152,57 @@ static size_t choose_columns(struct grid_column *columns, const struct differenc
     for (size_t i = 0; i < other_count; i++) {
         columns[count++] = figure_column("+/-", beside(difference, i));
     }
-    columns[count++] = (struct grid_column){"function", GRID_NAME};
+    if (report->by_caller) columns[count++] = (struct grid_column){"caller", GRID_NAME};
+    columns[count++] = (struct grid_column){report->by_caller ? "callee" : "function", GRID_NAME};
     columns[count++] = (struct grid_column){"source", GRID_DETAIL};
     return count;
 }
 
-static void put_rows(const struct page *page, const struct difference *difference,
+static void put_rows(const struct page *page, const struct difference_report *report,
                      const GPtrArray *rows) {
+    const struct difference *difference = report->difference;
     enum measure metric = difference->metric;
     size_t width = page->terminal.width;
     size_t other_count = width == 0 || width >= WIDTH_FOR_ALL_METRICS ? 2 : 1;
+    if (report->by_caller) other_count--;
     struct grid_column columns[MOST_COLUMNS];
-    g_autoptr(Grid) grid = grid_new(columns, choose_columns(columns, difference, other_count));
+    g_autoptr(Grid) grid = grid_new(columns, choose_columns(columns, report, other_count));
     g_autoptr(GHashTable) funcs = count_funcs(difference);
-    bool any_throttled = false;
+    bool any_throttled = false, any_within_error = false;
     for (guint i = 0; i < rows->len; i++) {
         const struct change *change = rows->pdata[i];
         grid_take(grid, figure_side(change, OLD, metric));
         grid_take(grid, figure_side(change, NEW, metric));
         grid_take(grid, figure_change(change, metric));
-        grid_take(grid, figure_percent(change, metric));
+        g_autofree char *percent = figure_percent(change, metric);
+        grid_take(grid, g_strconcat(change->within_error ? "~ " : "", percent, NULL));
+        any_within_error |= change->within_error;
         for (size_t j = 0; j < other_count; j++) {
             grid_take(grid, figure_change(change, beside(difference, j)));
         }
-        bool overloaded = GPOINTER_TO_UINT(g_hash_table_lookup(funcs, change->function.func)) > 1;
+        if (report->by_caller) {
+            struct function caller = difference_caller(difference, change);
+            grid_add(grid, label(funcs, &caller));
+        }
         bool throttled = change->sides[OLD].throttled || change->sides[NEW].throttled;
         any_throttled |= throttled;
-        grid_take(grid, g_strconcat(summary_label(&change->function, overloaded),
-                                    throttled ? " +" : "", NULL));
+        grid_take(grid, g_strconcat(label(funcs, &change->function), throttled ? " +" : "", NULL));
         grid_take(grid, summary_source(&change->function));
     }
     put_table(page, grid);
     if (any_throttled) put_line(page, g_strdup("+ throttled: its calls and times are too low"));
+    if (any_within_error) put_line(page, g_strdup("~ within the sampling error: it may be chance"));
 }
 
 static void put_changes(const struct page *page, const struct difference_report *report) {
     const struct difference *difference = report->difference;
+    const GArray *changes = difference_report_rows(report);
+    const char *one = report->by_caller ? "pair of caller and callee" : "function";
+    const char *many = report->by_caller ? "pairs of caller and callee" : "functions";
     g_autoptr(GPtrArray) rows = g_ptr_array_new();
-    guint appeared = 0, vanished = 0, same = 0, unknown = 0, uncounted = 0,
-          total = difference->changes->len;
+    guint appeared = 0, vanished = 0, same = 0, unknown = 0, uncounted = 0, total = changes->len;
     for (guint i = 0; i < total; i++) {
-        const struct change *change = difference_change(difference, i);
+        const struct change *change = &g_array_index(changes, struct change, i);
         if (difference->metric == MEASURE_NCALLS && change_is_uncounted(change)) {
             uncounted++;
             continue;
@@ -199,17 +216,17 @@ static void put_changes(const struct page *page, const struct difference_report 
             g_ptr_array_add(rows, (void *)change);
         }
     }
-    if (rows->len > 0) put_rows(page, difference, rows);
+    if (rows->len > 0) put_rows(page, report, rows);
     if (total == 0 && difference->match) {
         put_line(page, g_strdup_printf("No function's name holds '%s'.", difference->match));
         return;
     }
     if (uncounted > 0) {
-        g_autofree char *others = figure_counted(uncounted, "function", "functions");
+        g_autofree char *others = figure_counted(uncounted, one, many);
         put_line(page, g_strdup_printf("This leaves out %s whose calls were not counted.", others));
     }
     total -= uncounted;
-    g_autofree char *functions = figure_counted(total, "function", "functions");
+    g_autofree char *functions = figure_counted(total, one, many);
     put_line(page, g_strdup_printf("%s: %u changed, %u new, %u vanished, %u with the same %s.",
                                    functions, total - appeared - vanished - same - unknown,
                                    appeared, vanished, same, measures[difference->metric].name));
@@ -238,6 +255,9 @@ void difference_write_markdown(FILE *out, const struct difference_report *report
         markdown_paragraph(out, "Warning: %s", (const char *)warnings->pdata[i]);
     }
     for (guint i = 0; report->verdict && i < report->verdict->len; i++) {
-        markdown_paragraph(out, "%s", (const char *)report->verdict->pdata[i]);
+        const char *line = report->verdict->pdata[i];
+        int indent = (int)strspn(line, " ");
+        if (indent > 0) fprintf(out, "%*s- ", indent - VERDICT_INDENT, "");
+        markdown_paragraph(out, "%s", line);
     }
 }

@@ -23,7 +23,9 @@ static bool check_side(const struct difference *difference, enum side side, GErr
         return fail(error, NO_VERDICT "the %s profile has a warning that doubts its times",
                     side_name(side));
     }
-    if (metric->is_time && run_is_too_short(&profile->run)) {
+    // A thread that sleeps takes no samples, and its blocked time needs none.
+    bool needs_samples = metric->is_time && difference->metric != MEASURE_BLOCKED;
+    if (needs_samples && run_is_too_short(&profile->run)) {
         return fail(error, NO_VERDICT "the %s run is too short, with too few samples",
                     side_name(side));
     }

@@ -13,19 +13,39 @@ static bool exceeds(uint64_t amount, uint64_t base, uint64_t threshold) {
            (unsigned __int128)base * threshold;
 }
 
-static bool rose_too_far(const struct difference *difference, const struct change *change,
-                         uint64_t threshold) {
+// A wait is measured against all the time, since a run may have next to no waits.
+static bool is_slight(const struct difference *difference, const struct change *change,
+                      enum side side) {
     enum measure metric = difference->metric;
-    const struct amounts *whole = difference->whole.sides;
+    bool is_wait = metric == MEASURE_BLOCKED || metric == MEASURE_PREEMPTED;
+    uint64_t all = difference->whole.sides[side].of[is_wait ? MEASURE_TOTTIME : metric];
+    return measures[metric].is_time &&
+           !exceeds(change->sides[side].of[metric], all, least_judged_time);
+}
+
+static bool takes_time(const struct difference *difference, const struct change *change) {
+    return exceeds(amount_or_zero(change->sides[NEW].of[MEASURE_TOTTIME]),
+                   difference->whole.sides[NEW].of[MEASURE_TOTTIME], least_judged_time);
+}
+
+enum finding { NOT_JUDGED, HOLDS, TOO_FEW_CALLS, WITHIN_ERROR, OFFENDS };
+
+static enum finding judge(const struct difference *difference, const struct change *change,
+                          struct gate_rule rule) {
+    enum measure metric = difference->metric;
     uint64_t old = change->sides[OLD].of[metric], new = change->sides[NEW].of[metric];
-    if (!is_measured(old) || !is_measured(new)) return false;
     // A throttled amount is a lower bound: a new one can prove a rise, but an old one cannot.
-    if (new <= old || change->sides[OLD].throttled) return false;
-    if (measures[metric].is_time && !exceeds(new, whole[NEW].of[metric], least_judged_time)) {
-        return false;
+    if (!is_measured(old) || !is_measured(new) || change->sides[OLD].throttled) return NOT_JUDGED;
+    if (is_slight(difference, change, NEW)) {
+        // A function that matters can still show that it has shrunk, or that it does not wait.
+        bool matters = !is_slight(difference, change, OLD) || takes_time(difference, change);
+        return matters ? HOLDS : NOT_JUDGED;
     }
     // Any rise from nothing is infinite, so it is measured against the whole old profile.
-    return exceeds(new - old, old > 0 ? old : whole[OLD].of[metric], threshold);
+    uint64_t base = old > 0 ? old : difference->whole.sides[OLD].of[metric];
+    if (new <= old || !exceeds(new - old, base, rule.threshold)) return HOLDS;
+    if (new - old < rule.min_calls) return TOO_FEW_CALLS;
+    return change->within_error ? WITHIN_ERROR : OFFENDS;
 }
 
 // How the functions stand that lack a count on some side, when calls are judged.
@@ -72,13 +92,27 @@ static bool check_pass(const struct difference *difference, const struct gate *g
                 functions);
 }
 
-struct gate *gate_judge(const struct difference *difference, uint64_t threshold, GError **error) {
+static bool check_judged(guint judged, GError **error) {
+    return judged > 0 ||
+           fail(error,
+                "--fail-above has nothing to judge: those functions were not measured, or have at "
+                "most 1%% of the time; judge their calls with --metric ncalls");
+}
+
+struct gate *gate_judge(const struct difference *difference, struct gate_rule rule,
+                        GError **error) {
     if (!evidence_allows_verdict(difference, error)) return NULL;
     struct gate *gate = g_new0(struct gate, 1);
+    gate->rule = rule;
     gate->offenders = g_ptr_array_new();
+    guint judged = 0;
     for (guint i = 0; i < difference->changes->len; i++) {
         const struct change *change = difference_change(difference, i);
-        if (rose_too_far(difference, change, threshold)) {
+        enum finding finding = judge(difference, change, rule);
+        judged += finding != NOT_JUDGED;
+        gate->too_few_calls += finding == TOO_FEW_CALLS;
+        gate->within_error += finding == WITHIN_ERROR;
+        if (finding == OFFENDS) {
             g_ptr_array_add(gate->offenders, (void *)change);
         } else if (change->sides[OLD].throttled || change->sides[NEW].throttled) {
             gate->unjudged++;
@@ -87,11 +121,12 @@ struct gate *gate_judge(const struct difference *difference, uint64_t threshold,
     struct uncounted uncounted = find_uncounted(difference);
     // Many new functions can add up to what none of them reaches alone.
     bool totals_compare = !difference->match && uncounted.on_one_side == 0;
-    if (totals_compare && rose_too_far(difference, &difference->whole, threshold)) {
-        g_ptr_array_add(gate->offenders, (void *)&difference->whole);
-    }
+    enum finding sum = totals_compare ? judge(difference, &difference->whole, rule) : NOT_JUDGED;
+    judged += sum != NOT_JUDGED;
+    if (sum == OFFENDS) g_ptr_array_add(gate->offenders, (void *)&difference->whole);
     if (gate->offenders->len > 0 ||
-        (check_counted(difference, uncounted, error) && check_pass(difference, gate, error)))
+        (check_counted(difference, uncounted, error) && check_pass(difference, gate, error) &&
+         check_judged(judged, error)))
         return gate;
     gate_free(gate);
     return NULL;

@@ -1,8 +1,9 @@
 // Takes a profile through storing, the formats, merging and diff.
 #include "tests/fuzz/exercise.h"
 
+#include "report/compare/caller_changes.h"
 #include "report/compare/difference_report.h"
-#include "report/compare/gate.h"
+#include "report/compare/verdict.h"
 #include "report/model/limits.h"
 #include "report/model/merge.h"
 #include "report/store/store.h"
@@ -71,13 +72,15 @@ static void compare(const struct profile *old, const struct profile *new, GRand 
     enum measure metric = below(choices, MEASURES);
     const char *match = below(choices, 4) ? NULL : some_func(new, choices);
     g_autoptr(Difference) difference = difference_new(old, new, metric, match);
-    g_autoptr(Gate) gate = gate_judge(difference, THRESHOLD_UNITS_PER_PERCENT, NULL);
-    g_autoptr(GPtrArray) verdict = g_ptr_array_new_with_free_func(g_free);
-    for (guint i = 0; gate && i < gate->offenders->len; i++) {
-        g_ptr_array_add(verdict, change_describe(gate->offenders->pdata[i], metric));
-    }
-    struct difference_report report = {
-        .difference = difference, .names = {"old", "new"}, .verdict = verdict};
+    g_autoptr(Gate) gate =
+        gate_judge(difference, (struct gate_rule){.threshold = THRESHOLD_UNITS_PER_PERCENT}, NULL);
+    g_autoptr(GPtrArray) verdict = gate ? verdict_describe(difference, gate) : NULL;
+    g_autoptr(GArray) by_caller =
+        g_rand_boolean(choices) ? caller_changes_new(difference, true) : NULL;
+    struct difference_report report = {.difference = difference,
+                                       .names = {"old", "new"},
+                                       .by_caller = by_caller,
+                                       .verdict = verdict};
     difference_write_text(harness_sink(), &report);
     difference_write_markdown(harness_sink(), &report);
     difference_write_csv(harness_sink(), &report);

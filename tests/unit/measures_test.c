@@ -116,7 +116,7 @@ START_TEST(a_gate_refuses_what_was_not_measured) {
     g_autoptr(Profile) new = two_functions(_i, 1000);
     g_autoptr(Difference) difference = difference_new(old, new, _i, NULL);
     g_autoptr(GError) error = NULL;
-    ck_assert_ptr_null(gate_judge(difference, 0, &error));
+    ck_assert_ptr_null(gate_judge(difference, (struct gate_rule){0}, &error));
     assert_contains(error->message, measures[_i].sums_known ? "counted in one profile only"
                                                             : "the old profile did not measure");
 }
