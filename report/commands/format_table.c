@@ -7,6 +7,7 @@
 #include "report/exports/stacks.h"
 #include "report/folder/folder.h"
 #include "report/formats/by_line.h"
+#include "report/formats/slowest.h"
 #include "report/html/html.h"
 
 // What each kind of export cannot honour.
@@ -22,6 +23,7 @@ static const struct format formats[] = {
      .name = "text",
      .write = text_write,
      .write_lines = by_line_write_text,
+     .write_slowest = slowest_write_text,
      .is_styled = true,
      .fits_screen = true,
      .shows_warnings = true,
@@ -30,6 +32,7 @@ static const struct format formats[] = {
      .name = "csv",
      .write = csv_write,
      .write_lines = by_line_write_csv,
+     .write_slowest = slowest_write_csv,
      .one_section = true},
     {.command = FOR_REPORT,
      .name = "timers",
@@ -83,6 +86,11 @@ static const struct format formats[] = {
      .refuses = NOT_IN_EXPORTS | OPTION_EDGES | OPTION_BY,
      .default_top = USUAL_NODE_COUNT},
     {.command = FOR_REPORT,
+     .name = "trace",
+     .write = trace_write,
+     .one_section = true,
+     .refuses = NOT_IN_CALL_GRAPHS | OPTION_SECTION},
+    {.command = FOR_REPORT,
      .name = "profile",
      .write_folder = folder_write,
      .needs_paths = true,
@@ -123,6 +131,11 @@ const struct format *format_find(enum format_command command, const char *name) 
         if (format->command == command && (!name || is_called(format, name))) return format;
     }
     return NULL;
+}
+
+report_writer *format_writer(const struct format *format, const struct view *view) {
+    if (view->slowest_of) return format->write_slowest;
+    return view->lines_of ? format->write_lines : format->write;
 }
 
 FILE *format_stream(const struct format *format, FILE *out) {

@@ -36,8 +36,9 @@ struct format {
     bool is_styled;    // it cleans its own text, and gives a terminal colours and its width
 
     // For `callprof report` alone.
-    report_writer *write_lines;  // in place of `write` under --lines; NULL if it has no such form
-    bool needs_paths;            // otherwise call paths are not even loaded
+    report_writer *write_lines;    // in place of `write` under --lines; NULL if it has no such form
+    report_writer *write_slowest;  // likewise, under --slowest
+    bool needs_paths;              // otherwise call paths are not even loaded
     bool one_section;  // it shows the calls of no section but the view's, so no others are loaded
     bool holds_sections;   // beside the paths, so that --section only says where to start
     bool shows_warnings;   // otherwise the command prints them as messages
@@ -49,6 +50,9 @@ struct format {
 
 // Takes the name in any letter case, or NULL for the command's default. NULL if there is none such.
 const struct format *format_find(enum format_command command, const char *name);
+
+// The writer of the table that the view asks for; NULL if the format has no such table.
+report_writer *format_writer(const struct format *format, const struct view *view);
 
 // The stream that the format writes to in place of `out`. End it with terminal_filter_close.
 FILE *format_stream(const struct format *format, FILE *out);

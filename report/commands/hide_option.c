@@ -42,7 +42,8 @@ bool hide_option_check_view(GStrv texts, const struct view *view, const struct p
                             GError **error) {
     return !texts || (check_shown(texts, view->callers_of, "callers or callees", profile, error) &&
                       check_shown(texts, view->callees_of, "callers or callees", profile, error) &&
-                      check_shown(texts, view->lines_of, "lines", profile, error));
+                      check_shown(texts, view->lines_of, "lines", profile, error) &&
+                      check_shown(texts, view->slowest_of, "slowest calls", profile, error));
 }
 
 static bool matches_any(const char *text, struct profile *const *profiles, size_t count) {

@@ -30,6 +30,7 @@ static const struct usage usage = {
         "  callprof report prof --sort tottime --top 20\n"
         "  callprof report prof --callers lexer::get\n"
         "  callprof report prof --lines lexer::get\n"
+        "  callprof report prof --slowest handle_request\n"
         "  callprof report prof --by thread --match parse\n"
         "  callprof report prof --hide std:: --hide libz\n"
         "  callprof report prof --by section --format csv -o sections.csv\n"
@@ -41,7 +42,7 @@ static const struct usage usage = {
 
 // The command line as it was typed; what was not given is NULL.
 struct arguments {
-    GStrv paths, callers, callees, lines, hide;
+    GStrv paths, callers, callees, lines, slowest, hide;
     char *format, *output, *sort, *top, *match, *by, *section, *pid, *window;
     gboolean decimal_comma;
 };
@@ -51,6 +52,7 @@ static void arguments_clear(struct arguments *arguments) {
     g_strfreev(arguments->callers);
     g_strfreev(arguments->callees);
     g_strfreev(arguments->lines);
+    g_strfreev(arguments->slowest);
     g_strfreev(arguments->hide);
     g_free(arguments->format);
     g_free(arguments->output);
@@ -74,7 +76,7 @@ static void parse_arguments(struct arguments *given, int argc, char **argv) {
         {"output", 'o', 0, G_OPTION_ARG_STRING, &given->output,
          "Write here; a folder for --format profile", "FILE"},
         {"sort", 0, 0, G_OPTION_ARG_STRING, &given->sort,
-         "cumtime (default), tottime, ncalls, func, ...", "COLUMN"},
+         "cumtime (default), tottime, ncalls, p99, func, ...", "COLUMN"},
         {"top", 0, 0, G_OPTION_ARG_STRING, &given->top, "Only the first N rows; 0 for all", "N"},
         {"match", 0, 0, G_OPTION_ARG_STRING, &given->match, "Only functions whose name holds TEXT",
          "TEXT"},
@@ -85,6 +87,8 @@ static void parse_arguments(struct arguments *given, int argc, char **argv) {
          "Show what FUNC calls; can be repeated", "FUNC"},
         {"lines", 0, 0, G_OPTION_ARG_STRING_ARRAY, &given->lines,
          "Show FUNC's self time by line, after run --fast", "FUNC"},
+        {"slowest", 0, 0, G_OPTION_ARG_STRING_ARRAY, &given->slowest,
+         "Show FUNC's slowest calls, and why they were slow", "FUNC"},
         {"by", 0, 0, G_OPTION_ARG_STRING, &given->by,
          "By thread, process or section; or compare by rank", "PART"},
         {"section", 0, 0, G_OPTION_ARG_STRING, &given->section, "Only this section", "NAME"},
@@ -132,14 +136,25 @@ static bool choose_parts(const struct arguments *given, struct view *view, GErro
     return true;
 }
 
+static bool check_sort(const struct view *view, GError **error) {
+    enum measure measure = (enum measure)view->sort;
+    if (!sort_column_is_measure(view->sort) || !measure_is_length(measure)) return true;
+    if (view->scope.kind != SCOPE_THREAD && !view_shows_edges(view)) return true;
+    return fail(error,
+                "%s is kept for each function, not for each %s, so it cannot order these rows",
+                measures[measure].name, view_shows_edges(view) ? "caller" : "thread");
+}
+
 static bool choose_view(const struct arguments *given, struct view *view, GError **error) {
     view->match = given->match;
     view->callers_of = (const char *const *)given->callers;
     view->callees_of = (const char *const *)given->callees;
     view->lines_of = (const char *const *)given->lines;
+    view->slowest_of = (const char *const *)given->slowest;
     return (!given->sort || sort_column_parse(given->sort, &view->sort, error)) &&
            (!given->top || option_count("--top", given->top, &view->top, error)) &&
-           hide_option_check(given->hide, error) && choose_parts(given, view, error);
+           hide_option_check(given->hide, error) && choose_parts(given, view, error) &&
+           check_sort(view, error);
 }
 
 // The running process to read, if any.
@@ -206,10 +221,32 @@ static bool check_lines(const struct arguments *given, const struct format *form
                 "--callees");
 }
 
+static bool check_slowest(const struct arguments *given, const struct format *format,
+                          GError **error) {
+    if (!given->slowest) return true;
+    if (!format->write_slowest) {
+        return fail(error,
+                    "--slowest does not apply to --format %s; leave it out, or use --format csv",
+                    format->name);
+    }
+    if (given->by || given->section) {
+        return fail(error,
+                    "the slowest calls are those of the whole run, so --slowest cannot take %s",
+                    given->by ? "--by" : "--section");
+    }
+    return !(given->sort || given->match || given->callers || given->callees || given->lines) ||
+           fail(error,
+                "--slowest has a table of its own; leave out --sort, --match, --callers, "
+                "--callees and --lines");
+}
+
 static bool check_format(const struct arguments *given, const struct format *format,
                          GError **error) {
     if (given->output && !*given->output) return fail(error, "-o needs a name");
-    if (!check_options(given, format, error) || !check_lines(given, format, error)) return false;
+    if (!check_options(given, format, error) || !check_lines(given, format, error) ||
+        !check_slowest(given, format, error)) {
+        return false;
+    }
     bool by_section = given->by && g_ascii_strcasecmp(given->by, "section") == 0;
     if ((given->section || by_section) && format->needs_paths && !format->holds_sections) {
         return fail(error, "--format %s needs call paths, which sections do not keep",
@@ -239,7 +276,7 @@ static bool write_stream(const struct arguments *given, const struct format *for
         report->view.top = destination_usual_rows(file);
     }
     FILE *out = format_stream(format, file->stream);
-    bool written = (given->lines ? format->write_lines : format->write)(out, report, error);
+    bool written = format_writer(format, &report->view)(out, report, error);
     terminal_filter_close(out, file->stream);
     return written && output_file_commit(file, error);
 }
@@ -264,7 +301,9 @@ static bool check_funcs(const struct view *view, const struct profile *profile,
                         struct subject subject, GError **error) {
     if (!subject.window_ns) return view_check_funcs(view, profile, error);
     if (!view_check_funcs(view, profile, NULL)) {
-        message("a function that --callers, --callees or --lines names did not run in the window");
+        message(
+            "a function that --callers, --callees, --lines or --slowest names did not run in the "
+            "window");
     }
     return true;
 }
@@ -284,6 +323,7 @@ static bool make_report(const struct arguments *given, const struct format *form
                                      : inputs_load_and_finish((const char *const *)given->paths,
                                                               options, given->decimal_comma, error);
     if (!profile || (given->lines && !view_check_lines(profile, error))) return false;
+    if (given->slowest && !view_check_slowest(profile, error)) return false;
     if (!check_funcs(&view, profile, subject, error)) return false;
     if (format->needs_times) profile_zero_unmeasured_times(profile);
     if (given->section && !view_select_section(&view, profile, given->section, error)) return false;

@@ -73,11 +73,12 @@ static bool check_each(int32_t pid, const char *const *funcs, const struct profi
 }
 
 bool running_check_funcs(int32_t pid, const struct view *view, GError **error) {
-    if (!view_shows_edges(view)) return true;
+    if (!view_shows_edges(view) && !view->slowest_of) return true;
     g_autoptr(Profile) so_far = running_load(pid, 0, error);
     g_autoptr(Symbolizer) symbolizer = symbolizer_from_environment();
     return so_far && check_each(pid, view->callers_of, so_far, symbolizer, error) &&
-           check_each(pid, view->callees_of, so_far, symbolizer, error);
+           check_each(pid, view->callees_of, so_far, symbolizer, error) &&
+           check_each(pid, view->slowest_of, so_far, symbolizer, error);
 }
 
 struct profile *running_load(int32_t pid, uint64_t window_ns, GError **error) {

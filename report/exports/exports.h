@@ -13,5 +13,6 @@ report_writer speedscope_write;
 report_writer folded_write;
 report_writer dot_write;
 report_writer json_write;
+report_writer trace_write;
 
 #endif

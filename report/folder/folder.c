@@ -17,6 +17,7 @@
 #include "report/folder/section_files.h"
 #include "report/formats/by_line.h"
 #include "report/formats/format.h"
+#include "report/formats/slowest.h"
 #include "report/model/doubts.h"
 #include "report/model/merge.h"
 #include "report/store/store.h"
@@ -241,6 +242,7 @@ static bool finish_update(struct update *update, const struct profile *profile, 
     if (profile->lines->len > 0 || run_is_fast(&profile->run)) {
         plan_extra(update, "lines", ".csv", by_line_write_csv);
     }
+    if (profile_has_lengths(profile)) plan_extra(update, "slowest", ".csv", slowest_write_csv);
     struct report report = {
         .profile = profile, .decimal_comma = decimal_comma, .section_files = section_files};
     if (!section_files || !stage(update, STORE_FILE_NAME, NULL, &report, error)) return false;

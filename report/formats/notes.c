@@ -5,6 +5,7 @@
 #include "report/base/terminal.h"
 #include "report/formats/overhead_notes.h"
 #include "report/formats/sample_notes.h"
+#include "report/formats/slowest.h"
 #include "report/formats/throttling_notes.h"
 #include "report/formats/waiting_note.h"
 #include "report/model/clocks.h"
@@ -50,6 +51,7 @@ GArray *notes_new(const struct table *whole, const char *folder_word) {
         notes_add(notes, NOTE_WARNING, "Warning: %s", warning_at(warnings, i)->message);
     }
     waiting_note_add(notes, whole->profile);
+    stall_note_add(notes, whole, folder_word);
     if (run->repairs > 0) {
         g_autofree char *repairs = figure_counted(run->repairs, "repair", "repairs");
         notes_add(notes, NOTE_REMARK, "%s: calls left by a longjmp or an exception were closed.",

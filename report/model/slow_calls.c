@@ -69,3 +69,67 @@ void profile_settle_calls(struct profile *profile) {
     if (profile->timeline->len > TIMELINE_KEPT) shorten_timeline(profile);
     g_array_sort(profile->timeline, compare_places);
 }
+
+// The index of the first element that is not before `key`, which stands for such an element.
+static guint first_from(GArray *array, const void *key, GCompareFunc compare) {
+    guint low = 0, high = array->len;
+    while (low < high) {
+        guint middle = low + (high - low) / 2;
+        if (compare(array->data + (size_t)middle * g_array_get_element_size(array), key) < 0) {
+            low = middle + 1;
+        } else {
+            high = middle;
+        }
+    }
+    return low;
+}
+
+struct slow_range profile_slowest_of(const struct profile *profile, uint32_t function) {
+    static const struct slow_call no_call;
+    struct slow_call longest = {.call = {.function = function, .duration_ns = UINT64_MAX}};
+    guint first = first_from(profile->slowest, &longest, compare_slow_calls), end = first;
+    while (end < profile->slowest->len &&
+           profile_slow_call(profile, end)->call.function == function)
+        end++;
+    return (struct slow_range){end > first ? profile_slow_call(profile, first) : &no_call,
+                               end - first};
+}
+
+guint profile_find_in_timeline(const struct profile *profile, const struct call *call) {
+    struct call longest = *call;
+    longest.duration_ns = UINT64_MAX;
+    guint length = profile->timeline->len;
+    for (guint i = first_from(profile->timeline, &longest, compare_places); i < length; i++) {
+        const struct call *each = profile_timeline_call(profile, i);
+        if (call_is_same(each, call)) return i;
+        if (each->start_ns != call->start_ns) break;
+    }
+    return length;
+}
+
+bool profile_has_lengths(const struct profile *profile) {
+    for (guint i = 0; i < profile->processes->len; i++) {
+        if (profile_process(profile, i)->has_lengths) return true;
+    }
+    return false;
+}
+
+uint64_t profile_timeline_least_ns(const struct profile *profile) {
+    uint64_t least_ns = 0;
+    for (guint i = 0; i < profile->processes->len; i++) {
+        least_ns = MAX(least_ns, profile_process(profile, i)->timeline_least_ns);
+    }
+    return least_ns;
+}
+
+bool call_is_same(const struct call *one, const struct call *other) {
+    return one->function == other->function && one->process == other->process &&
+           one->tid == other->tid && one->start_ns == other->start_ns;
+}
+
+bool call_is_within(const struct call *inner, const struct call *outer) {
+    // A start and a duration are rounded apart, so an end can be a nanosecond or two out.
+    return inner->process == outer->process && inner->tid == outer->tid &&
+           inner->start_ns >= outer->start_ns && inner->start_ns < call_end_ns(outer) &&
+           call_end_ns(inner) <= call_end_ns(outer) + 2;
+}

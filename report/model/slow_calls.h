@@ -56,6 +56,28 @@ void profile_add_slow_call(struct profile *profile, const struct slow_call *slow
 // thread and start, a caller before its callees.
 void profile_settle_calls(struct profile *profile);
 
+struct slow_range {
+    const struct slow_call *calls;  // longest first
+    guint count;
+};
+
+struct slow_range profile_slowest_of(const struct profile *profile, uint32_t function);
+
+// The call's index in the timeline, or the timeline's length if it is not there.
+guint profile_find_in_timeline(const struct profile *profile, const struct call *call);
+
+// Whether any process has lengths and slowest calls.
+bool profile_has_lengths(const struct profile *profile);
+
+// The largest timeline_least_ns of the processes; 0 if none has a timeline.
+uint64_t profile_timeline_least_ns(const struct profile *profile);
+
+// The timeline and the slowest calls can differ a little in its duration.
+bool call_is_same(const struct call *one, const struct call *other);
+
+// Whether `inner` ran while `outer` did, in the same thread.
+bool call_is_within(const struct call *inner, const struct call *outer);
+
 static inline const struct slow_call *profile_slow_call(const struct profile *profile,
                                                         guint index) {
     return &g_array_index(profile->slowest, struct slow_call, index);

@@ -4,8 +4,10 @@
 #include <string.h>
 
 #include "report/base/error.h"
+#include "report/model/clocks.h"
 #include "report/model/doubts.h"
 #include "report/model/match.h"
+#include "report/model/slow_calls.h"
 
 static bool fail_unknown(GError **error, const char *kind, const char *name, GPtrArray *known) {
     g_autofree char *near = near_names(name, (const char *const *)known->pdata, known->len);
@@ -70,7 +72,8 @@ static bool check_funcs(const struct profile *profile, const char *const *patter
 bool view_check_funcs(const struct view *view, const struct profile *profile, GError **error) {
     return check_funcs(profile, view->callers_of, error) &&
            check_funcs(profile, view->callees_of, error) &&
-           check_funcs(profile, view->lines_of, error);
+           check_funcs(profile, view->lines_of, error) &&
+           check_funcs(profile, view->slowest_of, error);
 }
 
 bool view_shows_lines_of(const struct view *view, const struct profile *profile, uint32_t id) {
@@ -80,6 +83,38 @@ bool view_shows_lines_of(const struct view *view, const struct profile *profile,
 bool view_check_lines(const struct profile *profile, GError **error) {
     return profile->lines->len > 0 || run_is_fast(&profile->run) ||
            fail(error, "the profile has no times by line; take one with `callprof run --fast`");
+}
+
+bool view_shows_slowest_of(const struct view *view, const struct profile *profile, uint32_t id) {
+    return !view->slowest_of || is_named_by_any(profile, id, view->slowest_of);
+}
+
+static bool fail_without_single_calls(const struct profile *profile, const char *what,
+                                      GError **error) {
+    const struct clock *clock = clock_named(profile->run.clock);
+    if (clock->hooks_only_count || clock->is_sampled) {
+        return fail(error,
+                    "the profile has no %s, as %s does not time single calls; run without it", what,
+                    clock->is_sampled ? "--clock sampled" : "--fast");
+    }
+    if (profile_has_lengths(profile) && !(clock->abilities & SEES_WAITING)) {
+        return fail(error,
+                    "the profile has no %s, as CPU time is no common axis; run without --clock cpu",
+                    what);
+    }
+    return fail(error, "the profile has no %s, as %s; take it again with `callprof run`", what,
+                clock->option ? "the callprof that took it did not keep any"
+                              : "none of the runs in it kept any");
+}
+
+bool view_check_slowest(const struct profile *profile, GError **error) {
+    return profile_has_lengths(profile) ||
+           fail_without_single_calls(profile, "slowest calls", error);
+}
+
+bool view_check_timeline(const struct profile *profile, GError **error) {
+    return profile_timeline_least_ns(profile) > 0 ||
+           fail_without_single_calls(profile, "timeline", error);
 }
 
 bool view_shows_edges(const struct view *view) {

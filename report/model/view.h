@@ -13,7 +13,7 @@ struct view {
     uint32_t top;       // at most this many rows in each table; 0 for all
     const char *match;  // only functions whose name holds this, in any letter case; may be NULL
     // FUNC patterns; each list ends with NULL, or is NULL.
-    const char *const *callers_of, *const *callees_of, *const *lines_of;
+    const char *const *callers_of, *const *callees_of, *const *lines_of, *const *slowest_of;
 };
 
 // Fails, and says how to make some, if the profile has no sections.
@@ -34,6 +34,13 @@ bool view_shows_lines_of(const struct view *view, const struct profile *profile,
 
 // Fails, and says how to get them, if the profile cannot have times by line.
 bool view_check_lines(const struct profile *profile, GError **error);
+
+// True of every function if the view has no `slowest_of`.
+bool view_shows_slowest_of(const struct view *view, const struct profile *profile, uint32_t id);
+
+// These fail, and say why, if the profile has no slowest calls or no timeline.
+bool view_check_slowest(const struct profile *profile, GError **error);
+bool view_check_timeline(const struct profile *profile, GError **error);
 
 uint32_t view_table_count(const struct view *view, const struct profile *profile);
 

@@ -2,6 +2,7 @@
 #include "tests/support/every_format.h"
 
 #include "report/base/output_file.h"
+#include "report/exports/exports.h"
 
 static unsigned options_of(const struct view *view) {
     return (view->sort != SORT_CUMTIME ? OPTION_SORT : 0) | (view->top ? OPTION_TOP : 0) |
@@ -22,7 +23,8 @@ static bool applies(const struct format *format, const struct profile *profile,
                     const struct view *view) {
     bool of_section = view->scope.kind == SCOPE_SECTION;
     bool is_whole = !options_of(view) && !of_section;
-    if (view->lines_of) return format->write_lines != NULL;
+    if (view->lines_of || view->slowest_of) return format_writer(format, view) != NULL;
+    if (format->write == trace_write) return is_whole && view_check_timeline(profile, NULL);
     if (format->write == timers_write) return is_whole && profile->timers->len > 0;
     if (format->write_folder) return is_whole;
     if (of_section && format->needs_paths && !format->holds_sections) return false;
@@ -35,8 +37,7 @@ static bool write_format(const struct format *format, struct report report, cons
     if (!report.view.top) report.view.top = format->default_top;
     FILE *out = fopen(path, "we");
     if (!out) return fail_to_write(error, path);
-    bool written =
-        (report.view.lines_of ? format->write_lines : format->write)(out, &report, error);
+    bool written = format_writer(format, &report.view)(out, &report, error);
     return stream_finish(out, path, written ? error : NULL) && written;
 }
 
