@@ -22,6 +22,15 @@ static const struct edge *edge_at(const GArray *edges, guint index) {
     return &g_array_index(edges, struct edge, index);
 }
 
+// The estimate is of work. On a busy machine the hooks also get their share of the waits for a
+// processor, without which they would seem too small a part of the time to matter.
+static double elapsed_overhead_ns(const struct edge *edge) {
+    double overhead_ns = (double)edge->overhead_ns;
+    if (!is_measured(edge->preempted_ns) || !is_measured(edge->worktime_ns)) return overhead_ns;
+    double share = overhead_ns / fmax((double)edge->worktime_ns, fmax(overhead_ns, 1));
+    return overhead_ns + share * (double)edge->preempted_ns;
+}
+
 // The functions that some FUNCs match.
 struct group {
     guint function_count;  // of the profile
@@ -91,7 +100,7 @@ static struct timing time_group(const struct group *group, const GArray *edges) 
     double longest_ns = 0;
     for (guint i = 0; i < edges->len; i++) {
         const struct edge *edge = edge_at(edges, i);
-        timing.overhead_ns += (double)edge->overhead_ns * inside_shares[edge->callee];
+        timing.overhead_ns += elapsed_overhead_ns(edge) * inside_shares[edge->callee];
         if (!group->holds[edge->callee]) continue;
         timing.ran = true;
         timing.time_ns += (double)edge->primitive_ns * (1 - inside_shares[edge->caller]);
@@ -138,7 +147,7 @@ static void timing_add(struct timing *sum, struct timing part, double weight) {
 // An idle thread waits for as long as the others take, so their overhead is in its time too.
 static struct timing time_threads(const struct profile *profile, const struct group *group) {
     g_autoptr(Waits) waits = waits_new(profile);
-    double busy_share = (double)waits->sum.overhead_ns / fmax((double)waits->sum.tottime_ns, 1);
+    double busy_share = elapsed_overhead_ns(&waits->sum) / fmax((double)waits->sum.tottime_ns, 1);
     struct timing sum = {0};
     for (guint i = 0; i < profile->threads->len; i++) {
         struct timing part = time_group(group, profile_thread(profile, i)->edges);
@@ -162,7 +171,7 @@ struct timing timing_of_func(const struct profile *profile, const char *func, ch
 
 static double overhead_of(const GArray *edges) {
     double overhead_ns = 0;
-    for (guint i = 0; i < edges->len; i++) overhead_ns += (double)edge_at(edges, i)->overhead_ns;
+    for (guint i = 0; i < edges->len; i++) overhead_ns += elapsed_overhead_ns(edge_at(edges, i));
     return overhead_ns;
 }
 

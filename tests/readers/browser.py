@@ -47,7 +47,7 @@ def check_console(browser: Chrome) -> None:
 
 
 @contextmanager
-def opened(report: Path) -> Iterator[Chrome]:
+def started() -> Iterator[Chrome]:
     options = ChromeOptions()
     options.binary_location = shutil.which("chromium")
     options.set_capability("goog:loggingPrefs", {"browser": "WARNING"})
@@ -56,6 +56,12 @@ def opened(report: Path) -> Iterator[Chrome]:
     if os.geteuid() == 0:
         options.add_argument("--no-sandbox")  # Chromium does not start as root without it
     with Chrome(service=Service(shutil.which("chromedriver")), options=options) as browser:
+        yield browser
+
+
+@contextmanager
+def opened(report: Path) -> Iterator[Chrome]:
+    with started() as browser:
         resize(browser, 1400, 900)
         browser.get(report.resolve().as_uri())
         ready_seconds(browser)

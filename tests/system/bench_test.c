@@ -236,6 +236,21 @@ START_TEST(a_terminal_gets_a_progress_bar_and_colour_unless_that_is_declined) {
     assert_lacks(shell_ok("NO_COLOR=1 %s", command), "\033");
 }
 
+START_TEST(the_page_shows_every_cell_on_a_phone_and_on_a_desktop) {
+    if (shell("command -v chromium && command -v chromedriver && /usr/bin/python3 -c 'import "
+              "selenium'")
+            .status) {
+        skip_test("chromium, chromium-driver or python3-selenium");
+    }
+    build("naps", "");
+    shell_ok("long=$(printf %%090d 0); " BENCH
+             "--format html $(seq -f '--watch column%%g=work' 9) "
+             "--workload $long=\"./naps compile=1 $long\" --against './naps compile=1' "
+             "--min-change 100000%% >watches.html");
+    shell_ok(BENCH "--format html -L a 1,2,3 -L b 1,2,3 true {a} {b} >sweep.html");
+    shell_ok("/usr/bin/python3 -B \"$SOURCE/tests/readers/bench_page.py\" watches.html sweep.html");
+}
+
 SUITE(bench) {
     tcase_add_test(tests, workloads_warm_up_and_take_turns_with_no_input_or_output);
     tcase_add_test(tests, each_function_gets_its_own_time_once_or_none);
@@ -252,5 +267,6 @@ SUITE(bench) {
     tcase_add_test(tests, failures_give_their_reasons_and_stop_nothing_else);
     tcase_add_test(tests, ctrl_c_shows_what_finished_and_leaves_the_baseline_whole);
     tcase_add_test(tests, output_keeps_a_full_profile_of_each_workload);
+    tcase_add_test(tests, the_page_shows_every_cell_on_a_phone_and_on_a_desktop);
     tcase_add_test(tests, a_terminal_gets_a_progress_bar_and_colour_unless_that_is_declined);
 }

@@ -95,6 +95,23 @@ START_TEST(matches_of_one_func_that_call_each_other_count_once) {
     ck_assert_double_eq(timing_of_total(profile, 2000, everywhere).overhead_ns, 6);
 }
 
+START_TEST(hooks_get_their_share_of_the_waits_for_a_processor) {
+    g_autoptr(Profile) profile = profile_new();
+    struct edge edge = {.caller = NO_FUNCTION,
+                        .callee = add_function(profile, "tiny"),
+                        .ncalls = 1,
+                        .tottime_ns = 1000,
+                        .primitive_ns = 1000,
+                        .overhead_ns = 50,
+                        .worktime_ns = 100,
+                        .blocked_ns = 300,
+                        .preempted_ns = 600};
+    uint32_t process = profile_add_process(profile, &(struct process){0});
+    g_array_append_val(profile_add_thread(profile, process, 1, "main")->edges, edge);
+    ck_assert_double_eq(timing_of_func(profile, "tiny", everywhere).overhead_ns, 350);
+    ck_assert_double_eq(timing_of_total(profile, 2000, everywhere).overhead_ns, 350);
+}
+
 static void add_section(struct profile *profile, const char *name, uint64_t start_ns,
                         uint64_t wall_ns) {
     uint32_t step = add_function(profile, "step"), work = add_function(profile, "work");
@@ -124,5 +141,6 @@ SUITE(bench_statistics) {
     tcase_add_test(tests, a_time_and_its_deviation_share_a_unit);
     tcase_add_test(tests, recursion_counts_once);
     tcase_add_test(tests, matches_of_one_func_that_call_each_other_count_once);
+    tcase_add_test(tests, hooks_get_their_share_of_the_waits_for_a_processor);
     tcase_add_test(tests, overlapping_sections_count_once_and_the_programs_own_not_at_all);
 }
