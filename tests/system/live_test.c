@@ -54,6 +54,14 @@ START_TEST(the_profile_so_far_has_open_calls_and_leaves_the_run_whole) {
     ck_assert_str_eq(query_text("final", "SELECT ending FROM processes"), "exited 0");
 }
 
+// Enough calls for the hooks to change the way in which they count them, before and within it.
+START_TEST(a_window_under_fast_has_exact_counts) {
+    session(RUN " --fast --",
+            "ask $(yes s | head -n 150); watch; ask $(yes s | head -n 200); stop; ask s; finish");
+    assert_profile("prof", "obey>serve=200 serve>leaf=1000");
+    assert_profile("final", "obey>serve=351 serve>leaf=1755");
+}
+
 START_TEST(a_window_holds_only_what_happened_in_it) {
     session(launchers[_i], "ask l s j j v A ] B; watch; ask s s j ] v C ] D; stop; finish");
     assert_contains(read_file("log"), "interrupted");
@@ -222,6 +230,7 @@ SUITE(live) {
     tcase_add_checked_fixture(tests, build_server, NULL);
     tcase_add_loop_test(tests, the_profile_so_far_has_open_calls_and_leaves_the_run_whole, 0,
                         modes);
+    tcase_add_test(tests, a_window_under_fast_has_exact_counts);
     tcase_add_loop_test(tests, a_window_holds_only_what_happened_in_it, 0, modes);
     tcase_add_loop_test(tests, a_call_that_is_open_throughout_gets_the_windows_time, 0, modes);
     tcase_add_loop_test(tests, a_process_that_exits_ends_the_window, 0, 2);
