@@ -72,7 +72,7 @@ GArray *collector_take(struct collector *collector, bool up_to_now, struct losse
     } else if (!collector->thread) {
         take_turn(collector);
     }
-    *losses = (struct losses){tracker->lost_samples, tracker->lost_switches};
+    *losses = (struct losses){tracker_lost_samples(tracker), tracker->lost_switches};
     GArray *taken = tracker->context.stretches;
     tracker->context.stretches = stretches_new();
     return taken;

@@ -161,8 +161,9 @@ void perf_sampler_join(struct perf_sampler *sampler, const struct window *window
         run->started = (g_get_real_time() - (int64_t)length_ns / 1000) / G_USEC_PER_SEC;
     }
     join_sums(profile, window->sums, sampler->namer, facts);
-    struct losses losses = {sampler->losses.samples - window->earlier.samples,
-                            sampler->losses.switches - window->earlier.switches};
+    struct losses losses = {
+        MAX(sampler->losses.samples, window->earlier.samples) - window->earlier.samples,
+        sampler->losses.switches - window->earlier.switches};
     run->lost_samples = losses.samples;
     warn_of_losses(sampler, losses, profile);
 }

@@ -70,7 +70,10 @@ static void account_until(struct task *task, uint64_t time_ns) {
 // is the kernel's. Elsewhere the timer has gone with a thread that ended before it ran out.
 static void balance(struct task *task, uint64_t time_ns) {
     const struct events *events = task->context->events;
-    if (task->context->lost_ns >= task->balanced_ns) task->unsampled_ns = 0;
+    if (task->context->lost_ns >= task->balanced_ns) {
+        task->context->written_off_ns += task->unsampled_ns;
+        task->unsampled_ns = 0;
+    }
     int64_t periods = task->unsampled_ns / (int64_t)events->period_ns;
     if (events->sees_kernel) periods -= CHANCE_PERIODS + (int64_t)task->samples / CHANCE_PERIODS;
     if (periods > 0 && time_ns > task->balanced_ns) {
@@ -119,8 +122,9 @@ static void settle_pool(struct task *task, struct pool *pool, enum activity acti
 }
 
 void task_settle(struct task *task, uint64_t time_ns, bool wholly) {
-    // A wait that has only just begun may yet prove long, and be seen.
-    bool is_young = task->state == TASK_BLOCKED && time_ns < task->changed_ns + SHORT_WAIT_NS;
+    // A wait that has only just begun may yet prove long, and a later one may yet be seen.
+    uint64_t patience_ns = task->waiting ? SHORT_WAIT_NS : LONGEST_KEPT_BACK_NS;
+    bool is_young = task->state == TASK_BLOCKED && time_ns < task->changed_ns + patience_ns;
     if (wholly || !is_young) account_until(task, time_ns);
     balance(task, time_ns);
     uint64_t kept_from_ns = wholly ? UINT64_MAX : time_ns - MIN(time_ns, LONGEST_KEPT_BACK_NS);

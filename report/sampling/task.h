@@ -14,9 +14,10 @@ enum { TASK_LOOK_NS = 2 * 1000 * 1000 };
 // What all tasks share.
 struct task_context {
     const struct events *events;
-    GArray *stretches;  // where they put theirs
-    uint64_t lost_ns;   // when samples were last lost
-    int64_t left_ns;    // the sum of the unsampled time that ended tasks have not handed over
+    GArray *stretches;       // where they put theirs
+    uint64_t lost_ns;        // when samples were last lost
+    int64_t written_off_ns;  // the processor time that has no samples around such losses
+    int64_t left_ns;         // the sum of the unsampled time that ended tasks have not handed over
 };
 
 enum task_state { TASK_UNKNOWN, TASK_RUNNING, TASK_BLOCKED, TASK_PREEMPTED };

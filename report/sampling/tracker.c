@@ -120,6 +120,7 @@ static void note_loss(struct tracker *tracker, const struct event *event) {
     tracker->context.lost_ns = MAX(tracker->context.lost_ns, event->time_ns);
     if (event->kind == EVENT_LOST_SAMPLES) {
         tracker->lost_samples += event->lost;
+        tracker->has_lost_samples = true;
     } else if (event->lost) {
         tracker->lost_switches += event->lost;
         doubt_states(tracker, event->time_ns);
@@ -184,4 +185,11 @@ void tracker_settle(struct tracker *tracker, uint64_t until_ns, bool wholly) {
     for (void *task; g_hash_table_iter_next(&tasks, NULL, &task);) {
         task_settle(task, until_ns, wholly);
     }
+}
+
+// The kernel never tells of a loss on a processor that the command does not come back to.
+uint64_t tracker_lost_samples(const struct tracker *tracker) {
+    if (!tracker->has_lost_samples) return 0;
+    uint64_t written_off_ns = MAX(tracker->context.written_off_ns, 0);
+    return MAX(tracker->lost_samples, written_off_ns / tracker->events->period_ns);
 }

@@ -7,8 +7,10 @@
 
 struct tracker {
     struct task_context context;  // whose stretches are for the caller to take
-    uint64_t lost_samples, lost_switches;
+    uint64_t lost_switches;
     // The rest is private.
+    uint64_t lost_samples;  // as the kernel has told
+    bool has_lost_samples;
     struct events *events;
     struct code_files *files;
     GHashTable *processes;  // struct running_process, by pid
@@ -28,6 +30,8 @@ void tracker_look(struct tracker *tracker, uint64_t deadline_ns);
 
 // task_settle for every thread. `until_ns` is that of the last drain.
 void tracker_settle(struct tracker *tracker, uint64_t until_ns, bool wholly);
+
+uint64_t tracker_lost_samples(const struct tracker *tracker);
 
 // An empty array of struct stretch, which owns what its elements refer to.
 GArray *stretches_new(void);
