@@ -67,8 +67,9 @@ static bool add_change(GString *line, const struct bench_report *report, enum ve
     return true;
 }
 
+// `results` may be NULL.
 static const struct result_row *first_failure(const struct results *results) {
-    for (guint i = 0; i < results->rows->len; i++) {
+    for (guint i = 0; results && i < results->rows->len; i++) {
         if (results_row(results, i)->failure) return results_row(results, i);
     }
     return NULL;
@@ -78,6 +79,7 @@ static void add_failure(GString *line, const struct bench_report *report) {
     const struct result_row *row = first_failure(report->results);
     const char *side = row ? "" : " (reference)";
     if (!row) row = first_failure(report->reference);
+    g_assert(row);
     g_string_append_printf(line, "%s%s did not finish", row->name, side);
     guint others = bench_report_count_failures(report) - 1;
     if (others > 0) g_string_append_printf(line, ", nor did %u more", others);

@@ -123,6 +123,8 @@ def catches(effort: Effort) -> Iterator[Figure]:
     steps = _steps_of_one_call()
     for experiment in _each_form(2, effort.scaled(TRIALS)):
         alarms = _alarms(experiment.rounds(effort, steps))
-        yield Figure(f"catches of 2x with {experiment.label()}", alarms, at_least=experiment.trials - 1)
+        yield Figure(
+            f"catches of 2x with {experiment.label()}", alarms, at_least=experiment.trials - 1
+        )
     for busy in (False, True):
         yield from _catches_of_a_tenth(effort, steps, busy)
