@@ -24,21 +24,21 @@ static void assert_no_row(const char *func) {
 static const char *const builds[] = {
     "gcc -O0 $F main.c work.c -o app",
     "echo 'main: work.o' >Makefile; make CFLAGS=\"-O2 -flto $F\"; mv main app",
-    "cmake -B b -DCMAKE_BUILD_TYPE=Release -DCMAKE_C_FLAGS=\"$F\" "
-    "-DCMAKE_INTERPROCEDURAL_OPTIMIZATION=ON; cmake --build b; mv b/app .",
-    "meson setup b --buildtype=release -Db_lto=true -Dc_args=\"$F\" -Dc_link_args=\"$F\"; "
-    "ninja -C b; mv b/app .",
+    ("cmake -B b -DCMAKE_BUILD_TYPE=Release -DCMAKE_C_FLAGS=\"$F\" "
+     "-DCMAKE_INTERPROCEDURAL_OPTIMIZATION=ON; cmake --build b; mv b/app ."),
+    ("meson setup b --buildtype=release -Db_lto=true -Dc_args=\"$F\" -Dc_link_args=\"$F\"; "
+     "ninja -C b; mv b/app ."),
     "gcc -O2 $F -c main.c work.c; gcc main.o work.o -o app",
     "gcc -O2 $F -flto -flto-partition=max -pipe main.c work.c -o app",
     "gcc -O2 $F -pipe main.c work.c -o app",
     "gcc -O2 $F $F -pipe main.c work.c -o app",
     "gcc -O2 $F -finstrument-functions main.c work.c -o app",
     "gcc -O2 $F -fno-pie -no-pie -fcf-protection main.c work.c -o app",
-    "echo '.section .note.GNU-stack,\"\"' | tee a.S >b.s; gcc -O2 $F -pipe a.S b.s main.c work.c "
-    "-o app",
+    ("echo '.section .note.GNU-stack,\"\"' | tee a.S >b.s; gcc -O2 $F -pipe a.S b.s main.c work.c "
+     "-o app"),
     "gcc -O2 $F -S work.c; gcc -O2 $F main.c work.s -o app",
-    "export CCACHE_DIR=$PWD/cache; for i in 1 2; do ccache gcc -O2 $F -c work.c; done; "
-    "ccache --print-stats | grep -x 'direct_cache_hit.1'; gcc -O2 $F main.c work.o -o app",
+    ("export CCACHE_DIR=$PWD/cache; for i in 1 2; do ccache gcc -O2 $F -c work.c; done; "
+     "ccache --print-stats | grep -x 'direct_cache_hit.1'; gcc -O2 $F main.c work.o -o app"),
     "gcc -O2 $F -shared -fPIC work.c -o libwork.so; gcc -O2 $F main.c ./libwork.so -o app",
     "gcc -O2 $F -shared -fPIC -Wl,-z,defs work.c -o libwork.so; gcc -O2 $F loader.c -o app",
     "gcc -O2 $F -ffunction-sections -Wl,--gc-sections -fuse-ld=bfd main.c work.c -o app",
