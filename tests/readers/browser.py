@@ -46,8 +46,7 @@ def check_console(browser: Chrome) -> None:
         raise RuntimeError(f"the page logged {messages}")
 
 
-@contextmanager
-def started() -> Iterator[Chrome]:
+def started() -> Chrome:
     options = ChromeOptions()
     options.binary_location = shutil.which("chromium")
     options.set_capability("goog:loggingPrefs", {"browser": "WARNING"})
@@ -55,8 +54,7 @@ def started() -> Iterator[Chrome]:
         options.add_argument(flag)
     if os.geteuid() == 0:
         options.add_argument("--no-sandbox")  # Chromium does not start as root without it
-    with Chrome(service=Service(shutil.which("chromedriver")), options=options) as browser:
-        yield browser
+    return Chrome(service=Service(shutil.which("chromedriver")), options=options)
 
 
 @contextmanager
