@@ -34,7 +34,19 @@ static const char *some_func(const struct profile *profile, GRand *choices) {
 // `funcs` holds one FUNC and a NULL.
 static struct view choose_view(const struct profile *profile, const char *const *funcs,
                                GRand *choices) {
-    enum { BY_THREAD, BY_PROCESS, BY_RANK, SECTION, EDGES, LINES, MATCH, TOP, SORT, KINDS };
+    enum {
+        BY_THREAD,
+        BY_PROCESS,
+        BY_RANK,
+        SECTION,
+        EDGES,
+        LINES,
+        SLOWEST,
+        MATCH,
+        TOP,
+        SORT,
+        KINDS
+    };
     switch (below(choices, KINDS + KINDS / 2)) {
     case BY_THREAD:
         return (struct view){.scope.kind = SCOPE_THREAD, .each = true};
@@ -49,6 +61,8 @@ static struct view choose_view(const struct profile *profile, const char *const 
         return (struct view){.callers_of = funcs, .callees_of = funcs};
     case LINES:
         return (struct view){.lines_of = funcs, .top = below(choices, 3)};
+    case SLOWEST:
+        return (struct view){.slowest_of = funcs, .top = below(choices, 3)};
     case MATCH:
         return (struct view){.match = funcs[0]};
     case TOP:
