@@ -91,7 +91,8 @@ $(BUILD)/objects/%.o: %.c Makefile
 	$(CC) $(COMMAND_FLAGS) $(CPPFLAGS) $(CFLAGS) $(SANITIZER_FLAGS) -MMD -MP -c -o $@ $<
 
 # The assembler embeds these files, so the compiler does not list them as dependencies.
-$(call objects,report/html/html.c): $(wildcard report/html/page/*)
+$(call objects,report/html/html.c report/html/document.c): $(wildcard report/html/page/*)
+$(call objects,report/compare/difference_html.c): $(wildcard report/compare/page/*)
 $(call objects,report/bench/output_html.c): report/bench/page_start.html
 
 check: check-unit check-system

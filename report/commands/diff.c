@@ -26,7 +26,8 @@ static const struct usage usage = {
         "  callprof diff before after\n"
         "  callprof diff before after --metric ncalls --fail-above 2% --min-calls 100\n"
         "  callprof diff before after --metric ncalls --by caller\n"
-        "  callprof diff before after --format markdown --top 10 -o comment.md\n",
+        "  callprof diff before after --format markdown --top 10 -o comment.md\n"
+        "  callprof diff before after --format html -o diff.html\n",
 };
 
 // The command line; what was not given is NULL.
@@ -146,9 +147,14 @@ static bool write_report(const struct arguments *given, const struct difference 
         report.top = destination_usual_rows(file);
     }
     FILE *out = format_stream(given->format, file->stream);
-    given->format->write_difference(out, &report);
+    bool written = true;
+    if (given->format->write_difference_page) {
+        written = given->format->write_difference_page(out, &report, error);
+    } else {
+        given->format->write_difference(out, &report);
+    }
     terminal_filter_close(out, file->stream);
-    return output_file_commit(file, error);
+    return written && output_file_commit(file, error);
 }
 
 static void print_messages(const char *prefix, const GPtrArray *lines) {
@@ -177,7 +183,8 @@ static int compare(const struct arguments *given, const struct profile *old,
 }
 
 static struct profile *load(const struct arguments *given, enum side side, GError **error) {
-    struct input_options options = {.with_paths = given->hide != NULL, .one_section = true};
+    struct input_options options = {.with_paths = given->hide || given->format->needs_paths,
+                                    .one_section = true};
     return inputs_load_and_finish((const char *const[]){given->paths[side], NULL}, options,
                                   given->decimal_comma, error);
 }

@@ -106,6 +106,10 @@ static const struct format formats[] = {
      .name = "markdown",
      .alias = "md",
      .write_difference = difference_write_markdown},
+    {.command = FOR_DIFF,
+     .name = "html",
+     .write_difference_page = difference_write_html,
+     .needs_paths = true},
 
     {.command = FOR_BENCH,
      .name = "text",

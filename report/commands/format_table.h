@@ -30,15 +30,17 @@ struct format {
     bool (*write_folder)(const struct profile *profile, const char *folder, bool decimal_comma,
                          GError **error);
     difference_writer *write_difference;
+    bool (*write_difference_page)(FILE *out, const struct difference_report *report,
+                                  GError **error);
     bench_report_writer *write_bench;
 
     bool fits_screen;  // without --top, a terminal gets only the first rows
+    bool needs_paths;  // otherwise call paths are not even loaded
     bool is_styled;    // it cleans its own text, and gives a terminal colours and its width
 
     // For `callprof report` alone.
     report_writer *write_lines;    // in place of `write` under --lines; NULL if it has no such form
     report_writer *write_slowest;  // likewise, under --slowest
-    bool needs_paths;              // otherwise call paths are not even loaded
     bool one_section;  // it shows the calls of no section but the view's, so no others are loaded
     bool holds_sections;   // beside the paths, so that --section only says where to start
     bool shows_warnings;   // otherwise the command prints them as messages

@@ -1,4 +1,4 @@
-// Writes a difference as text, Markdown or CSV.
+// Writes a difference as text, Markdown, CSV or a web page.
 #ifndef CALLPROF_DIFFERENCE_REPORT_H
 #define CALLPROF_DIFFERENCE_REPORT_H
 
@@ -26,6 +26,10 @@ typedef void difference_writer(FILE *out, const struct difference_report *report
 difference_writer difference_write_text;
 difference_writer difference_write_markdown;  // holds the warnings and the verdict as well
 difference_writer difference_write_csv;
+
+// Needs the profiles' call paths. It holds the warnings, the verdict and the rows by caller as
+// well.
+bool difference_write_html(FILE *out, const struct difference_report *report, GError **error);
 
 // `parse (lexer.c:40): 100 to 150, +50.0%`. The caller frees it.
 char *change_describe(const struct change *change, enum measure metric);

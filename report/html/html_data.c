@@ -2,36 +2,21 @@
 #include "report/html/html_data.h"
 
 #include <inttypes.h>
-#include <jansson.h>
 
 #include "report/base/error.h"
 #include "report/base/terminal.h"
 #include "report/formats/notes.h"
 #include "report/formats/sample_notes.h"
+#include "report/html/document.h"
 #include "report/model/overhead.h"
 #include "report/model/paths.h"
 #include "report/model/section_groups.h"
-
-#define OPEN_BLOCK(id) "<script type=\"application/json\" id=\"" id "\">"
-#define CLOSE_BLOCK "</script>\n"
-
-// Only `<` can end a script element or change how it is parsed, and JSON has it only in strings.
-static int write_escaped(const char *text, size_t size, void *out) {
-    for (size_t i = 0; i < size; i++) {
-        if (text[i] == '<') {
-            fputs("\\u003c", out);
-        } else {
-            putc_unlocked(text[i], out);
-        }
-    }
-    return 0;
-}
 
 static json_int_t number(uint64_t value) {
     return (json_int_t)MIN(value, INT64_MAX);
 }
 
-static json_t *number_or_null(uint64_t amount) {
+json_t *html_data_amount(uint64_t amount) {
     return is_measured(amount) ? json_integer(number(amount)) : json_null();
 }
 
@@ -58,14 +43,19 @@ static json_t *describe_notes(const struct table *whole) {
 }
 
 // Arrays, as keys would double the size of a long list.
+json_t *html_data_function(const struct function *function) {
+    const char *signature =
+        g_str_equal(function->signature, function->func) ? "" : function->signature;
+    return json_pack("[sssIsb]", function->func, signature, function->file, number(function->line),
+                     function->module, function->throttled);
+}
+
 static json_t *describe_functions(const struct profile *profile) {
     json_t *list = json_array();
     for (uint32_t id = 0; id < profile->functions->len; id++) {
         const struct function *each = profile_function(profile, id);
         if (each->hidden) each = profile_function(profile, NO_FUNCTION);
-        const char *signature = g_str_equal(each->signature, each->func) ? "" : each->signature;
-        json_array_append_new(list, json_pack("[sssIsb]", each->func, signature, each->file,
-                                              number(each->line), each->module, each->throttled));
+        json_array_append_new(list, html_data_function(each));
     }
     return list;
 }
@@ -125,7 +115,7 @@ static json_t *describe_threads(const struct profile *profile) {
         struct edge sum = sum_edges(each->edges);
         json_array_append_new(
             list, json_pack("{ss si sI so sI}", "name", each->name, "tid", each->tid, "process",
-                            number(each->process), "calls", number_or_null(sum.ncalls), "time",
+                            number(each->process), "calls", html_data_amount(sum.ncalls), "time",
                             number(amount_or_zero(sum.tottime_ns))));
     }
     return list;
@@ -141,7 +131,7 @@ static json_t *describe_sections(const struct profile *profile) {
             list,
             json_pack("{ss sI sI sI so sI}", "name", each->name, "process", number(each->process),
                       "start", number(each->start_ns), "wall", number(each->wall_ns), "calls",
-                      number_or_null(sum_edges(each->edges).ncalls), "median",
+                      html_data_amount(sum_edges(each->edges).ncalls), "median",
                       number(group->count > 1 ? group->median_wall_ns : 0)));
     }
     return list;
@@ -153,7 +143,7 @@ static bool write_description(FILE *out, const struct report *report, const stru
     struct scope scope = report->view.scope;
     json_auto_t *description = json_pack(
         "{ss so so sb ss so so so so so so so so sI}", "version", CALLPROF_VERSION, "measures",
-        describe_measures(), "calls", number_or_null(whole->ncalls), "someUncounted",
+        describe_measures(), "calls", html_data_amount(whole->ncalls), "someUncounted",
         whole->uncounted_rows > 0, "noCaller", describe_no_caller(&profile->run), "run",
         describe_run(&profile->run), "notes", describe_notes(whole), "functions",
         describe_functions(profile), "vias", describe_vias(profile), "processes",
@@ -161,9 +151,7 @@ static bool write_description(FILE *out, const struct report *report, const stru
         describe_sections(profile), "timers", describe_timers(profile), "firstSection",
         scope.kind == SCOPE_SECTION ? number(scope.index) : -1);
     if (!description) return fail(error, "there is not enough memory for the HTML report");
-    fputs(OPEN_BLOCK("description"), out);
-    json_dump_callback(description, write_escaped, out, JSON_COMPACT);
-    fputs(CLOSE_BLOCK, out);
+    document_describe(out, description);
     return true;
 }
 
@@ -251,18 +239,20 @@ static void write_section_tables(FILE *out, const struct profile *profile, struc
     write_slowest_parts(out, profile, "section", parts);
 }
 
-static void write_thread_paths(FILE *out, uint32_t thread, const GArray *paths) {
+static void write_thread_paths(FILE *out, uint32_t thread, const GArray *paths, const guint *ids) {
     fprintf(out, OPEN_BLOCK("paths-%u") "[", thread);
     for (guint i = 0; i < paths->len; i++) {
         const struct path *path = &g_array_index(paths, struct path, i);
-        fprintf(out, "%s%" PRId64 ",%u", i ? "," : "", parent_index(path->parent), path->function);
+        fprintf(out, "%s%" PRId64 ",%u", i ? "," : "", parent_index(path->parent),
+                ids ? ids[path->function] : path->function);
         write_amount(out, path->ncalls);
         write_amount(out, path->tottime_ns);
     }
     fputs("]" CLOSE_BLOCK, out);
 }
 
-static bool write_heaviest_paths(FILE *out, const struct profile *profile, GError **error) {
+bool html_data_write_paths(FILE *out, const struct profile *profile, uint32_t first,
+                           const guint *ids, GError **error) {
     g_autoptr(GArray) ranking = paths_rank(profile);
     g_array_set_size(ranking, MIN(ranking->len, HTML_MOST_PATHS));
     g_autoptr(Profile) pruned = profile_new();
@@ -275,7 +265,7 @@ static bool write_heaviest_paths(FILE *out, const struct profile *profile, GErro
         return fail(error, "the profile's call paths contradict one another");
     }
     for (uint32_t i = 0; i < pruned->threads->len; i++) {
-        write_thread_paths(out, i, profile_thread(pruned, i)->paths);
+        write_thread_paths(out, first + i, profile_thread(pruned, i)->paths, ids);
     }
     return true;
 }
@@ -288,5 +278,5 @@ bool html_data_write(FILE *out, const struct report *report, GError **error) {
     // The table of a lone thread is that of the whole run, and the page does not offer it.
     if (profile->threads->len > 1) write_thread_tables(out, profile);
     write_section_tables(out, profile, report->view.scope);
-    return write_heaviest_paths(out, profile, error);
+    return html_data_write_paths(out, profile, 0, NULL, error);
 }

@@ -189,7 +189,7 @@ static const char *const mistakes[][2] = {
     {"old new --fail-above -2%", "needs a percentage"},
     {"old new --fail-above 2,5%", "needs a percentage"},
     {"old new --fail-above %", "needs a percentage"},
-    {"old new --format html", "choose text, csv or markdown"},
+    {"old new --format dot", "choose text, csv, markdown or html"},
     {"old new -o old/profile.db", "will not replace"},
     {"old new > /dev/full", "No space left"},
 };

@@ -13,9 +13,11 @@ class FlameGraph {
   found = null;     // the ids that the search found
   #view = byId("flame-view");
 
-  // `onSelect` is given the id of a function that the reader picks.
-  constructor(onSelect) {
-    this.onSelect = onSelect;
+  // `onSelect` is given the id of a function that the reader picks. A `look` replaces the usual
+  // colours and figures: `fill(node, read)` gives a colour, where `read` gives those of the styles;
+  // `tag(node)` follows the name in a frame; and `figures(node)` follows it in the status line.
+  constructor(onSelect, look = null) {
+    Object.assign(this, {onSelect, look});
     const view = this.#view, canvas = this.canvas = view.querySelector("canvas");
     canvas.addEventListener("mousemove", (event) => this.#point(this.#nodeUnder(event)));
     canvas.addEventListener("mouseleave", () => this.#point(null));
@@ -93,7 +95,7 @@ class FlameGraph {
   #describe(node) {
     const status = byId("flame-status");
     if (!node) return status.replaceChildren(element("span", "quiet", FLAME_HINT));
-    const figures = joinFacts(
+    const figures = (node.id !== NO_FUNCTION && this.look?.figures(node)) || joinFacts(
       `${timeText(node.total)} (${shareText(node.total, this.tree.root.total)})`,
       node.id && `self ${timeText(node.self)}`,
       node.parent && callsText(node.calls),

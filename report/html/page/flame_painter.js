@@ -14,7 +14,7 @@ class FlamePainter {
     canvas.height = height * devicePixelRatio;
     Object.assign(canvas.style, {width: `${width}px`, height: `${height}px`});
     const styles = getComputedStyle(canvas);
-    const read = (name) => styles.getPropertyValue(`--${name}`).trim();
+    const read = this.read = (name) => styles.getPropertyValue(`--${name}`).trim();
     this.colours = {
       text: read("text"), quiet: read("quiet"),
       accent: read("accent"), onAccent: read("on-accent"),
@@ -69,19 +69,23 @@ class FlamePainter {
     const [fill, ink] = this.#frameColours(graph, node);
     context.fillStyle = fill;
     context.fillRect(x, y, width > 2 ? width - 1 : width, FRAME_HEIGHT - 1);
-    if (node === graph.pointed) {
+    if (node === graph.pointed || (graph.look && node.parent && node.id === graph.selected)) {
       context.strokeStyle = colours.text;
       context.lineWidth = 2;
       context.strokeRect(x + 1, y + 1, Math.max(width - 3, 1), FRAME_HEIGHT - 3);
     }
     if (width < NARROWEST_LABEL) return;
     context.fillStyle = ink;
-    context.fillText(this.#label(node, width - 9), x + 4, y + FRAME_HEIGHT / 2);
+    context.fillText(this.#label(graph, node, width - 9), x + 4, y + FRAME_HEIGHT / 2);
   }
 
-  #frameColours({found, selected, zoomed}, node) {
+  #frameColours({found, selected, zoomed, look}, node) {
     const {colours} = this;
     if (node.id === NO_FUNCTION) return [this.hatching, colours.text];
+    if (look) {
+      const isFaded = found && !found.has(node.id);
+      return isFaded ? [colours.faded, colours.quiet] : [look.fill(node, this.read), colours.text];
+    }
     if (node.parent && node.id === selected) return [colours.accent, colours.onAccent];
     if (found?.has(node.id)) return [colours.match, colours.ink];
     if (found || !node.parent || node.depth < zoomed.depth) return [colours.faded, colours.quiet];
@@ -92,10 +96,11 @@ class FlamePainter {
   }
 
   // To fit, a label loses its time, then its qualifier, and then its end.
-  #label(node, room) {
+  #label({look}, node, room) {
     const widthOf = (text) => this.context.measureText(text).width;
     const [qualifier, name] = shortName(nodeName(node));
-    const choices = [`${qualifier}${name}  ${timeText(node.total)}`, qualifier + name, name];
+    const tag = look ? look.tag(node) : timeText(node.total);
+    const choices = [`${qualifier}${name}  ${tag}`, qualifier + name, name];
     const fitting = choices.find((text) => widthOf(text) <= room);
     if (fitting !== undefined) return fitting;
     let length = Math.floor((name.length * room) / widthOf(name));

@@ -7,10 +7,7 @@ function functionName(id) {
   return id === NO_FUNCTION ? profile.noCaller : profile.functions[id].name;
 }
 
-function nameElements(id) {
-  const [qualifier, own] = shortName(functionName(id));
-  return [element("span", "qualifier", element("bdi", "", qualifier)), element("span", "", own)];
-}
+const nameElements = (id) => qualifiedName(functionName(id));
 
 // The text report has the same signs.
 const THROTTLED = {sign: "+", words: "throttled", help: "Later calls are their caller's time."};

@@ -22,7 +22,7 @@ class Page {
     this.#offerParts();
     this.#offerTabs();
     this.#offerSearch();
-    this.#offerThemes();
+    offerThemes(() => this.#functions.flame.paint());
     addEventListener("popstate", () => this.#show(this.#placeInAddress()));
     this.#show(this.#placeInAddress());
   }
@@ -93,19 +93,6 @@ class Page {
     });
   }
 
-  #offerThemes() {
-    const {dataset} = document.documentElement;
-    const useDark = (isDark) => {
-      dataset.theme = isDark ? "dark" : "light";
-      byId("theme").textContent = isDark ? "Light" : "Dark";
-      this.#functions.flame.paint();
-    };
-    const preference = matchMedia("(prefers-color-scheme: dark)");
-    preference.addEventListener("change", () => useDark(preference.matches));
-    byId("theme").addEventListener("click", () => useDark(dataset.theme !== "dark"));
-    useDark(preference.matches);
-  }
-
   #place() {
     return {tab: this.#tab, part: byId("part").value, selected: this.#functions.selected};
   }
@@ -150,7 +137,4 @@ class Page {
 }
 
 new Page();
-// For tests and benchmarks: milliseconds from opening the file to the first complete picture.
-requestAnimationFrame(() => setTimeout(() => {
-  document.body.dataset.readyMs = performance.now();
-}));
+markWhenReady();

@@ -59,5 +59,17 @@ function shortName(name) {
   return [parts.length > 1 ? `${parts.at(-2)}::` : "", parts.at(-1)];
 }
 
+function qualifiedName(name) {
+  const [qualifier, own] = shortName(name);
+  return [element("span", "qualifier", element("bdi", "", qualifier)), element("span", "", own)];
+}
+
+// For tests and benchmarks: milliseconds from opening the file to the first complete picture.
+function markWhenReady() {
+  requestAnimationFrame(() => setTimeout(() => {
+    document.body.dataset.readyMs = performance.now();
+  }));
+}
+
 // `query` is in lower case.
 const holds = (text, query) => text.toLowerCase().includes(query);
