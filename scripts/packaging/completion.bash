@@ -25,6 +25,7 @@ _callprof_value() {
     *=FILE\ *) _filedir ;;
     --compiler=*) mapfile -t COMPREPLY < <(compgen -c -- "$cur") ;;
     --pid=*) _pids ;;
+    --by=caller*) _callprof_offer <<<caller ;;
     --by=*) _callprof_offer <<<"thread process section rank" ;;
     # These are described by a list of their values.
     --format=* | --clock=* | --metric=* | --sort=*)
