@@ -22,7 +22,7 @@ char *metrics_describe(enum measure usual) {
     g_autofree char *first = g_strconcat(measures[usual].name, " (default)", NULL);
     g_autoptr(GPtrArray) names = g_ptr_array_new();
     g_ptr_array_add(names, first);
-    for (enum measure each = 0; each < MEASURES; each++) {
+    for (enum measure each = 0; each < ROW_MEASURES; each++) {
         if (each != usual && measures[each].places & IN_DIFF) {
             g_ptr_array_add(names, (char *)measures[each].name);
         }

@@ -13,9 +13,10 @@ char *metrics_describe(enum measure usual);
 
 // Counts, and times in nanoseconds, of one side. All zeros where the function is absent.
 struct amounts {
-    uint64_t of[MEASURES];
-    guint functions;  // how many of the profile's rows were summed
-    bool throttled;   // the amounts are then lower bounds
+    uint64_t of[ROW_MEASURES];
+    struct percentile judged;  // the metric with its bounds, if it is a length
+    guint functions;           // how many of the profile's rows were summed
+    bool throttled;            // the amounts are then lower bounds
 };
 
 // The group of the caller of calls that have none.

@@ -74,6 +74,32 @@ static void sum_groups(struct difference *difference, const GArray *members) {
     }
 }
 
+static void set_lengths(struct amounts *amounts, const struct lengths *lengths,
+                        enum measure metric) {
+    for (enum measure each = MEASURES; each < ROW_MEASURES; each++) {
+        struct percentile percentile = lengths_percentile(lengths, measures[each].percentile);
+        amounts->of[each] = percentile.ns;
+        if (each == metric) amounts->judged = percentile;
+    }
+}
+
+// Percentiles do not add up, so each group's are taken from the sum of its members' buckets.
+static void sum_lengths(struct difference *difference, const struct table *table, enum side side) {
+    g_autoptr(GArray) sums = lengths_array_new();  // each `function` is a group
+    for (guint i = 0; i < table->lengths->len; i++) {
+        struct lengths lengths = g_array_index(table->lengths, struct lengths, i);
+        lengths.function = difference->groups[side][lengths.function];
+        lengths_array_add(sums, &lengths);
+    }
+    lengths_array_combine(sums);
+    for (guint i = 0; i < difference->all->len; i++) {
+        struct amounts *amounts = &g_array_index(difference->all, struct change, i).sides[side];
+        if (amounts->functions == 0) continue;
+        set_lengths(amounts, lengths_array_find(sums, i + 1), difference->metric);
+    }
+    set_lengths(&difference->whole.sides[side], NULL, difference->metric);
+}
+
 static void sum_whole(struct difference *difference, enum side side) {
     struct amounts *whole = &difference->whole.sides[side];
     for (guint i = 0; i < difference->all->len; i++) {
@@ -130,6 +156,8 @@ struct difference *difference_new(const struct profile *old, const struct profil
     };
     difference->whole.function.func = difference->whole.function.signature = "(all functions)";
     sum_groups(difference, members);
+    sum_lengths(difference, old_table, OLD);
+    sum_lengths(difference, new_table, NEW);
     sum_whole(difference, OLD);
     sum_whole(difference, NEW);
     difference->warnings = caveats_list(difference->profiles, difference->all);

@@ -7,6 +7,17 @@
 
 #define NO_VERDICT "--fail-above has no verdict: "
 
+static bool was_measured(const struct difference *difference, enum side side) {
+    if (!measure_is_length(difference->metric)) {
+        return is_measured(difference->whole.sides[side].of[difference->metric]);
+    }
+    const struct profile *profile = difference->profiles[side];
+    for (guint i = 0; i < profile->processes->len; i++) {
+        if (!profile_process(profile, i)->has_lengths) return false;
+    }
+    return true;
+}
+
 static bool check_side(const struct difference *difference, enum side side, GError **error) {
     const struct profile *profile = difference->profiles[side];
     const struct measure_facts *metric = &measures[difference->metric];
@@ -15,7 +26,7 @@ static bool check_side(const struct difference *difference, enum side side, GErr
                     side_name(side),
                     profile->run.lost_calls ? "lost calls" : "has a warning that doubts them");
     }
-    if (!is_measured(difference->whole.sides[side].of[difference->metric])) {
+    if (!was_measured(difference, side)) {
         return fail(error, "--fail-above needs %s, but the %s profile did not measure all of it",
                     metric->name, side_name(side));
     }
@@ -83,6 +94,21 @@ static bool any_vanished(const struct difference *difference) {
     return false;
 }
 
+// A call that hangs, or is always left by a jump, has no length.
+static bool check_returned(const struct difference *difference, GError **error) {
+    enum measure metric = difference->metric;
+    for (guint i = 0; measure_is_length(metric) && i < difference->changes->len; i++) {
+        const struct change *change = difference_change(difference, i);
+        const struct amounts *old = &change->sides[OLD], *new = &change->sides[NEW];
+        if (old->functions > 0 && is_measured(old->of[metric]) && !is_measured(new->of[metric])) {
+            return fail(error,
+                        NO_VERDICT "no call of %s returned in the new run, unlike the old one",
+                        change->function.func);
+        }
+    }
+    return true;
+}
+
 bool evidence_allows_pass(const struct difference *difference, GError **error) {
     const struct profile *old = difference->profiles[OLD], *new = difference->profiles[NEW];
     if (new->run.only && !old->run.only && any_vanished(difference)) {
@@ -90,5 +116,5 @@ bool evidence_allows_pass(const struct difference *difference, GError **error) {
                     "the new profile was taken with --only, and lacks functions of the old one; "
                     "choose those to judge with --match");
     }
-    return check_endings(old, new, error);
+    return check_returned(difference, error) && check_endings(old, new, error);
 }

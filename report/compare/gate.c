@@ -30,12 +30,33 @@ static bool takes_time(const struct difference *difference, const struct change 
 
 enum finding { NOT_JUDGED, HOLDS, TOO_FEW_CALLS, WITHIN_ERROR, OFFENDS };
 
+// Only a rise from the most that the old length can be to the least that the new one can be counts.
+static enum finding judge_length(const struct difference *difference, const struct change *change,
+                                 uint64_t threshold) {
+    struct percentile old = change->sides[OLD].judged, new = change->sides[NEW].judged;
+    if (*change_status(change)) return NOT_JUDGED;
+    // A rare stall need not add up to much, so a function that was asked for is always judged.
+    if (!difference->match &&
+        !exceeds(amount_or_zero(change->sides[NEW].of[MEASURE_CUMTIME]),
+                 difference->whole.sides[NEW].of[MEASURE_TOTTIME], least_judged_time)) {
+        return NOT_JUDGED;
+    }
+    if (new.most_ns <= old.least_ns) return HOLDS;
+    if (new.least_ns > old.most_ns && exceeds(new.least_ns - old.most_ns, old.most_ns, threshold)) {
+        return OFFENDS;
+    }
+    // A mean of short calls says nothing of their percentiles.
+    if (new.least_ns == 0) return NOT_JUDGED;
+    return new.ns > old.ns &&exceeds(new.ns - old.ns, old.ns, threshold) ? WITHIN_ERROR : HOLDS;
+}
+
 static enum finding judge(const struct difference *difference, const struct change *change,
                           struct gate_rule rule) {
     enum measure metric = difference->metric;
     uint64_t old = change->sides[OLD].of[metric], new = change->sides[NEW].of[metric];
     // A throttled amount is a lower bound: a new one can prove a rise, but an old one cannot.
     if (!is_measured(old) || !is_measured(new) || change->sides[OLD].throttled) return NOT_JUDGED;
+    if (measure_is_length(metric)) return judge_length(difference, change, rule.threshold);
     if (is_slight(difference, change, NEW)) {
         // A function that matters can still show that it has shrunk, or that it does not wait.
         bool matters = !is_slight(difference, change, OLD) || takes_time(difference, change);
@@ -92,7 +113,13 @@ static bool check_pass(const struct difference *difference, const struct gate *g
                 functions);
 }
 
-static bool check_judged(guint judged, GError **error) {
+static bool check_judged(guint judged, enum measure metric, GError **error) {
+    if (judged == 0 && measure_is_length(metric)) {
+        return fail(error,
+                    "--fail-above has nothing to judge: those functions are new, have at most 1%% "
+                    "of the time, or have calls too short for a %s; try --metric cumtime",
+                    measures[metric].name);
+    }
     return judged > 0 ||
            fail(error,
                 "--fail-above has nothing to judge: those functions were not measured, or have at "
@@ -126,7 +153,7 @@ struct gate *gate_judge(const struct difference *difference, struct gate_rule ru
     if (sum == OFFENDS) g_ptr_array_add(gate->offenders, (void *)&difference->whole);
     if (gate->offenders->len > 0 ||
         (check_counted(difference, uncounted, error) && check_pass(difference, gate, error) &&
-         check_judged(judged, error)))
+         check_judged(judged, difference->metric, error)))
         return gate;
     gate_free(gate);
     return NULL;

@@ -140,8 +140,10 @@ static void add_exceptions(const struct writer *writer, const struct gate *gate)
     }
     if (gate->within_error > 0) {
         g_autofree char *rises = figure_counted(gate->within_error, "rise", "rises");
-        add_line(writer, 0, "This passes over %s within the sampling error; longer runs narrow it.",
-                 rises);
+        add_line(writer, 0, "This passes over %s %s.", rises,
+                 measure_is_length(writer->difference->metric)
+                     ? "that the width of a bucket could explain"
+                     : "within the sampling error; longer runs narrow it");
     }
     if (gate->unjudged > 0) {
         g_autofree char *functions =

@@ -52,7 +52,7 @@ enum measure_place {
 // row takes them from its struct lengths.
 #define LENGTH_MEASURE(ROW, id, text, heading, percent)                                            \
     ROW(id, text##_ns, .name = #text, .label = #text, .title = (heading), .is_time = true,         \
-        .places = IN_FUNCTIONS | IN_RANKS, .percentile = (percent))
+        .places = IN_FUNCTIONS | IN_RANKS | IN_DIFF, .percentile = (percent))
 #define EACH_LENGTH_MEASURE(ROW)                                                                   \
     LENGTH_MEASURE(ROW, P50, p50, "The median call", 50)                                           \
     LENGTH_MEASURE(ROW, P90, p90, "The 90th percentile of calls", 90)                              \

@@ -83,7 +83,7 @@ void exercise_formats(const struct profile *profile, GRand *choices) {
 }
 
 static void compare(const struct profile *old, const struct profile *new, GRand *choices) {
-    enum measure metric = below(choices, MEASURES);
+    enum measure metric = below(choices, ROW_MEASURES);
     const char *match = below(choices, 4) ? NULL : some_func(new, choices);
     g_autoptr(Difference) difference = difference_new(old, new, metric, match);
     g_autoptr(Gate) gate =

@@ -25,7 +25,8 @@ static GArray *ids_of(struct profile *profile, const char *stack) {
     GArray *ids = g_array_set_size(g_array_new(FALSE, TRUE, sizeof(uint32_t)), 1);
     g_auto(GStrv) names = g_strsplit(stack, ">", -1);
     for (char **name = names; *name; name++) {
-        struct function function = {.func = *name, .signature = *name, .module = "app"};
+        struct function function = {
+            .func = *name, .signature = *name, .linkage = *name, .module = "app"};
         uint32_t id = profile_add_function(profile, &function);
         g_array_append_val(ids, id);
     }

@@ -193,6 +193,52 @@ START_TEST(a_trace_has_each_process_on_one_axis_and_in_its_own_track) {
     assert_contains(seen, "sections (tid 4194305) | say \"hi\" | 0.000 | 20000.000\n");
 }
 
+// `f` takes `old_ns` in 100 calls, and then `new_ns` in two of them.
+static const struct rise {
+    uint64_t old_ns, new_ns;
+    const char *options;
+    int status;
+    const char *said;
+} rises[] = {
+    {10 * US, 20 * US, "p99 --fail-above 50%", 1, "f (app): 9.98 us to 20.0 us"},
+    {10 * US, 20 * US, "p50 --fail-above 0%", 0, "Passed"},
+    {10 * US, 20 * US, "p99 --fail-above 120%", 0, "Passed"},
+    {10230, 10760, "max --fail-above 5%", 1, "10.2 us to 10.8 us"},
+    {10230, 10700, "p99 --fail-above 1%", 0, "width of a bucket"},
+    {100, 400, "p99 --fail-above 1%", 2, "too short for a p99"},
+    {100, 5 * US, "p99 --fail-above 100%", 1, "100 ns to "},
+};
+
+START_TEST(a_gate_on_lengths_counts_only_what_buckets_cannot_explain) {
+    const struct rise *rise = &rises[_i];
+    struct profile *old = slow_profile_new(NO_RANK), *new = slow_profile_new(NO_RANK);
+    slow_profile_count(old, "f", 100, rise->old_ns, 0);
+    slow_profile_count(new, "f", 98, rise->old_ns, 0);
+    slow_profile_count(new, "f", 2, rise->new_ns, 0);
+    sample_save(old, "old");
+    sample_save(new, "new");
+    struct outcome diff = shell("callprof diff old new --metric %s", rise->options);
+    ck_assert_int_eq(diff.status, rise->status);
+    assert_contains(diff.err, rise->said);
+    struct csv_table table = csv_table_parse(shell_ok("callprof diff old new --format csv"), ',');
+    ck_assert_uint_eq(csv_nanoseconds(table, 0, "max_change"), rise->new_ns - rise->old_ns);
+}
+
+START_TEST(a_gate_on_lengths_needs_calls_that_were_timed_and_returned) {
+    sample_save(sample_profile(), "untimed");
+    sample_save(slow_profile_with_stall(NO_RANK), "old");
+    struct profile *hung = slow_profile_new(NO_RANK);
+    slow_profile_count(hung, "main>handle", 100, 20 * US, 0);
+    slow_profile_keep(hung, "main",
+                      (struct call){.duration_ns = 1000 * MS, .ending = CALL_UNFINISHED});
+    sample_save(hung, "hung");
+    assert_contains(shell("callprof diff untimed old --metric p99 --fail-above 1%%").err,
+                    "the old profile did not measure");
+    struct outcome diff = shell("callprof diff old hung --metric max --fail-above 1%%");
+    ck_assert_int_eq(diff.status, 2);
+    assert_contains(diff.err, "no call of main returned");
+}
+
 static const char *const refusals[][2] = {
     {"old --slowest leaf", "did not keep any"},
     {"old --format trace", "has no timeline"},
@@ -244,6 +290,9 @@ SUITE(slow_calls) {
     tcase_add_test(tests, slowest_csv_says_when_where_and_through_whom);
     tcase_add_loop_test(tests, slowest_follows_a_stall_down_to_its_cause, 0, 2);
     tcase_add_test(tests, many_calls_of_one_callee_are_summed);
+    tcase_add_loop_test(tests, a_gate_on_lengths_counts_only_what_buckets_cannot_explain, 0,
+                        G_N_ELEMENTS(rises));
+    tcase_add_test(tests, a_gate_on_lengths_needs_calls_that_were_timed_and_returned);
     tcase_add_test(tests, hidden_functions_leave_every_list_of_calls);
     tcase_add_test(tests, a_merge_keeps_the_longest_calls_and_says_which_it_dropped);
     tcase_add_test(tests, a_trace_has_each_process_on_one_axis_and_in_its_own_track);
