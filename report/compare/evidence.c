@@ -3,6 +3,7 @@
 
 #include "report/base/error.h"
 #include "report/model/doubts.h"
+#include "report/model/hiding.h"
 #include "report/record/ending.h"
 
 #define NO_VERDICT "--fail-above has no verdict: "
@@ -109,7 +110,14 @@ static bool check_returned(const struct difference *difference, GError **error) 
     return true;
 }
 
+static bool all_hidden(const struct difference *difference) {
+    return difference->changes->len == 1 &&
+           g_str_equal(difference_change(difference, 0)->function.func, HIDDEN_STAND_IN);
+}
+
 bool evidence_allows_pass(const struct difference *difference, GError **error) {
+    if (all_hidden(difference))
+        return fail(error, "--fail-above has nothing to judge: --hide leaves no function");
     const struct profile *old = difference->profiles[OLD], *new = difference->profiles[NEW];
     if (new->run.only && !old->run.only && any_vanished(difference)) {
         return fail(error, NO_VERDICT

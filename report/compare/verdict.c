@@ -13,9 +13,9 @@ enum { MOST_NAMED = 20 };
 
 struct group {
     struct cause cause;
-    bool origin_offends;
     GPtrArray *followers;  // const struct change *: those among the largest offenders
     guint unnamed;         // the other followers
+    bool origin_offends;
 };
 
 struct writer {

@@ -139,6 +139,7 @@ static const struct {
     {"wall", ">f,2 >g,2", ">f,4 >g,4", "--min-calls 3", 1, "(all functions): 4 to 8"},
     {"wall", ">f,1", ">f,1", "--min-calls 3 --metric self", 2, "for a gate on calls"},
     {"wall", ">f,1", ">f,1", "--min-calls few", 2, "--min-calls needs"},
+    {"wall", ">f,1 f>g,1", ">f,1 f>g,9", "--hide app", 2, "--hide leaves no function"},
     {"wall", ">f,1", ">f,1", "--by thread", 2, "--by needs caller"},
     {"wall", ">f,1,1000 >g,1,1", ">f,1,1000 >g,1,5", "--metric self --match g", 2,
      "nothing to judge"},
