@@ -17,7 +17,8 @@ START_TEST(the_first_screen_goes_to_standard_error) {
     assert_contains(outcome.err, "callprof: ./app exited 0 after");
     assert_contains(outcome.err, "1 thread, 4 calls");
     assert_contains(outcome.err, "prof/profile.csv");
-    ck_assert_str_eq(shell_ok("ls -A prof"), "callers.csv\nprofile.csv\nprofile.db\nthreads.csv\n");
+    ck_assert_str_eq(shell_ok("ls -A prof"),
+                     "callers.csv\nprofile.csv\nprofile.db\nslowest.csv\nthreads.csv\n");
 }
 
 START_TEST(input_arguments_and_status_pass_through) {
