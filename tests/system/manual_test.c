@@ -93,9 +93,10 @@ static const struct {
     {"callprof bench --format ", "csv html json markdown text\n"},
     {"callprof report --format p", "pprof profile pstats\n"},
     {"callprof report --by ", "process rank section thread\n"},
-    {"callprof report --sort ", "cumtime func ncalls tottime\n"},
+    {"callprof report --sort ", "cumtime func ncalls p99 tottime\n"},
     {"callprof report --decimal-comma fo", "folder\n"},
-    {"callprof diff --metric ", "blocked ccalls cumtime ncalls preempted tottime worktime\n"},
+    {"callprof diff --metric ",
+     "blocked ccalls cumtime max ncalls p50 p90 p99 preempted tottime worktime\n"},
 };
 
 START_TEST(completion_follows_the_context) {
