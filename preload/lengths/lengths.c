@@ -13,6 +13,7 @@ enum { RATE_BITS = 24, RATE_SAMPLE_NS = 1000 * 1000 * 1000 };
 static uint64_t ns_per_tick;  // with RATE_BITS after the point
 // A caller lasts at least as long as its callees, so the longest calls are always a whole tree.
 static struct longest_calls timeline;
+struct longest_calls long_phases;
 
 void lengths_start(void) {
     histograms_forget();
@@ -21,8 +22,10 @@ void lengths_start(void) {
     process.short_call_ticks = clock_ticks_in(LENGTH_SHORT_NS);
     timeline = (struct longest_calls){.least_ticks = clock_ticks_in(RECORD_TIMELINE_LEAST_NS)};
     record->timeline_least_ticks = timeline.least_ticks;
-    // These ticks do not say when a call ran.
-    if (settings.clock == RECORD_CLOCK_CPU) timeline.least_ticks = UINT64_MAX;
+    // No other clock's ticks say when a call ran.
+    if (settings.clock != RECORD_CLOCK_COUNTER && settings.clock != RECORD_CLOCK_MONOTONIC)
+        timeline.least_ticks = UINT64_MAX;
+    long_phases = timeline;
 }
 
 // False in the child of a handler that forked inside this hook, whose tables are the parent's, and
@@ -134,4 +137,17 @@ void lengths_note(const struct closed_call *call) {
     bool is_slowest =
         is_primitive && call->ticks > LOAD(call->link->callee->function->slowest.least_ticks);
     if (is_slowest || call->ticks > LOAD(timeline.least_ticks)) keep(call, parts, is_primitive);
+}
+
+void lengths_note_phase(uint32_t timer, uint32_t generation, uint64_t start_ticks,
+                        uint64_t end_ticks) {
+    GUARD();
+    if (!thread_is_ready() || generation != process.generation || LOAD(record->shortages)) return;
+    struct record_long_call phase = {.ticks = end_ticks - start_ticks,
+                                     .start_ticks = start_ticks,
+                                     .end_ticks = end_ticks,
+                                     .function = timer,
+                                     .tid = thread.record->tid};
+    LOCK();
+    longest_calls_add(&long_phases, RECORD_TIMELINE_PHASES, &record->long_phases, &phase);
 }

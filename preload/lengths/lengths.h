@@ -21,6 +21,13 @@ struct closed_call {
 // only to add something new.
 void lengths_note(const struct closed_call *call);
 
+// A phase has to be longer than this to be noted.
+extern struct longest_calls long_phases __attribute__((visibility("hidden")));
+
+// `generation` is that of the process that began it.
+void lengths_note_phase(uint32_t timer, uint32_t generation, uint64_t start_ticks,
+                        uint64_t end_ticks);
+
 // For a new record, once the process has run long enough to know its clock's rate.
 void lengths_start(void);
 

@@ -1,11 +1,12 @@
 // Opens and closes phases. One that the thread has been through before takes no lock and makes no
-// system call.
+// system call, unless it is long enough for the timeline.
 //
 // A thread's open phases are `current` and its ancestors. That one word moves by a single store,
 // and a phase's tally changes only while it is current, so a signal handler's own phases simply
 // nest in whichever phase it finds.
 #include "preload/phases/phases.h"
 
+#include "preload/lengths/lengths.h"
 #include "preload/phases/stopwatch.h"
 #include "preload/phases/timer_tree.h"
 #include "preload/process/record.h"
@@ -210,6 +211,8 @@ static ALWAYS_INLINE void close_innermost(struct phase *phase) {
     if (phase->lap.stopwatch) lap_end(&phase->lap, now);
     SIGNAL_FENCE();
     STORE(current, parent_of(phase));
+    if (UNLIKELY(now - start > LOAD(long_phases.least_ticks)) && start && now > start)
+        lengths_note_phase(tally->timer, phase->generation, start, now);
 }
 
 // Closes `innermost` and its ancestors, up to but not including `kept`.

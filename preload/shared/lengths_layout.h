@@ -11,6 +11,7 @@ enum {
     RECORD_SLOWEST_CALLS = 4,  // of each function
     RECORD_LONG_CALLEES = 3,   // of each call
     RECORD_TIMELINE_CALLS = 16000,
+    RECORD_TIMELINE_PHASES = 4000,
     RECORD_TIMELINE_LEAST_NS = 10 * 1000,
 };
 

@@ -390,6 +390,7 @@ struct record_header {
 
     struct record_list histograms, length_changes;
     struct record_list slowest, timeline;  // struct record_long_call
+    struct record_list long_phases;        // the same, with a timer's number for the function
     uint64_t timeline_least_ticks;         // it has every call that was longer
 
     struct record_list timers, timer_tallies;

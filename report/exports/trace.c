@@ -9,7 +9,7 @@
 #include "report/model/call_sections.h"
 
 // Above every pid and tid of Linux, so that made-up ones meet no real one.
-enum { FIRST_MADE_UP_ID = 1 << 22 };
+enum { FIRST_MADE_UP_ID = 1 << 22, FIRST_PHASE_TRACK = 1 << 24 };
 
 struct trace {
     FILE *out;
@@ -144,6 +144,23 @@ static void put_sections(struct trace *trace) {
     }
 }
 
+// A thread's phases nest in each other, but not in its calls, so they get a track of their own.
+static void put_phases(struct trace *trace) {
+    int64_t track = FIRST_PHASE_TRACK;
+    for (guint i = 0; i < trace->profile->phases->len; i++) {
+        const struct long_phase *phase =
+            &g_array_index(trace->profile->phases, struct long_phase, i);
+        if (i == 0 || phase[-1].process != phase->process || phase[-1].tid != phase->tid) {
+            g_autofree char *title = g_strdup_printf("phases of thread %d", phase->tid);
+            put_metadata(trace, "thread_name", phase->process, ++track, "name", title);
+        }
+        g_autofree char *name = label_printable(phase->name);
+        begin_event(trace, 'X', name, phase->process, track);
+        put_span(trace, "phase", phase->process, phase->start_ns, phase->duration_ns);
+        putc('}', trace->out);
+    }
+}
+
 bool trace_write(FILE *out, const struct report *report, GError **error) {
     const struct profile *profile = report->profile;
     if (!view_check_timeline(profile, error)) return false;
@@ -156,6 +173,7 @@ bool trace_write(FILE *out, const struct report *report, GError **error) {
     put_threads(&trace);
     put_calls(&trace);
     put_sections(&trace);
+    put_phases(&trace);
     fputs("],\n\"displayTimeUnit\": \"ns\",\n\"otherData\": {\"command\": ", out);
     put_text(out, profile->run.command);
     fputs(", \"version\": \"callprof " CALLPROF_VERSION "\"", out);

@@ -134,6 +134,11 @@ static void add_calls(struct profile *sum, const struct profile *part, uint32_t 
         call.process += first_process;
         g_array_append_val(sum->timeline, call);
     }
+    for (guint i = 0; i < part->phases->len; i++) {
+        struct long_phase phase = g_array_index(part->phases, struct long_phase, i);
+        phase.process += first_process;
+        profile_add_phase(sum, phase);
+    }
     profile_settle_calls(sum);
 }
 

@@ -102,6 +102,7 @@ struct profile *profile_new(void) {
         .vias = array_of(sizeof(struct via)),
         .lines = array_of(sizeof(struct source_line)),
         .slowest = array_of(sizeof(struct slow_call)),
+        .phases = array_of(sizeof(struct long_phase)),
         .timeline = array_of(sizeof(struct call)),
         .warnings = array_of(sizeof(struct warning)),
         .indexes = g_memdup2(&indexes, sizeof indexes),
@@ -132,6 +133,7 @@ void profile_free(struct profile *profile) {
     g_array_unref(profile->lines);
     g_array_unref(profile->slowest);
     g_array_unref(profile->timeline);
+    g_array_unref(profile->phases);
     g_array_unref(profile->warnings);
     g_hash_table_unref(profile->indexes->functions);
     g_hash_table_unref(profile->indexes->timers);

@@ -150,6 +150,7 @@ struct profile {
     GArray *vias;                     // struct via
     GArray *lines;                    // struct source_line
     GArray *slowest;                  // struct slow_call; see slow_calls.h
+    GArray *phases;                   // struct long_phase
     GArray *timeline;                 // struct call
     GArray *warnings;                 // struct warning, each message once; see also doubts.h
     struct profile_indexes *indexes;  // private to the model

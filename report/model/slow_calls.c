@@ -64,7 +64,33 @@ static void shorten_timeline(struct profile *profile) {
     g_array_set_size(profile->timeline, kept);
 }
 
+void profile_add_phase(struct profile *profile, struct long_phase phase) {
+    phase.name = profile_text(profile, phase.name);
+    g_array_append_val(profile->phases, phase);
+}
+
+static struct call as_call(const struct long_phase *phase) {
+    return (struct call){.process = phase->process,
+                         .tid = phase->tid,
+                         .start_ns = phase->start_ns,
+                         .duration_ns = phase->duration_ns};
+}
+
+static int compare_phases(const void *left, const void *right, void *compare_calls) {
+    struct call one = as_call(left), other = as_call(right);
+    return ((GCompareFunc)compare_calls)(&one, &other);
+}
+
+static void settle_phases(GArray *phases) {
+    if (phases->len > PHASES_KEPT) {
+        g_array_sort_with_data(phases, compare_phases, compare_durations);
+        g_array_set_size(phases, PHASES_KEPT);
+    }
+    g_array_sort_with_data(phases, compare_phases, compare_places);
+}
+
 void profile_settle_calls(struct profile *profile) {
+    settle_phases(profile->phases);
     settle_slowest(profile->slowest);
     if (profile->timeline->len > TIMELINE_KEPT) shorten_timeline(profile);
     g_array_sort(profile->timeline, compare_places);

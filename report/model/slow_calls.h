@@ -9,6 +9,7 @@ enum {
     SLOWEST_KEPT = 4,       // calls of each function
     SLOW_CALLEES = 3,       // callees of each of those
     TIMELINE_KEPT = 32768,  // calls of all processes together
+    PHASES_KEPT = 8192,
 };
 
 // profile.db holds these numbers.
@@ -32,6 +33,17 @@ struct call {
     uint64_t worktime_ns, blocked_ns, preempted_ns;  // parts of the duration; may be NOT_MEASURED
 };
 
+// An element of the profile's `phases`: one of the longest that ended, for the timeline.
+struct long_phase {
+    const char *name;
+    uint32_t process;
+    int32_t tid;
+    uint64_t start_ns, duration_ns;  // as a call's
+};
+
+// Copies the name.
+void profile_add_phase(struct profile *profile, struct long_phase phase);
+
 // The time that one call spent in all its calls of one function.
 struct callee_time {
     uint32_t function;  // NO_FUNCTION in an unused place
@@ -53,7 +65,7 @@ void profile_add_slow_call(struct profile *profile, const struct slow_call *slow
 // Call it after adding slow calls, or appending to the timeline. It orders the slow calls by
 // function, longest first, and keeps SLOWEST_KEPT of each. It keeps the timeline's TIMELINE_KEPT
 // longest calls, raises each process's timeline_least_ns to match, and orders them by process,
-// thread and start, a caller before its callees.
+// thread and start, a caller before its callees. It does the same for the phases.
 void profile_settle_calls(struct profile *profile);
 
 struct slow_range {

@@ -21,6 +21,7 @@ static struct capture *take_once(const char *path, struct sighting sighting, GEr
     const size_t call_size = sizeof(struct record_long_call);
     capture->slowest = record_file_copy(file, &file->header->slowest, call_size, NULL);
     capture->timeline = record_file_copy(file, &file->header->timeline, call_size, NULL);
+    capture->phases = record_file_copy(file, &file->header->long_phases, call_size, NULL);
     capture->snapshots = snapshots_take(file, &capture->timebase);
     capture->sections = sections_copy(file);
     capture->lengths = length_counts_take(file, capture->snapshots);
@@ -49,6 +50,7 @@ void capture_free(struct capture *capture) {
     length_counts_free(capture->lengths);
     g_array_unref(capture->slowest);
     g_array_unref(capture->timeline);
+    g_array_unref(capture->phases);
     record_file_close(capture->file);
     g_free(capture);
 }

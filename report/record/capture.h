@@ -12,7 +12,7 @@ struct capture {
     GArray *sections;       // struct record_section
     GArray *timer_tallies;  // struct record_timer_tally, with the open phase in its total
     struct length_counts *lengths;
-    GArray *slowest, *timeline;  // struct record_long_call
+    GArray *slowest, *timeline, *phases;  // struct record_long_call
     uint64_t samples, dropped_samples, lost_calls;
 };
 

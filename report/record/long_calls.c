@@ -32,12 +32,16 @@ static void split_duration(const struct timebase *timebase, const struct record_
     if (!is_cpu_time && timebase->header->no_waits) call->worktime_ns = NOT_MEASURED;
 }
 
-// False for a call that was being written, or that ended before the window began.
+// False for one that was being written, or that ended before the window began.
+static bool is_wanted(const struct timebase *timebase, const struct record_long_call *entry) {
+    uint64_t window_ns = timebase_span_ns(timebase->header->start.ns, timebase->start_ns);
+    return entry->ticks && ns_since_start(timebase, entry->end_ticks) >= window_ns;
+}
+
 static bool convert(const struct reading *reading, const struct record_long_call *entry,
                     bool is_open, struct call *call) {
     const struct timebase *timebase = reading->timebase;
-    uint64_t window_ns = timebase_span_ns(timebase->header->start.ns, timebase->start_ns);
-    if (!entry->ticks || ns_since_start(timebase, entry->end_ticks) < window_ns) return false;
+    if (!is_wanted(timebase, entry)) return false;
     *call = (struct call){
         .function = catalog_function(reading->catalog, entry->function),
         .process = reading->process,
@@ -127,6 +131,23 @@ static void add_open_calls(const struct reading *reading, const GArray *open_cal
     }
 }
 
+static void add_phases(const struct reading *reading, const GArray *phases) {
+    const struct timebase *timebase = reading->timebase;
+    g_autoptr(GArray) timers = record_file_copy(reading->file, &timebase->header->timers,
+                                                sizeof(struct record_timer), NULL);
+    for (guint i = 0; i < phases->len; i++) {
+        const struct record_long_call *entry = &g_array_index(phases, struct record_long_call, i);
+        if (!is_wanted(timebase, entry) || entry->function - 1 >= timers->len) continue;
+        g_autofree char *name = record_file_text(
+            reading->file, g_array_index(timers, struct record_timer, entry->function - 1).name);
+        uint64_t start_ns = ns_since_start(timebase, entry->start_ticks);
+        uint64_t end_ns = ns_since_start(timebase, entry->end_ticks);
+        profile_add_phase(reading->profile,
+                          (struct long_phase){name, reading->process, entry->tid, start_ns,
+                                              timebase_span_ns(start_ns, end_ns)});
+    }
+}
+
 void long_calls_add(const struct capture *capture, struct catalog *catalog,
                     struct profile *profile) {
     const struct timebase *timebase = &capture->timebase;
@@ -145,6 +166,7 @@ void long_calls_add(const struct capture *capture, struct catalog *catalog,
                        has_timeline);
     }
     if (has_timeline) {
+        add_phases(&reading, capture->phases);
         g_array_index(profile->processes, struct process, reading.process).timeline_least_ns =
             MAX(timebase_ns(timebase, timebase->header->timeline_least_ticks), 1);
     }

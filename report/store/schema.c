@@ -213,6 +213,17 @@ static const struct schema_column timeline_columns[] = {
     {0},
 };
 
+#define ROW struct long_phase
+static const struct schema_column phase_columns[] = {
+    {NAMED(name, COLUMN_TEXT)},
+    {NAMED(process, COLUMN_INDEX), .target = TABLE_PROCESSES},
+    {NAMED(tid, COLUMN_INT32)},
+    {NAMED(start_ns, COLUMN_COUNT), .comment = "since the process began"},
+    {NAMED(duration_ns, COLUMN_COUNT)},
+    {0},
+};
+#undef ROW
+
 #define ROW struct stored_slow_call
 #define CALLEE_COLUMNS(number)                                                                  \
     {FIELD("callee" #number, slow.callees[(number) - 1].function, COLUMN_ID),                   \
@@ -264,6 +275,7 @@ const struct schema_table schema_tables[TABLE_COUNT] = {
     [TABLE_SECTION_LENGTHS] = {"section_lengths", .columns = section_length_columns, .added = true},
     [TABLE_PERCENTILES] = {"percentiles", .columns = percentile_columns, .added = true},
     [TABLE_SLOWEST] = {"slowest", .columns = slowest_columns, .added = true},
+    [TABLE_PHASES] = {"long_phases", .columns = phase_columns, .added = true},
     [TABLE_TIMELINE] = {"timeline", .columns = timeline_columns, .added = true},
     [TABLE_PATHS] = {"paths", .columns = path_columns},
 };

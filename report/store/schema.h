@@ -35,6 +35,7 @@ enum schema_table_id {
     TABLE_PERCENTILES,  // follows from the lengths, so it is written for SQL clients and never read
     TABLE_SLOWEST,
     TABLE_TIMELINE,
+    TABLE_PHASES,
     TABLE_PATHS,
     TABLE_COUNT,
 };

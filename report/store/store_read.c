@@ -45,6 +45,7 @@ union stored_row {
     struct stored_lengths lengths;
     struct stored_slow_call slow;
     struct call call;
+    struct long_phase phase;
     struct ranked_path path;
 };
 
@@ -304,6 +305,9 @@ static bool add_row(struct reader *reader, enum schema_table_id id, const union 
         return add_section(profile, &row->section);
     case TABLE_SECTION_EDGES:
         g_array_append_val(profile_section(profile, row->edge.owner)->edges, row->edge.edge);
+        return true;
+    case TABLE_PHASES:
+        profile_add_phase(profile, row->phase);
         return true;
     case TABLE_TIMERS:
         return profile_add_timer(profile, row->timer.parent, row->timer.name, row->timer.count,

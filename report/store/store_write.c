@@ -135,6 +135,7 @@ static void insert_calls(struct writer *writer, const struct profile *profile) {
         insert(writer, TABLE_SLOWEST, &row);
     }
     insert_array(writer, TABLE_TIMELINE, profile->timeline, 0);
+    insert_array(writer, TABLE_PHASES, profile->phases, 0);
 }
 
 static void insert_profile(struct writer *writer, const struct profile *profile) {

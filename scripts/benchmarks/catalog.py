@@ -15,6 +15,7 @@ from .merge import merge
 from .namesakes import namesakes
 from .phase_cost import phase_cost, stopwatch_memory
 from .runs import Effort
+from .slow_calls import slow_calls
 from .slowdown import slowdown, tuned_flags
 from .stage_share import stage_share
 from .worktime import worktime
@@ -72,5 +73,6 @@ BENCHMARKS = [
     *_per_mode("share", "a stage of tiny calls", 5, stage_share, "default throttle sampled fast"),
     *_per_mode("agreement", "self time against perf", 3, agreement, "default throttle sampled"),
     Benchmark("agreement:fast", "the same, with the functions of libraries", 3, fast_agreement),
+    Benchmark("slow-calls", "memory and disk for single calls", 1, slow_calls),
     Benchmark("worktime", "summed worktime against processor time", 5, worktime),
 ]

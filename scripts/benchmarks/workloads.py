@@ -158,3 +158,25 @@ def late_sections(count: int) -> Workload:
         "}",
     ]
     return _generated("late sections", f"late_sections_{count}", lines, f"-I{HEADER.parent}")
+
+
+def long_calls(count: int, threads: int) -> Workload:
+    """Generates threads, all alive at once, that each call `count` functions of a few µs."""
+    functions, calls = _function_lines(count)
+    spin = "for (volatile int i = rand_r(&seed) % 2000 + 500; i--;);"
+    lines = [
+        "#include <pthread.h>",
+        "#include <stdlib.h>",
+        "static __thread unsigned seed;",
+        "static pthread_barrier_t all_done;",
+        *(line.replace("{ total", f"{{ {spin} total") for line in functions),
+        "void *work(void *own_seed) { seed = (long)own_seed;",
+        *calls,
+        "pthread_barrier_wait(&all_done); return 0; }",
+        f"int main(void) {{ pthread_t threads[{threads}];",
+        f"pthread_barrier_init(&all_done, 0, {threads});",
+        f"for (long i = 0; i < {threads}; i++) pthread_create(&threads[i], 0, work, (void *)i);",
+        f"for (int i = 0; i < {threads}; i++) pthread_join(threads[i], 0);",
+        "}",
+    ]
+    return _generated("long calls", f"long_calls_{count}", lines, "-pthread")

@@ -177,7 +177,19 @@ START_TEST(the_timeline_is_a_whole_tree_and_keeps_an_early_stall) {
     }
 }
 
+START_TEST(a_long_phase_is_on_the_axis_of_the_calls) {
+    g_autoptr(Profile) profile = play(GCC_O2, "c1000 p3000 p50000");
+    shell_ok("callprof report callprof-app-* >/dev/null");
+    const char *event =
+        shell_ok("callprof report callprof-app-* --format trace | grep '\"cat\": \"phase'");
+    assert_contains(event, "\"name\": \"phase\"");
+    assert_contains(event, "\"ts\": 4.000, \"dur\": 50.000}");
+    ck_assert_uint_eq(profile->phases->len, 1);
+    ck_assert_uint_eq(profile_timeline_call(profile, 1)->start_ns, 4000);
+}
+
 SUITE(call_lengths) {
+    tcase_add_test(tests, a_long_phase_is_on_the_axis_of_the_calls);
     tcase_add_loop_test(tests, percentiles_are_near_and_the_slowest_calls_exact, 0,
                         2 * DISTRIBUTIONS);
     tcase_add_test(tests, the_longest_of_short_calls_is_exact_too);
