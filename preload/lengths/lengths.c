@@ -5,6 +5,7 @@
 #include "preload/lengths/histograms.h"
 #include "preload/lengths/longest_calls.h"
 #include "preload/process/record.h"
+#include "preload/system/stepping.h"
 #include "preload/system/vectors.h"
 #include "preload/tables/call_parts.h"
 
@@ -116,10 +117,19 @@ static NEVER_INLINE void keep(const struct closed_call *call, const struct recor
     STORE(record->timeline_least_ticks, timeline.least_ticks);
 }
 
-void lengths_note(const struct closed_call *call) {
+static bool is_measurable(const struct closed_call *call) {
     // The second is calibration's thread.
-    if (settings.clock == RECORD_CLOCK_SAMPLED ||
-        call->frame->owner->state == RECORD_THREAD_UNUSED) {
+    if (settings.clock == RECORD_CLOCK_SAMPLED || call->frame->owner->state == RECORD_THREAD_UNUSED)
+        return false;
+    if (LIKELY(!thread_is_being_stepped())) return true;
+    // It is NULL in the child of a handler that has just forked.
+    struct record_header *header = LOAD(record);
+    if (header) STORE(header->no_lengths, true);
+    return false;
+}
+
+void lengths_note(const struct closed_call *call) {
+    if (!is_measurable(call)) {
         call->frame->notable_ticks = call->link->callee->notable_ticks = UINT64_MAX;
         return;
     }

@@ -354,7 +354,8 @@ struct record_header {
     int32_t pid;
     int32_t rank;  // -1 when it has none
     uint32_t clock;
-    uint32_t throttle, only, no_waits;
+    uint32_t throttle, only;
+    uint32_t no_waits, no_lengths;  // these were not measured throughout
     uint32_t ending;
     int32_t status;
     int32_t patch_error;  // why a hook call could not be patched out

@@ -3,8 +3,10 @@
 
 #include <sys/resource.h>
 
+#include "preload/process/record.h"
 #include "preload/shared/waiting.h"
 #include "preload/system/kernel.h"
+#include "preload/system/stepping.h"
 #include "preload/tables/call_parts.h"
 
 enum {
@@ -15,12 +17,13 @@ enum {
     UNEXPLAINED_SHARE = 32,
     QUIET_READINGS = 64,
     CHARGE_ATTEMPTS = 3,
+    RATE_SAMPLE_NS = 1 << 20,
     // Reading two clocks one after the other can be off by this much.
     NOISE_NS = 1000,
     FIRST_PREEMPTION_NS = 1000 * 1000,  // until the thread has seen one
 };
 
-static uint64_t long_gap_ticks, noise_ticks;
+static uint64_t long_gap_ticks, noise_ticks, rate_sample_ticks;
 
 // False in a vfork child, which runs on its parent's tables but may not read its parent's clock.
 static bool read_usage(const struct record_thread *owner, struct record_usage *usage) {
@@ -39,8 +42,13 @@ static void read_own_switches(struct record_usage *usage) {
     usage->preemptions = counts.ru_nivcsw;
 }
 
+// The rate from the thread's start will do for a short time, and is much quicker to use.
+static uint64_t ticks_in(uint64_t ns) {
+    return ns < RATE_SAMPLE_NS ? ns * rate_sample_ticks / RATE_SAMPLE_NS : clock_ticks_in(ns);
+}
+
 static uint64_t wait_between(const struct record_usage *before, const struct record_usage *after) {
-    uint64_t work_ticks = clock_ticks_in(excess_of(after->cpu_ns, before->cpu_ns));
+    uint64_t work_ticks = ticks_in(excess_of(after->cpu_ns, before->cpu_ns));
     uint64_t ticks = excess_of(excess_of(after->wall_ticks, before->wall_ticks), work_ticks);
     return ticks > noise_ticks ? ticks : 0;
 }
@@ -97,9 +105,18 @@ static void charge_gap(const struct frame *top) {
     }
 }
 
+static uint64_t give_up(struct record_thread *owner) {
+    // It is NULL in the child of a handler that has just forked.
+    struct record_header *header = LOAD(record);
+    if (header) STORE(header->no_waits, true);
+    STORE(owner->long_gap_ticks, UINT64_MAX);
+    return clock_ticks(owner);
+}
+
 // Asking for its processor time makes the kernel notice that a thread has had its turn. So it is
 // often preempted right here, and that wait must not pass for work.
 uint64_t waits_charge(const struct frame *top) {
+    if (UNLIKELY(thread_is_being_stepped())) return give_up(top->owner);
     for (int attempt = 1;; attempt++) {
         charge_gap(top);
         uint64_t now = clock_ticks(top->owner);
@@ -119,6 +136,7 @@ void waits_start(struct record_thread *owner) {
     if (settings.clock == RECORD_CLOCK_CPU || settings.clock == RECORD_CLOCK_FAST) return;
     if (settings.no_waits) return;
     long_gap_ticks = clock_ticks_in(LONG_GAP_NS);
+    rate_sample_ticks = clock_ticks_in(RATE_SAMPLE_NS);
     noise_ticks = clock_ticks_in(NOISE_NS);
     owner->waiting.preemption_ticks = clock_ticks_in(FIRST_PREEMPTION_NS);
     // The sampled clock moves only in steps longer than that.

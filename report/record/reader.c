@@ -219,7 +219,8 @@ bool record_add(const struct capture *capture, struct symbolizer *symbolizer,
     if (!file->damaged) {
         file->damaged = !limits_check_totals(profile, first_thread, &file->passed_limit);
     }
-    if (clock_in_record(file->header->clock)->abilities & TIMES_EACH_CALL) {
+    if (clock_in_record(file->header->clock)->abilities & TIMES_EACH_CALL &&
+        !file->header->no_lengths) {
         call_lengths_of_process(capture->lengths, catalog, &reading.timebase, profile);
         long_calls_add(capture, catalog, profile);
     }

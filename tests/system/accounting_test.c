@@ -312,8 +312,6 @@ static uint64_t self_ns(const char *func) {
 
 START_TEST(a_handlers_time_is_charged_once_wherever_it_interrupts_a_hook) {
     build_with_fake_clock(GCC_O2, "accounting/interrupted.c");
-    // Stepping makes every gap long, which would keep the hooks off their fast path.
-    g_setenv("CALLPROF_NO_WAITS", "1", TRUE);
     bool yields = _i >= PLACES * CLOCKS;
     run_under(_i / PLACES % CLOCKS,
               keep(g_strdup_printf("./app %d %d > counts", _i % PLACES, yields)));

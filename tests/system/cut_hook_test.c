@@ -9,8 +9,6 @@ static const char *const clocks[] = {"", "--clock monotonic"};
 
 START_TEST(no_time_is_counted_twice_wherever_a_kill_cuts_the_hook_short) {
     variant_build(GCC_O2, "hosts/killed_in_hook.c", "", "app");
-    // Stepping makes every gap long, which would keep the hooks off their fast path.
-    g_setenv("CALLPROF_NO_WAITS", "1", TRUE);
     ck_assert_int_eq(variant_run_with(GCC_O2, clocks[_i], "./app").status, 0);
     ck_assert_uint_gt(query_number("prof", "SELECT evened_out FROM run"), 0);
     // Each edge's time is rounded on its own.

@@ -117,7 +117,13 @@ START_TEST(threads_add_up_by_name) {
     assert_contains(warnings(), "'abandoned' was left open");
 }
 
+// For a program that checks that its memory stays the same, as a timeline's does only once full.
+static void leave_out_the_timeline(void) {
+    g_setenv("CALLPROF_CLOCK", "cpu", TRUE);
+}
+
 START_TEST(short_threads_hand_their_trees_on) {
+    leave_out_the_timeline();
     run_tree("short_threads");
     ck_assert_str_eq(timers(), "0|work|12000\n1|even|12000\n1|odd|12000");
 }
@@ -207,6 +213,7 @@ static const char *const summaries[][2] = {
 };
 
 START_TEST(each_phase_lands_in_the_right_place_in_a_stopwatch) {
+    if (g_str_equal(summaries[_i][0], "many_episodes")) leave_out_the_timeline();
     ck_assert_str_eq(replace(run_stopwatches(summaries[_i][0]), "=[0-9.]+s", ""), summaries[_i][1]);
     assert_profile("prof", "warnings=0");
 }

@@ -56,10 +56,6 @@ static void run_scenario(int index) {
     variant_build(scenario->variant,
                   keep(g_strconcat("scenarios/", scenario->program->source, NULL)),
                   scenario->program->flags, "app");
-    // Stepping makes every gap long, which keeps the hooks off their fast path. So only the first
-    // variant steps through the charging of a wait.
-    if (g_str_equal(scenario->program->source, "interruptions.c") && scenario->variant != GCC_O0)
-        g_setenv("CALLPROF_NO_WAITS", "1", TRUE);
     struct outcome outcome =
         variant_run(scenario->variant, keep(g_strconcat("./app ", scenario->name, NULL)));
     if (outcome.status == STATUS_SKIPPED) skip_test(outcome.out);
