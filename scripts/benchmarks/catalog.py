@@ -66,7 +66,7 @@ BENCHMARKS = [
     Benchmark("merge", "the profiles of a large job", 3, merge),
     Benchmark("namesakes", "diff of executables that share functions", 3, namesakes),
     Benchmark("false-alarms", "callprof bench on an unchanged program", 1, verdicts.false_alarms),
-    Benchmark("catches", "callprof bench on a function twice as slow", 1, verdicts.catches),
+    Benchmark("catches", "callprof bench on a function made slower", 1, verdicts.catches),
     *_per_mode("slowdown", "against plain -O2", 5, slowdown, "default throttle sampled"),
     Benchmark("slowdown:fast", "against plain -O2, beside other profilers", 5, fast_slowdown),
     Benchmark("flags", "slowdown after one round of callprof flags", 5, tuned_flags),

@@ -55,6 +55,7 @@ static uint64_t measure(const char *folder, struct csv_table callers, const char
         {"repairs", "SELECT repairs FROM run"},
         {"lost", "SELECT lost_calls FROM run"},
         {"warnings", "SELECT count(*) FROM warnings"},
+        {"other_warnings", "SELECT count(*) FROM warnings WHERE kind != 'missed_samples'"},
         {"processes", "SELECT count(*) FROM processes"},
         {"evened_out", "SELECT evened_out FROM run"},
         {"threads", "SELECT count(*) FROM threads"},

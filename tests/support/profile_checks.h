@@ -12,6 +12,7 @@ uint64_t query_number(const char *folder, const char *sql);
 //   caller>callee   that edge's ncalls. The caller is `*` for any, and empty for none.
 //                   A callee that is named must have no caller that is not.
 //   repairs, lost, warnings, processes, threads, evened_out
+//   other_warnings  all but those of missed samples
 void assert_profile(const char *folder, const char *expectations);
 
 // The same, for a run under --throttle. A throttled function may have fewer calls, and what it

@@ -46,6 +46,10 @@ static void assert_expected(const char *options, const char *expectations) {
         assert_counted_profile("prof", expectations);
     } else if (strstr(options, "--throttle")) {
         assert_throttled_profile("prof", expectations);
+    } else if (strstr(options, "sampled")) {
+        // Most scenarios are over so soon that a busy machine may give the sampler no turn.
+        g_auto(GStrv) pieces = g_strsplit(expectations, "warnings=", -1);
+        assert_profile("prof", keep(g_strjoinv("other_warnings=", pieces)));
     } else {
         assert_profile("prof", expectations);
     }
