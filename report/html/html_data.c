@@ -35,7 +35,9 @@ static json_t *describe_notes(const struct table *whole) {
     json_t *list = json_array();
     for (guint i = 0; i < notes->len; i++) {
         const struct note *note = &g_array_index(notes, struct note, i);
-        g_autofree char *text = terminal_clean(note->text);
+        g_autofree char *clean = terminal_clean(note->text);
+        // The page runs its notes together, so a command's ends must show.
+        g_autofree char *text = g_strdup_printf(note->kind == NOTE_COMMAND ? "`%s`" : "%s", clean);
         json_array_append_new(
             list, json_pack("{ss sb}", "text", text, "isWarning", note->kind == NOTE_WARNING));
     }

@@ -5,6 +5,7 @@ enum {
     LEAST_SHOWN_PARTS = 20,     // a callee is shown with a twentieth of the slow call's time
     LEAST_FOLLOWED_PARTS = 10,  // and its longest call is followed with a tenth
     NEARLY_ALL_PARTS = 20,      // calls that lack only a twentieth of a callee's time stand for it
+    ROUNDING_PARTS = 1000,      // by which callees may seem to outlast their caller
     DEEPEST_PART = 100,
 };
 
@@ -125,7 +126,7 @@ static void follow(struct search *search, const struct call *call, uint32_t dept
     g_autoptr(GArray) callees = callees_new(search->profile, call);
     // Callees that claim more than their caller's time, as in a damaged file, could multiply at
     // every level.
-    uint64_t left_ns = call->duration_ns + call->duration_ns / (10 * DEEPEST_PART);
+    uint64_t left_ns = call->duration_ns + call->duration_ns / ROUNDING_PARTS;
     for (guint i = 0; i < callees->len; i++) {
         const struct callee *callee = &g_array_index(callees, struct callee, i);
         if (callee->ns <= search->whole_ns / LEAST_SHOWN_PARTS || callee->ns > left_ns) continue;

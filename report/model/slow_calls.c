@@ -1,6 +1,8 @@
 // Keeps a profile's slowest calls and its timeline in order, and within their bounds.
 #include "report/model/slow_calls.h"
 
+#include <string.h>
+
 const char *call_ending_name(enum call_ending ending) {
     static const char *const names[CALL_ENDINGS] = {"returned", "unfinished", "cut off"};
     return names[ending];
@@ -33,6 +35,20 @@ static int compare_slow_calls(const void *left, const void *right) {
     return order != 0 ? order : compare_places(one, other);
 }
 
+// Many thousands of deep stacks would be most of profile.db.
+static void cut_stacks(GArray *slowest) {
+    g_array_sort(slowest, compare_durations);  // a slow call begins with its call
+    for (guint i = WHOLE_STACKS_KEPT; i < slowest->len; i++) {
+        struct slow_call *slow = &g_array_index(slowest, struct slow_call, i);
+        if (slow->caller_count <= CUT_STACK_CALLERS) continue;
+        memmove((uint32_t *)slow->callers, slow->callers + slow->caller_count - CUT_STACK_CALLERS,
+                CUT_STACK_CALLERS * sizeof *slow->callers);
+        slow->caller_count = CUT_STACK_CALLERS;
+        slow->callers_are_cut = true;
+    }
+    g_array_sort(slowest, compare_slow_calls);
+}
+
 static void settle_slowest(GArray *slowest) {
     g_array_sort(slowest, compare_slow_calls);
     struct slow_call *all = (struct slow_call *)slowest->data;
@@ -48,6 +64,7 @@ static void settle_slowest(GArray *slowest) {
         all[i] = dropped;
     }
     g_array_set_size(slowest, kept);
+    if (kept > WHOLE_STACKS_KEPT) cut_stacks(slowest);
 }
 
 // A caller lasts at least as long as its callee, so dropping by length leaves whole trees.

@@ -6,9 +6,11 @@
 #include "report/model/profile.h"
 
 enum {
-    SLOWEST_KEPT = 4,       // calls of each function
-    SLOW_CALLEES = 3,       // callees of each of those
-    TIMELINE_KEPT = 32768,  // calls of all processes together
+    SLOWEST_KEPT = 4,          // calls of each function
+    WHOLE_STACKS_KEPT = 4096,  // of the longest slow calls
+    CUT_STACK_CALLERS = 8,     // the innermost callers, which the others keep
+    SLOW_CALLEES = 3,          // callees of each of those
+    TIMELINE_KEPT = 32768,     // calls of all processes together
     PHASES_KEPT = 8192,
 };
 

@@ -8,7 +8,7 @@ FUZZ_CHECK_RUNS := 1000
 
 # Slowness and memory past these are findings too. GLib's own allocator would hide from ASan.
 run_fuzzer = G_SLICE=always-malloc $(FUZZ_BUILD)/$*_fuzzer -timeout=20 -rss_limit_mb=2048 \
-	-malloc_limit_mb=512 -max_len=131072 -artifact_prefix=$(FUZZ_BUILD)/$*-
+	-malloc_limit_mb=512 -max_len=262144 -artifact_prefix=$(FUZZ_BUILD)/$*-
 
 .PHONY: fuzz fuzzers check-fuzz
 

@@ -164,6 +164,22 @@ START_TEST(a_merge_keeps_the_longest_calls_and_says_which_it_dropped) {
     ck_assert_uint_eq(sum->timeline->len, 5 * (1 + TIMELINE_KEPT / 2 - first_kept));
 }
 
+START_TEST(the_shortest_of_very_many_slow_calls_keep_their_innermost_callers) {
+    g_autoptr(Profile) profile = profile_new();
+    const uint32_t callers[] = {1, 2, 3, 4, 5, 6, 7, 8, 9, 10};
+    for (uint32_t id = 1; id <= WHOLE_STACKS_KEPT + 1; id++) {
+        struct slow_call slow = {.call = {.function = id, .duration_ns = id == 7 ? US : MS},
+                                 .callers = callers,
+                                 .caller_count = G_N_ELEMENTS(callers)};
+        profile_add_slow_call(profile, &slow);
+    }
+    profile_settle_calls(profile);
+    const struct slow_call *shortest = profile_slowest_of(profile, 7).calls;
+    ck_assert(shortest->callers_are_cut && !shortest[1].callers_are_cut);
+    ck_assert_uint_eq(shortest->caller_count, CUT_STACK_CALLERS);
+    ck_assert_mem_eq(shortest->callers, callers + 2, CUT_STACK_CALLERS * sizeof *callers);
+}
+
 START_TEST(a_trace_has_each_process_on_one_axis_and_in_its_own_track) {
     struct profile *late = slow_profile_with_stall(1);
     struct section *overlapping = profile_add_section(late, 0, "say \"hi\"");
@@ -295,6 +311,7 @@ SUITE(slow_calls) {
     tcase_add_test(tests, a_gate_on_lengths_needs_calls_that_were_timed_and_returned);
     tcase_add_test(tests, hidden_functions_leave_every_list_of_calls);
     tcase_add_test(tests, a_merge_keeps_the_longest_calls_and_says_which_it_dropped);
+    tcase_add_test(tests, the_shortest_of_very_many_slow_calls_keep_their_innermost_callers);
     tcase_add_test(tests, a_trace_has_each_process_on_one_axis_and_in_its_own_track);
     tcase_add_loop_test(tests, what_cannot_be_shown_is_refused_with_the_cause, 0,
                         G_N_ELEMENTS(refusals));

@@ -67,14 +67,17 @@ class FunctionsTab {
       explained("The part of the self time that was spent waiting for a processor",
                 column.time("Preempted", (row) => row.preempted, "widest-only")),
     ];
+    const showsLengths = [...readTable(WHOLE_RUN).rows.values()].some((row) => row.max !== null);
+    // With both kinds of column, the names keep their room only if the lesser ones give way.
+    const lesser = (usual) => (showsWork && showsLengths ? "vast-only" : usual);
     const lengths = [
       explained("Half of its calls took no longer, with all that they called",
-                column.time("p50", (row) => row.p50, "widest-only")),
-      explained("99% of its calls took no longer", column.time("p99", (row) => row.p99, "wide-only")),
-      explained("Its longest call. In a section or a window, and below 512 ns, it is an upper bound",
+                column.time("p50", (row) => row.p50, lesser("widest-only"))),
+      explained("99% of its calls took no longer",
+                column.time("p99", (row) => row.p99, lesser("wide-only"))),
+      explained("Its longest call. In a section or a window, it is an upper bound",
                 column.time("Max", (row) => row.max, "wide-only")),
     ];
-    const showsLengths = [...readTable(WHOLE_RUN).rows.values()].some((row) => row.max !== null);
     return [
       {
         ...column.text("Function", (row) => functionName(row.id), "name"),
@@ -92,8 +95,8 @@ class FunctionsTab {
       ...(showsWork ? parts : []),
       ...(showsLengths ? lengths : []),
       explained("The estimated part of the self time that is callprof's own",
-                column.time("Overhead", (row) => row.overhead, "widest-only")),
-      column.text("Source", (row) => profile.functions[row.id].source, "text wide-only"),
+                column.time("Overhead", (row) => row.overhead, lesser("widest-only"))),
+      column.text("Source", (row) => profile.functions[row.id].source, `text ${lesser("wide-only")}`),
     ];
   }
 
