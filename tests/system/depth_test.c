@@ -2,6 +2,7 @@
 #include <signal.h>
 
 #include "report/commands/format_table.h"
+#include "report/model/slow_calls.h"
 #include "tests/support/csv_table.h"
 #include "tests/support/profile_checks.h"
 #include "tests/support/sample_profile.h"
@@ -45,6 +46,19 @@ START_TEST(from_a_program_that_returns_or_dies_at_the_bottom) {
     assert_every_format_shows("descend");
 }
 
+// As many calls as a timeline holds, each inside the one before.
+static void add_deepest_timeline(struct profile *profile, uint32_t function) {
+    profile_process(profile, 0)->timeline_least_ns = 1;
+    for (uint64_t level = 0; level < TIMELINE_KEPT; level++) {
+        struct call call = {.function = function,
+                            .tid = profile_thread(profile, 0)->tid,
+                            .start_ns = level,
+                            .duration_ns = DEPTH - level,
+                            .worktime_ns = DEPTH - level};
+        g_array_append_val(profile->timeline, call);
+    }
+}
+
 // A program's own paths are cut far higher up, so only a built profile has every level.
 START_TEST(from_a_profile_that_keeps_every_level) {
     struct profile *profile = sample_profile();
@@ -62,6 +76,7 @@ START_TEST(from_a_profile_that_keeps_every_level) {
         struct path path = {thread->paths->len - 1, id, 1, .tottime_ns = 1};
         g_array_append_val(thread->paths, path);
     }
+    add_deepest_timeline(profile, id);
     sample_save(profile, "prof");
     assert_every_format_shows("descend");
     ck_assert_uint_gt(query_number("profile", "SELECT count(*) FROM paths"), DEPTH);
