@@ -2,6 +2,7 @@
 #include "tests/support/sample_profile.h"
 
 #include <check.h>
+#include "report/model/slow_calls.h"
 
 #include "report/folder/folder.h"
 
@@ -72,6 +73,20 @@ uint32_t sample_add_callee(struct profile *profile, const char *func, uint64_t t
     g_array_append_val(thread->edges, edge);
     g_array_append_val(thread->paths, path);
     return id;
+}
+
+struct profile *sample_with_timeline(struct profile *profile) {
+    const struct thread *thread = profile_thread(profile, 0);
+    const struct edge *outermost = &g_array_index(thread->edges, struct edge, 0);
+    struct call call = {.function = outermost->callee,
+                        .tid = thread->tid,
+                        .duration_ns = outermost->cumtime_ns,
+                        .worktime_ns = NOT_MEASURED,
+                        .blocked_ns = NOT_MEASURED,
+                        .preempted_ns = NOT_MEASURED};
+    g_array_append_val(profile->timeline, call);
+    profile_process(profile, 0)->timeline_least_ns = call.duration_ns;
+    return profile;
 }
 
 void sample_save(struct profile *profile, const char *folder) {

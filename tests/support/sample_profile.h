@@ -12,6 +12,9 @@ struct profile *sample_profile(void);
 // Adds a function that main calls three times, for `time_ns` in all, and returns its id.
 uint32_t sample_add_callee(struct profile *profile, const char *func, uint64_t time_ns);
 
+// Puts the call of main on a timeline, as a run under the default clock has.
+struct profile *sample_with_timeline(struct profile *profile);
+
 // Writes the profile as a folder, and frees it.
 void sample_save(struct profile *profile, const char *folder);
 

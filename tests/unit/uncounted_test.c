@@ -76,7 +76,7 @@ START_TEST(no_format_shows_an_unmeasured_count_as_a_number) {
     const GArray *edges = profile_thread(profile, 0)->edges;
     g_array_append_vals(profile_add_section(profile, 0, "step")->edges, edges->data, edges->len);
     sample_save(profile, "p");
-    sample_save(sample_profile(), "timed");
+    sample_save(sample_with_timeline(sample_profile()), "timed");
     g_autofree char *names = g_strdelimit(format_names(FOR_REPORT, LIST_COMMAS), ",", ' ');
     shell_ok("for f in %s; do callprof report p timed --format $f -o p/$f || exit; done", names);
     shell_ok(

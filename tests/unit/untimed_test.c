@@ -10,7 +10,7 @@ START_TEST(unmeasured_times_are_empty_through_the_store_and_a_merge) {
     struct profile *missed = sample_profile();
     profile_blank_times(missed);
     sample_save(missed, "missed");
-    struct profile *timed = sample_profile();
+    struct profile *timed = sample_with_timeline(sample_profile());
     sample_add_callee(timed, "apart", 2000);
     sample_save(timed, "timed");
     shell_ok("callprof report missed timed --format profile -o p");
