@@ -25,15 +25,16 @@ static const struct command commands[] = {
 static void print_help(void) {
     puts(
         "Usage: callprof COMMAND [OPTION ...]\n\n"
-        "Counts and times every function call of a C, C++ or Fortran program.\n\n"
+        "Shows where a C, C++ or Fortran program spends its time, and counts its calls.\n\n"
         "Commands:");
     for (size_t i = 0; i < G_N_ELEMENTS(commands); i++) {
         if (commands[i].summary) printf("  %-8s %s\n", commands[i].name, commands[i].summary);
     }
     puts(
         "\nExamples:\n"
-        "  cc -O2 $(callprof flags --after-inlining) app.c -o app\n"
-        "  callprof run -o prof -- ./app             write prof/profile.csv\n"
+        "  callprof run --fast -o prof -- ./app      sample any binary into prof/\n"
+        "  cc -O2 $(callprof flags --after-inlining) app.c -o app      for exact counts too\n"
+        "  callprof run -o prof -- ./app             time every call of that build\n"
         "  callprof report prof --callers parse      see what calls a function\n"
         "  LD_PRELOAD=libcallprof.so ./app           profile without the launcher\n\n"
         "'callprof COMMAND --help' lists a command's options, and 'callprof --version'\n"

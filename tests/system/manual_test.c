@@ -1,4 +1,4 @@
-// Keeps docs/commands.md, the man page and the bash completion in step with --help.
+// Keeps the docs, the man page and the bash completion in step with --help and with the code.
 #include "tests/support/shell.h"
 #include "tests/support/suite.h"
 
@@ -55,6 +55,20 @@ START_TEST(the_page_has_every_variable_that_the_code_names) {
     ck_assert_str_eq(shell_ok("grep -oE 'CALLPROF_[A-Z_]+' " PAGE ON_ONE_LINE), names);
 }
 
+START_TEST(the_map_of_the_code_has_every_folder) {
+    const char *missing = shell_ok(
+        "cd \"$SOURCE\" && for folder in preload/*/ report/*/; do"
+        " grep -q \"^|.*\\`${folder#*/}\\`\" docs/architecture.md || echo $folder; done");
+    ck_assert_str_eq(missing, "");
+}
+
+START_TEST(the_readme_links_every_page) {
+    const char *missing = shell_ok(
+        "cd \"$SOURCE\" && for page in docs/*; do grep -qF \"]($page)\" README.md || echo $page; "
+        "done");
+    ck_assert_str_eq(missing, "");
+}
+
 START_TEST(the_man_page_renders_with_no_warning_and_no_markdown) {
     struct outcome outcome = shell("groff -man -Tutf8 -P-cbou -ww " MAN_PAGE);
     ck_assert_str_eq(outcome.err, "");
@@ -109,6 +123,8 @@ START_TEST(completion_follows_the_context) {
 SUITE(manual) {
     tcase_add_test(tests, the_page_and_the_man_page_have_exactly_each_commands_options);
     tcase_add_test(tests, the_page_has_every_variable_that_the_code_names);
+    tcase_add_test(tests, the_map_of_the_code_has_every_folder);
+    tcase_add_test(tests, the_readme_links_every_page);
     tcase_add_test(tests, the_man_page_renders_with_no_warning_and_no_markdown);
     tcase_add_test(tests, completion_offers_every_command_and_option);
     tcase_add_loop_test(tests, completion_follows_the_context, 0, G_N_ELEMENTS(completions));
