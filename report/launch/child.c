@@ -29,7 +29,7 @@ static sigset_t handled_signals(void) {
 static _Noreturn void become(const struct child *child, char **command, char **environment,
                              sighandler_t on_child, int report) {
     signal(SIGCHLD, on_child);
-    sigprocmask(SIG_SETMASK, &child->original_mask, NULL);
+    inherited_signals_restore(&child->inherited);
     if (!child->enclosed || enclosure_enter(&child->enclosure)) {
         execvpe(command[0], command, environment);
     }
@@ -63,6 +63,7 @@ static int spawn(struct child *child, char **command, char **environment) {
 
 void child_prepare(struct child *child) {
     child->enclosure = (struct enclosure){.errors = {-1, -1}};
+    child->inherited = inherited_signals_note();
     sigset_t handled = handled_signals();
     sigprocmask(SIG_BLOCK, &handled, &child->original_mask);
     child->signals = signalfd(-1, &handled, SFD_CLOEXEC | SFD_NONBLOCK);

@@ -7,6 +7,7 @@
 
 #include "preload/shared/record_layout.h"
 #include "report/launch/enclosure.h"
+#include "report/launch/inherited_signals.h"
 
 struct child {
     pid_t pid;
@@ -14,6 +15,7 @@ struct child {
     int start_error;  // errno, when it could not be started
     int signals;      // a descriptor that is readable when child_handle_signals has work
     sigset_t original_mask;
+    struct inherited_signals inherited;
     int interrupted_by;     // the last signal that asked the launcher to stop, or 0
     bool interrupted_late;  // one came when the command had ended, so it was for the launcher alone
     bool has_descendants;

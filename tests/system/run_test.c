@@ -1,5 +1,6 @@
 // `callprof run` as a stand-in for its command, and what it says about mistakes.
 #include <signal.h>
+#include <sys/syscall.h>
 
 #include "tests/support/profile_checks.h"
 #include "tests/support/suite.h"
@@ -29,7 +30,16 @@ START_TEST(input_arguments_and_status_pass_through) {
     ck_assert_str_eq(outcome.err, "");
 }
 
+// As posix_spawn leaves them. libc's own functions refuse to touch these two.
+static void ignore_the_signals_of_libc(void) {
+    const uintptr_t action[4] = {(uintptr_t)SIG_IGN};
+    for (int number = 32; number <= 33; number++) {
+        ck_assert_int_eq(syscall(SYS_rt_sigaction, number, action, NULL, sizeof(uint64_t)), 0);
+    }
+}
+
 START_TEST(the_command_inherits_the_same_descriptors_and_signal_state) {
+    ignore_the_signals_of_libc();
     const char *probe =
         "sh -c 'ls /proc/self/fd; exec grep -E \"^Sig(Blk|Ign)\" /proc/self/status'";
     const char *setup = "trap '' USR1 PIPE; exec 7< app;";
