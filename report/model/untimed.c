@@ -28,6 +28,14 @@ void profile_blank_times(struct profile *profile) {
     }
 }
 
+void profile_zero_path_times(struct profile *profile) {
+    uint32_t last = profile->processes->len - 1;
+    for (guint i = profile->threads->len; i-- > 0 && profile_thread(profile, i)->process == last;) {
+        GArray *paths = profile_thread(profile, i)->paths;
+        for (guint j = 0; j < paths->len; j++) g_array_index(paths, struct path, j).tottime_ns = 0;
+    }
+}
+
 static void change_all(struct profile *profile, uint64_t (*change)(uint64_t time_ns)) {
     for (guint i = 0; i < profile->threads->len; i++) {
         change_edges(profile_thread(profile, i)->edges, change);

@@ -27,6 +27,7 @@ void sampling_check(const struct capture *capture, struct profile *profile) {
         return;
     }
     profile_blank_times(profile);
+    if (!has_samples) profile_zero_path_times(profile);
     profile_warn(profile, WARNING_MISSED_SAMPLES,
                  "The sampler missed %s, so the times of its functions are empty. The default "
                  "clock times every call.",
