@@ -26,10 +26,10 @@ static const char *open_in_calc(const char *options, const char *filter) {
 
 START_TEST(numbers_arrive_as_numbers_and_names_as_text) {
     const char *sheet = _i ? open_in_calc("--decimal-comma", GERMAN) : open_in_calc("", ENGLISH);
-    // Ten rows of seven numbers; Calc saves equal neighbours as one cell, hence the sum.
+    // Ten rows of ten numbers; Calc saves equal neighbours as one cell, hence the sum.
     ck_assert_str_eq(shell_ok("grep 'office:value-type=\"float\"' table.fods |"
                               " awk '{ n += /columns-repeated=\"2\"/ ? 2 : 1 } END { print n }'"),
-                     "70\n");
+                     "100\n");
     assert_contains(sheet, "office:value=\"0.25\"");
     assert_lacks(sheet, "table:formula");
     assert_contains(sheet, "<text:p>func</text:p>");

@@ -180,7 +180,7 @@ static const struct {
     {":", "p/profile.db", "p/profile.db is not UTF-8"},
     {": > p/callers.csv", "p", "p/callers.csv, line 1: expected callprof's header"},
     {"echo ncalls,ncalls > t.csv", "t.csv", "a name of its own"},
-    {"echo '\"g\",1' >> p/profile.csv", "p", "line 7: 2 fields, but the header has 16"},
+    {"echo '\"g\",1' >> p/profile.csv", "p", "line 7: 2 fields, but the header has 20"},
     {"printf '\"cut' >> p/profile.csv", "p", "line 7: unexpected end of data"},
     {"printf '\\nncalls\\n1.5' > t.csv", "t.csv", "line 3: ncalls is '1.5'"},
     {"printf 'ncalls,tottime\\n1,nan' > t.csv", "t.csv", "tottime is 'nan'"},
