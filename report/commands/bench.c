@@ -67,9 +67,9 @@ static bool save_baseline(const struct bench_options *options, const struct benc
 static int report_findings(const struct bench_options *options, const struct bench_report *report) {
     signal(SIGPIPE, SIG_IGN);
     signal(SIGXFSZ, SIG_IGN);
-    FILE *out = format_stream(options->format, stdout);
-    options->format->write_bench(out, report);
-    terminal_filter_close(out, stdout);
+    FILE *filter = format_stream(options->format, stdout);
+    options->format->write_bench(filter, report);
+    terminal_filter_close(filter, stdout);
     int status = status_after_flush(bench_report_fails(report) ? STATUS_CHECK_FAILED : STATUS_OK);
     for (guint i = 0; i < report->warnings->len; i++) {
         message("warning: %s", (const char *)report->warnings->pdata[i]);

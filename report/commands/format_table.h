@@ -22,6 +22,9 @@ enum report_option {
 
 struct format {
     enum format_command command;
+    bool fits_screen;  // without --top, a terminal gets only the first rows
+    bool needs_paths;  // otherwise call paths are not even loaded
+    bool is_styled;    // it cleans its own text, and gives a terminal colours and its width
     const char *name;
     const char *alias;  // also accepted, but never listed; may be NULL
 
@@ -33,10 +36,6 @@ struct format {
     bool (*write_difference_page)(FILE *out, const struct difference_report *report,
                                   GError **error);
     bench_report_writer *write_bench;
-
-    bool fits_screen;  // without --top, a terminal gets only the first rows
-    bool needs_paths;  // otherwise call paths are not even loaded
-    bool is_styled;    // it cleans its own text, and gives a terminal colours and its width
 
     // For `callprof report` alone.
     report_writer *write_lines;    // in place of `write` under --lines; NULL if it has no such form

@@ -31,6 +31,7 @@ static EMITTED void descend(int depth) {
 
 static void walk(int count, int step, int levels);
 
+// NOLINTNEXTLINE(clang-diagnostic-unknown-attributes): only gcc builds this
 static __attribute__((noipa)) void relay(int levels) {
     walk(unknown, unknown, levels - 1);
     sink--;
@@ -43,6 +44,7 @@ static EMITTED void walk(int count, int step, int levels) {
     sink--;
 }
 
+// NOLINTNEXTLINE(clang-diagnostic-unknown-attributes): only gcc builds this
 static __attribute__((noipa)) void round_of_calls(void) {
     for (int i = 0; i < 10; i++) {
         helper(unknown, 2);

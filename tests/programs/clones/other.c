@@ -8,6 +8,7 @@ static __attribute__((noinline)) int helper(int count, int step) {
     return sink;
 }
 
+// NOLINTNEXTLINE(clang-diagnostic-unknown-attributes): only gcc builds this
 __attribute__((noipa)) int other_file(int count) {
     for (int i = 0; i < count; i++) {
         helper(count, 1);

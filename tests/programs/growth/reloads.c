@@ -16,7 +16,7 @@ int main(void) {
         char code[48];
         memcpy(code, tiny, sizeof code);
         for (int i = 0; i < 500000; i++) tiny();
-        puts(memcmp(code, tiny, sizeof code) != 0 ? "patched" : "whole");
+        puts(memcmp(code, (const char *)tiny, sizeof code) != 0 ? "patched" : "whole");
         dlclose(library);
     }
 }
