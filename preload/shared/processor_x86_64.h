@@ -12,7 +12,12 @@ enum { HAS_RETURN_SLOT = true };
 
 #define HAS_FENTRY_HOOKS 1
 // Only in a file that is compiled with -mgeneral-regs-only.
+#ifdef __clang__
+// Before a tail call, clang would restore the registers over that call's arguments.
+#define PRESERVES_REGISTERS __attribute__((no_caller_saved_registers, disable_tail_calls))
+#else
 #define PRESERVES_REGISTERS __attribute__((no_caller_saved_registers))
+#endif
 
 // Defines a function that calls `before` with its first argument, and then jumps to the function
 // that this returns with all its arguments intact, however many there are.
