@@ -96,7 +96,7 @@ $(call objects,report/compare/difference_html.c): $(wildcard report/compare/page
 $(call objects,report/bench/output_html.c): report/bench/page_start.html
 
 check: check-unit check-system
-check-unit: $(BUILD)/unit-tests $(BUILD)/callprof $(GCC_FILES)
+check-unit: $(BUILD)/unit-tests all
 	$(BUILD)/unit-tests
 check-system: $(BUILD)/system-tests all
 	$(BUILD)/system-tests

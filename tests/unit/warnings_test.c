@@ -76,7 +76,7 @@ START_TEST(doubts_follow_from_warnings_and_from_the_run) {
 START_TEST(a_merge_has_each_message_once_with_its_known_kind) {
     g_autoptr(Profile) sum = profile_new();
     for (int i = 0; i < 2; i++) {
-        struct profile *part = sample_profile();
+        g_autoptr(Profile) part = sample_profile();
         profile_warn(part, i == _i ? WARNING_LOST_PROCESSES : WARNING_UNKNOWN, "One is lost.");
         profile_merge(sum, part);
     }
