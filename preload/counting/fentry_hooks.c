@@ -43,11 +43,11 @@ __asm__(
     "cmp %rcx, 8(%rax)\n"
     "jne 2f\n"
     "incq 16(%rax)\n"
-    ".cfi_remember_state\n"
     POP(rcx)
     POP(rax)
     "ret\n"
-    ".cfi_restore_state\n"
+    // Not .cfi_restore_state, after which clang's assembler miscounts the pops.
+    ".cfi_def_cfa_offset 24\n"
     "2: cmpq $0, (%rax)\n"
     "lea 32(%rax), %rax\n"
     "jne 1b\n"
