@@ -42,6 +42,7 @@ static const struct format formats[] = {
     {.command = FOR_REPORT,
      .name = "html",
      .write = html_write,
+     .holds_source = true,
      .needs_paths = true,
      .holds_sections = true,
      .refuses = NOT_IN_CALL_GRAPHS},

@@ -42,6 +42,7 @@ struct format {
     report_writer *write_slowest;  // likewise, under --slowest
     bool one_section;  // it shows the calls of no section but the view's, so no others are loaded
     bool holds_sections;   // beside the paths, so that --section only says where to start
+    bool holds_source;     // unless --no-source is given
     bool shows_warnings;   // otherwise the command prints them as messages
     bool needs_times;      // it has no way to leave a time empty, so an unmeasured one is 0
     bool binary;           // never written to a terminal

@@ -44,7 +44,7 @@ static const struct usage usage = {
 struct arguments {
     GStrv paths, callers, callees, lines, slowest, hide;
     char *format, *output, *sort, *top, *match, *by, *section, *pid, *window;
-    gboolean decimal_comma;
+    gboolean decimal_comma, no_source;
 };
 
 static void arguments_clear(struct arguments *arguments) {
@@ -98,6 +98,8 @@ static void parse_arguments(struct arguments *given, int argc, char **argv) {
          "With --pid: only what happens in the next TIME", "TIME"},
         {"decimal-comma", 0, 0, G_OPTION_ARG_NONE, &given->decimal_comma,
          "In CSV, write 0,25 and put ; between fields", NULL},
+        {"no-source", 0, 0, G_OPTION_ARG_NONE, &given->no_source,
+         "Leave source text out of --format html", NULL},
         G_OPTION_ENTRY_NULL,
     };
     given->paths = options_parse(&usage, entries, argc, argv);
@@ -199,6 +201,9 @@ static bool check_options(const struct arguments *given, const struct format *fo
                         "%s does not apply to --format %s; leave it out, or use --format csv",
                         options[i].name, format->name);
         }
+    }
+    if (given->no_source && !format->holds_source) {
+        return fail(error, "--no-source applies only to --format html; leave it out");
     }
     return true;
 }
@@ -341,6 +346,7 @@ static bool make_report(const struct arguments *given, const struct format *form
     struct report report = {.profile = profile,
                             .view = view,
                             .decimal_comma = given->decimal_comma,
+                            .no_source = given->no_source,
                             .path_words = path_words};
     return write_stream(given, format, &report, error);
 }

@@ -72,7 +72,7 @@ static json_t *describe_amounts(const struct amounts *amounts, const struct meas
     if (amounts->functions == 0) return json_null();
     json_t *list = json_array();
     for (size_t i = 0; i < shown->count; i++)
-        json_array_append_new(list, html_data_amount(amounts->of[shown->at[i]]));
+        json_array_append_new(list, document_amount(amounts->of[shown->at[i]]));
     return list;
 }
 

@@ -10,6 +10,7 @@ struct report {
     const struct profile *profile;
     struct view view;
     bool decimal_comma;
+    bool no_source;          // the page is to hold no source text
     GStrv section_files;     // each section's table; set only while a folder is written
     const char *path_words;  // the PATHs as shell words, for advice; NULL when there are none
 };

@@ -7,7 +7,7 @@
 
 #include "report/base/csv_writer.h"
 
-enum { LARGEST_SOURCE = 256 << 20, LONGEST_LINE = 300 };
+enum { LARGEST_SOURCE = 256 << 20, LONGEST_LINE = 300, TAB_WIDTH = 4 };
 
 struct source_files {
     char *path;
@@ -78,7 +78,7 @@ static const char *find_problem(const struct source_files *files, const struct s
     return has_line ? NULL : "lacks lines that the program was built from";
 }
 
-char *source_files_text(struct source_files *files, const struct source_line *line,
+static char *whole_line(struct source_files *files, const struct source_line *line,
                         const char **problem) {
     if (g_strcmp0(files->path, line->file) != 0) {
         forget_file(files);
@@ -86,9 +86,27 @@ char *source_files_text(struct source_files *files, const struct source_line *li
         files->problem = read_file(files);
     }
     *problem = find_problem(files, line);
-    if (*problem) return NULL;
-    char *text = text_make_valid(files->lines->pdata[line->line - 1]);
+    return *problem ? NULL : text_make_valid(files->lines->pdata[line->line - 1]);
+}
+
+char *source_files_text(struct source_files *files, const struct source_line *line,
+                        const char **problem) {
+    char *text = whole_line(files, line, problem);
+    if (!text) return NULL;
     g_strdelimit(g_strstrip(text), "\t", ' ');
     text[utf8_prefix_length(text, LONGEST_LINE)] = '\0';
     return text;
+}
+
+char *source_files_indented_text(struct source_files *files, const struct source_line *line,
+                                 const char **problem) {
+    g_autofree char *text = whole_line(files, line, problem);
+    if (!text) return NULL;
+    text[utf8_prefix_length(text, LONGEST_LINE)] = '\0';
+    GString *spaced = g_string_new(NULL);
+    for (const char *next = g_strchomp(text); *next; next++) {
+        g_string_append_c(spaced, *next == '\t' ? ' ' : *next);
+        while (*next == '\t' && spaced->len % TAB_WIDTH != 0) g_string_append_c(spaced, ' ');
+    }
+    return g_string_free(spaced, FALSE);
 }

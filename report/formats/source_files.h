@@ -17,4 +17,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(SourceFiles, source_files_free)
 char *source_files_text(struct source_files *files, const struct source_line *line,
                         const char **problem);
 
+// The same with its indentation, and with spaces for its tabs.
+char *source_files_indented_text(struct source_files *files, const struct source_line *line,
+                                 const char **problem);
+
 #endif

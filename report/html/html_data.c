@@ -8,16 +8,18 @@
 #include "report/formats/notes.h"
 #include "report/formats/sample_notes.h"
 #include "report/html/document.h"
-#include "report/model/overhead.h"
+#include "report/html/html_calls.h"
+#include "report/html/html_source.h"
+#include "report/html/html_tables.h"
+#include "report/model/doubts.h"
+#include "report/model/hiding.h"
 #include "report/model/paths.h"
 #include "report/model/section_groups.h"
+#include "report/model/stall.h"
+#include "report/model/work.h"
 
 static json_int_t number(uint64_t value) {
     return (json_int_t)MIN(value, INT64_MAX);
-}
-
-json_t *html_data_amount(uint64_t amount) {
-    return is_measured(amount) ? json_integer(number(amount)) : json_null();
 }
 
 static int64_t parent_index(uint32_t parent) {
@@ -62,10 +64,10 @@ static json_t *describe_functions(const struct profile *profile) {
     return list;
 }
 
-// The page calls a row's amounts by these labels.
+// The page calls an edge's amounts by these labels.
 static json_t *describe_measures(void) {
     json_t *list = json_array();
-    for (size_t i = 0; i < ROW_MEASURES; i++)
+    for (size_t i = 0; i < MEASURES; i++)
         json_array_append_new(list, json_string(measures[i].label));
     return list;
 }
@@ -80,14 +82,22 @@ static json_t *describe_vias(const struct profile *profile) {
     return list;
 }
 
+// A process's `origin` is when it began, on the axis that starts with the first of them.
 static json_t *describe_processes(const struct profile *profile) {
+    uint64_t first_ns = UINT64_MAX;
+    for (uint32_t i = 0; i < profile->processes->len; i++) {
+        uint64_t started_ns = profile_process(profile, i)->started_ns;
+        if (started_ns > 0) first_ns = MIN(first_ns, started_ns);
+    }
     json_t *list = json_array();
     for (uint32_t i = 0; i < profile->processes->len; i++) {
         const struct process *each = profile_process(profile, i);
+        uint64_t origin_ns = each->started_ns > 0 ? each->started_ns - first_ns : 0;
         json_array_append_new(
-            list, json_pack("{si si ss ss ss sI}", "pid", each->pid, "rank", each->rank, "host",
-                            each->host, "command", each->command, "ending", each->ending, "wall",
-                            number(each->wall_ns)));
+            list, json_pack("{si si ss ss ss sI sI sI}", "pid", each->pid, "rank", each->rank,
+                            "host", each->host, "command", each->command, "ending", each->ending,
+                            "wall", number(each->wall_ns), "origin", number(origin_ns),
+                            "droppedBelow", number(each->timeline_least_ns)));
     }
     return list;
 }
@@ -110,15 +120,63 @@ static struct edge sum_edges(const GArray *edges) {
     return sum;
 }
 
+static bool any_is_throttled(const struct profile *profile, const GArray *edges) {
+    for (guint i = 0; i < edges->len; i++) {
+        uint32_t callee = g_array_index(edges, struct edge, i).callee;
+        if (profile_function(profile, callee)->throttled) return true;
+    }
+    return false;
+}
+
+// NO_FUNCTION if it calls no other.
+static uint32_t longest_callee(const struct profile *profile, const GArray *edges,
+                               uint32_t caller) {
+    const struct edge *longest = NULL;
+    for (guint i = 0; i < edges->len; i++) {
+        const struct edge *edge = &g_array_index(edges, struct edge, i);
+        if (edge->caller != caller || edge->callee == caller) continue;
+        // Rows such as [kernel] and [unknown] are no functions.
+        const char *func = profile_function(profile, edge->callee)->func;
+        if (*func == '[' && !g_str_equal(func, HIDDEN_STAND_IN)) continue;
+        if (!longest || amounts_compare(edge->cumtime_ns, longest->cumtime_ns) > 0) longest = edge;
+    }
+    return longest ? longest->callee : NO_FUNCTION;
+}
+
+static bool only_starts_threads(const struct function *function) {
+    return g_str_has_prefix(function->func, "std::") ||
+           g_str_equal(function->func, HIDDEN_STAND_IN) ||
+           g_str_has_prefix(function->module, "libstdc++") ||
+           g_str_has_prefix(function->module, "libc++");
+}
+
+// The function that the thread was started for, past those with which std::thread starts any.
+static uint32_t start_function(const struct profile *profile, const struct thread *thread) {
+    enum { MOST_STARTERS = 12 };
+    uint32_t id = longest_callee(profile, thread->edges, NO_FUNCTION);
+    for (int i = 0; i < MOST_STARTERS && only_starts_threads(profile_function(profile, id)); i++) {
+        uint32_t callee = longest_callee(profile, thread->edges, id);
+        if (callee == NO_FUNCTION) break;
+        id = callee;
+    }
+    return id;
+}
+
 static json_t *describe_threads(const struct profile *profile) {
+    g_autoptr(Waits) waits = waits_new(profile);
     json_t *list = json_array();
     for (uint32_t i = 0; i < profile->threads->len; i++) {
         const struct thread *each = profile_thread(profile, i);
         struct edge sum = sum_edges(each->edges);
         json_array_append_new(
-            list, json_pack("{ss si sI so sI}", "name", each->name, "tid", each->tid, "process",
-                            number(each->process), "calls", html_data_amount(sum.ncalls), "time",
-                            number(amount_or_zero(sum.tottime_ns))));
+            list,
+            json_pack("{ss si sI sI sb sb so so so so so}", "name", each->name, "tid", each->tid,
+                      "process", number(each->process), "start",
+                      number(start_function(profile, each)), "isIdle", waits->is_idle[i],
+                      "isPartial", any_is_throttled(profile, each->edges), "calls",
+                      document_amount(sum.ncalls), "time", document_amount(sum.tottime_ns), "work",
+                      document_amount(sum.worktime_ns), "blocked", document_amount(sum.blocked_ns),
+                      "preempted", document_amount(sum.preempted_ns)));
     }
     return list;
 }
@@ -130,115 +188,40 @@ static json_t *describe_sections(const struct profile *profile) {
         const struct section *each = profile_section(profile, i);
         const struct section_group *group = groups->pdata[i];
         json_array_append_new(
-            list,
-            json_pack("{ss sI sI sI so sI}", "name", each->name, "process", number(each->process),
-                      "start", number(each->start_ns), "wall", number(each->wall_ns), "calls",
-                      html_data_amount(sum_edges(each->edges).ncalls), "median",
-                      number(group->count > 1 ? group->median_wall_ns : 0)));
+            list, json_pack("{ss sI sI sI so sb ss sI}", "name", each->name, "process",
+                            number(each->process), "start", number(each->start_ns), "wall",
+                            number(each->wall_ns), "calls",
+                            document_amount(sum_edges(each->edges).ncalls), "isPartial",
+                            any_is_throttled(profile, each->edges), "group", group->name, "median",
+                            number(group->count > 1 ? group->median_wall_ns : 0)));
     }
     return list;
 }
 
+// The stalled call's index among the slowest, or null.
+static json_t *describe_stall(const struct table *whole) {
+    const struct slow_call *slow = stall_find(whole).slow;
+    return slow ? json_integer(slow - profile_slow_call(whole->profile, 0)) : json_null();
+}
+
 static bool write_description(FILE *out, const struct report *report, const struct table *whole,
-                              GError **error) {
+                              bool holds_source, GError **error) {
     const struct profile *profile = report->profile;
     struct scope scope = report->view.scope;
     json_auto_t *description = json_pack(
-        "{ss so so sb ss so so so so so so so so sI}", "version", CALLPROF_VERSION, "measures",
-        describe_measures(), "calls", html_data_amount(whole->ncalls), "someUncounted",
-        whole->uncounted_rows > 0, "noCaller", describe_no_caller(&profile->run), "run",
+        "{ss so ss so so so so so so so so sI so sb sb sb s{si si}}", "version", CALLPROF_VERSION,
+        "measures", describe_measures(), "noCaller", describe_no_caller(&profile->run), "run",
         describe_run(&profile->run), "notes", describe_notes(whole), "functions",
         describe_functions(profile), "vias", describe_vias(profile), "processes",
         describe_processes(profile), "threads", describe_threads(profile), "sections",
         describe_sections(profile), "timers", describe_timers(profile), "firstSection",
-        scope.kind == SCOPE_SECTION ? number(scope.index) : -1);
+        scope.kind == SCOPE_SECTION ? number(scope.index) : -1, "stall", describe_stall(whole),
+        "hasLines", profile->lines->len > 0 || run_is_fast(&profile->run), "holdsSource",
+        holds_source, "omitsSource", report->no_source, "buckets", "shortest", LENGTH_SHORT_NS,
+        "perOctave", LENGTH_STEPS);
     if (!description) return fail(error, "there is not enough memory for the HTML report");
     document_describe(out, description);
     return true;
-}
-
-static void write_amount(FILE *out, uint64_t amount) {
-    if (is_measured(amount)) {
-        fprintf(out, ",%" PRIu64, amount);
-    } else {
-        fputs(",null", out);
-    }
-}
-
-// [caller, calls, self, total], or just [caller] where the figures are those of the row, as they
-// are for most functions.
-static void write_caller(FILE *out, const struct row *row, const struct edge *edge) {
-    fprintf(out, ",[%u", edge->caller);
-    if (edge->ncalls != row->ncalls || edge->tottime_ns != row->tottime_ns ||
-        edge->cumtime_ns != row->cumtime_ns) {
-        write_amount(out, edge->ncalls);
-        write_amount(out, edge->tottime_ns);
-        write_amount(out, edge->cumtime_ns);
-    }
-    fputs("]", out);
-}
-
-// [id, 1 if mostly overhead, an amount or null for each measure, callers...]
-static void write_row(FILE *out, const struct row *row) {
-    fprintf(out, "[%u,%d", row->function, overhead_is_most_of(row));
-    for (enum measure measure = 0; measure < ROW_MEASURES; measure++) {
-        write_amount(out, row_amount(row, measure));
-    }
-    for (uint32_t i = 0; i < row->caller_count; i++) write_caller(out, row, &row->callers[i]);
-    fputs("]", out);
-}
-
-static void write_table(FILE *out, const char *kind, const struct table *table) {
-    fprintf(out, OPEN_BLOCK("table-%s-%u") "{\"time\":%" PRIu64 ",\"hasWaits\":%d,\"rows\":[", kind,
-            table->scope.index, table->timed_ns,
-            self_time_has_waits(table_work_ns(table), table->timed_ns));
-    for (guint i = 0; i < table->rows->len; i++) {
-        if (i > 0) fputs(",", out);
-        write_row(out, table_row(table, i));
-    }
-    fputs("]}" CLOSE_BLOCK, out);
-}
-
-// A thread or a section, with its claim to a place in the file.
-struct part {
-    struct scope scope;
-    uint64_t time_ns;
-};
-
-static int compare_parts(const void *left, const void *right) {
-    return COMPARE(((const struct part *)right)->time_ns, ((const struct part *)left)->time_ns);
-}
-
-static void write_slowest_parts(FILE *out, const struct profile *profile, const char *kind,
-                                GArray *parts) {
-    g_array_sort(parts, compare_parts);
-    size_t written = 0;
-    for (guint i = 0; i < parts->len && written < HTML_MOST_EDGES; i++) {
-        g_autoptr(Table) table = table_new(profile, g_array_index(parts, struct part, i).scope);
-        write_table(out, kind, table);
-        written += table->edges->len;
-    }
-}
-
-static void write_thread_tables(FILE *out, const struct profile *profile) {
-    g_autoptr(GArray) parts = g_array_new(FALSE, FALSE, sizeof(struct part));
-    for (uint32_t i = 0; i < profile->threads->len; i++) {
-        const GArray *edges = profile_thread(profile, i)->edges;
-        struct part part = {{SCOPE_THREAD, i}, amount_or_zero(sum_edges(edges).tottime_ns)};
-        g_array_append_val(parts, part);
-    }
-    write_slowest_parts(out, profile, "thread", parts);
-}
-
-static void write_section_tables(FILE *out, const struct profile *profile, struct scope chosen) {
-    g_autoptr(GArray) parts = g_array_new(FALSE, FALSE, sizeof(struct part));
-    for (uint32_t i = 0; i < profile->sections->len; i++) {
-        const struct section *section = profile_section(profile, i);
-        bool is_chosen = chosen.kind == SCOPE_SECTION && chosen.index == i;
-        struct part part = {{SCOPE_SECTION, i}, is_chosen ? UINT64_MAX : section->wall_ns};
-        g_array_append_val(parts, part);
-    }
-    write_slowest_parts(out, profile, "section", parts);
 }
 
 static void write_thread_paths(FILE *out, uint32_t thread, const GArray *paths, const guint *ids) {
@@ -247,8 +230,8 @@ static void write_thread_paths(FILE *out, uint32_t thread, const GArray *paths, 
         const struct path *path = &g_array_index(paths, struct path, i);
         fprintf(out, "%s%" PRId64 ",%u", i ? "," : "", parent_index(path->parent),
                 ids ? ids[path->function] : path->function);
-        write_amount(out, path->ncalls);
-        write_amount(out, path->tottime_ns);
+        document_add_amount(out, path->ncalls);
+        document_add_amount(out, path->tottime_ns);
     }
     fputs("]" CLOSE_BLOCK, out);
 }
@@ -275,10 +258,9 @@ bool html_data_write_paths(FILE *out, const struct profile *profile, uint32_t fi
 bool html_data_write(FILE *out, const struct report *report, GError **error) {
     const struct profile *profile = report->profile;
     g_autoptr(Table) whole = table_new(profile, (struct scope){SCOPE_ALL, 0});
-    if (!write_description(out, report, whole, error)) return false;
-    write_table(out, "all", whole);
-    // The table of a lone thread is that of the whole run, and the page does not offer it.
-    if (profile->threads->len > 1) write_thread_tables(out, profile);
-    write_section_tables(out, profile, report->view.scope);
+    bool holds_source = html_source_write(out, report, whole);
+    if (!write_description(out, report, whole, holds_source, error)) return false;
+    html_tables_write(out, report, whole);
+    html_calls_write(out, profile);
     return html_data_write_paths(out, profile, 0, NULL, error);
 }

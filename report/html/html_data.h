@@ -9,8 +9,6 @@
 enum {
     // Lighter paths go to marked leaves. This is room for all that two processes record.
     HTML_MOST_PATHS = 262144,
-    // For the tables of all threads, and again for those of all sections. The slowest come first.
-    HTML_MOST_EDGES = 1000000,
 };
 
 // Writes <script> elements of JSON: one that describes the run, and one for each table and each
@@ -21,9 +19,6 @@ bool html_data_write(FILE *out, const struct report *report, GError **error);
 
 // An element of the description's `functions`.
 json_t *html_data_function(const struct function *function);
-
-// A number, or null for NOT_MEASURED.
-json_t *html_data_amount(uint64_t amount);
 
 // A block for each thread, numbered from `first`. `ids` has the page's id for each of the profile's
 // functions, or is NULL if they are the same.

@@ -2,6 +2,8 @@
 //
 // A function that is shown keeps its calls and its cumtime. It gains the self time of the hidden
 // functions that it calls, and becomes the caller of what they call.
+//
+// The HTML report hides by the same steps, in report/html/page/hiding*.js. Change both together.
 #ifndef CALLPROF_HIDING_H
 #define CALLPROF_HIDING_H
 

@@ -109,7 +109,10 @@ static void piece_add(struct piece *sum, const struct piece *piece) {
 }
 
 static int compare_new_edges(const void *left, const void *right) {
-    return COMPARE((uintptr_t)new_edge_key(left), (uintptr_t)new_edge_key(right));
+    const struct edge *one = &((const struct piece *)left)->weights;
+    const struct edge *other = &((const struct piece *)right)->weights;
+    return one->caller != other->caller ? COMPARE(one->caller, other->caller)
+                                        : COMPARE(one->callee, other->callee);
 }
 
 // Maps each old_edge_key to an array of its pieces, with one for each new edge.

@@ -1,69 +1,79 @@
 // Starts the page of a difference: its verdict, its flame graph and its two tables.
 "use strict";
 
-const nameOf = (id) => (id === NO_FUNCTION ? profile.noCaller : profile.functions[id].name);
 const metricOf = (row) => row[METRIC.label];
 const hasChanged = (row) => row.status || metricOf(row).old !== metricOf(row).new;
 
 function nameColumn(title, idOf) {
   return {
-    ...column.text(title, (row) => nameOf(idOf(row)), "name"),
-    tip: (row) => joinFacts(profile.functions[idOf(row)].signature || nameOf(idOf(row)),
+    ...column.text(title, (row) => functionName(idOf(row)), "name"),
+    tip: (row) => joinFacts(profile.functions[idOf(row)].signature || functionName(idOf(row)),
                             profile.functions[idOf(row)].place),
     show: (row) => [
-      ...qualifiedName(nameOf(idOf(row))),
-      ...(profile.functions[idOf(row)].throttled ? [element("span", "mark", "throttled")] : []),
+      ...nameElements(idOf(row)), ...markElements(isThrottled(idOf(row)) && THROTTLED, "sign"),
     ],
   };
 }
 
 const widthOf = (measure) => (measure.isTime ? "figure" : "count");
 
-function sideColumn(title, side, classes) {
+function sideColumn(title, side) {
   const absent = side === "old" ? "new" : "vanished";
   return {
-    title, classes: `${widthOf(METRIC)} ${classes}`,
+    title, classes: widthOf(METRIC),
     value: (row) => metricOf(row)[side],
     show: (row) => (row.status === absent ? "" : amountText(metricOf(row)[side], METRIC)),
   };
 }
 
 // It sorts by size, as a fall is as much of a change as a rise.
-function riseColumn(measure, classes = "") {
+function riseColumn(measure) {
   const changeOf = (row) => row[measure.label];
   const tone = (row) => (measure === METRIC ? toneOf(changeOf(row)) : "quiet");
   return {
-    title: `± ${measure.label}`, classes: `${widthOf(measure)} ${classes}`,
+    title: `± ${measure.label}`, key: measure.label, classes: widthOf(measure),
     value: (row) => Math.abs(riseOf(changeOf(row))),
     show: (row) => [element("span", tone(row), riseText(changeOf(row), measure))],
   };
 }
 
-function percentColumn(classes) {
+function percentColumn() {
   return {
-    title: "Change", classes: `figure ${classes}`,
+    title: "Change", classes: "figure",
     value: (row) => riseOf(metricOf(row)) / metricOf(row).old || 0,
     show: (row) => [element("span", toneOf(metricOf(row)), percentText(metricOf(row)))],
   };
 }
 
+const PAIR_METRIC = METRIC.ofCallers ? METRIC : measureNamed("calls");
+
+const FUNCTION_COLUMNS = [
+  nameColumn("Function", (row) => row.id), sideColumn("Old", "old"), sideColumn("New", "new"),
+  riseColumn(METRIC), percentColumn(),
+  ...profile.measures.slice(1).filter((each) => isKnown(wholeRow[each.label])).map(riseColumn),
+  column.text("Source", (row) => profile.functions[row.id].source),
+];
+
+const CALLER_COLUMNS = [
+  nameColumn("Caller", (row) => row.caller), nameColumn("Callee", (row) => row.id),
+  riseColumn(PAIR_METRIC), percentColumn(), sideColumn("Old", "old"), sideColumn("New", "new"),
+];
+
 class DiffPage {
   #paths = new PathChanges();
-  #flame = new FlameGraph((id) => this.#select(id), this.#paths);
+  #flame = new FlameGraph(this.#paths);
   #listed = new Set(profile.listed);
-  #found = null;
-  #selected = null;
-  #functions;
-  #callers;
+  #functions = new Table("function", {sortBy: METRIC.label, onMove: selectRow});
+  #callers = new Table("caller", {
+    sortBy: PAIR_METRIC.label, empty: "No changes.", onOpen: (row) => state.go({selected: row.caller}),
+  });
 
   constructor() {
     this.#showHeader();
     this.#showVerdict();
-    this.#makeTables();
     this.#offerChoices();
-    offerThemes(() => this.#flame.paint());
-    this.#showPaths();
-    this.#search("");
+    offerThemes();
+    state.start(() => this.#render());
   }
 
   #showHeader() {
@@ -79,7 +89,9 @@ class DiffPage {
       ...profile.warnings.map((text) => element("li", "warning", text)),
       ...profile.renames.map((text) => element("li", "", `Compared ${text}.`)));
     const anyChance = [...functionRows.values()].some((row) => metricOf(row).chance);
-    if (anyChance) byId("legend").textContent = "~ within the sampling error";
+    byId("legend").textContent = joinFacts(
+      anyChance && "~ within the sampling error",
+      profile.functions.some((each) => each.throttled) && "+ throttled, so its figures are partial");
   }
 
   #showVerdict() {
@@ -96,75 +108,48 @@ class DiffPage {
     }
   }
 
-  #makeTables() {
-    const rise = riseColumn(METRIC);
-    const others = profile.measures.slice(1).filter((each) => isKnown(wholeRow[each.label]));
-    this.#functions = new Table("function-table", [
-      nameColumn("Function", (row) => row.id),
-      sideColumn("Old", "old", "roomy-only"), sideColumn("New", "new", "roomy-only"),
-      rise, percentColumn(""),
-      ...others.map((each, i) => riseColumn(each, i ? "widest-only" : "wide-only")),
-      column.text("Source", (row) => profile.functions[row.id].source, "text roomy-only"),
-    ], {sortBy: rise.title, empty: "No changes.", onMove: (row) => this.#select(row.id)});
-    const pairRise = riseColumn(METRIC.ofCallers ? METRIC : measureNamed("calls"));
-    this.#callers = new Table("caller-table", [
-      nameColumn("Caller", (row) => row.caller), nameColumn("Callee", (row) => row.id),
-      sideColumn("Old", "old", "wide-only"), sideColumn("New", "new", "wide-only"),
-      pairRise, percentColumn("roomy-only"),
-    ], {sortBy: pairRise.title, empty: "No changes.", onOpen: (row) => this.#select(row.caller)});
-  }
-
   #offerChoices() {
-    const paths = this.#paths, colour = byId("colour");
-    for (const measure of profile.measures) {
-      if (measure !== METRIC && !isKnown(wholeRow[measure.label])) continue;
-      const scope = paths.isOfPaths(measure) ? "" : ", by function";
-      colour.append(new Option(measure.title + scope, measure.label));
+    for (const measure of this.#paths.colourings) {
+      const scope = this.#paths.isOfPaths(measure) ? "" : ", by function";
+      byId("colour").append(new Option(measure.title + scope, measure.label));
     }
-    colour.addEventListener("change", () => {
-      paths.measure = measureNamed(colour.value);
-      this.#flame.paint();
+    for (const field of ["colour", "side"]) {
+      byId(field).addEventListener("change", ({target}) => state.go({[field]: target.value}));
+    }
+    onClick("caller-reset", () => state.go({selected: null}));
+    byId("search").addEventListener("input", ({target}) => {
+      const found = findFunctions(target.value.trim().toLowerCase());
+      const losesSelection = found && !found.has(functionIn("selected"));
+      state.adjust({search: target.value, ...(losesSelection && {selected: null})});
     });
-    byId("side").addEventListener("change", ({target}) => {
-      paths.side = target.value;
-      this.#showPaths();
-    });
-    byId("flame-fold").addEventListener("click", ({target}) => {
-      target.ariaPressed = target.ariaPressed !== "true";
-      paths.build(target.ariaPressed === "true");
-      this.#showPaths();
-    });
-    byId("caller-reset").addEventListener("click", () => this.#select(null));
-    byId("search").addEventListener("input", ({target}) => this.#search(target.value));
   }
 
-  #showPaths() {
-    this.#flame.show(this.#paths.tree);
-    this.#flame.highlight(this.#selected, this.#found);
+  #render() {
+    showTheme(currentTheme());
+    showValue("colour", this.#paths.measure.label);
+    showValue("side", this.#paths.side);
+    showValue("search", state.text("search"));
+    const found = findFunctions(queryIn("search")), selected = functionIn("selected");
+    this.#flame.show(this.#paths.tree, selected, found);
+    this.#functions.options.empty = found ? "No matches." : "No changes.";
+    this.#functions.show(FUNCTION_COLUMNS, this.#functionRows(found));
+    this.#functions.reveal(functionRows.get(selected));
+    this.#callers.show(CALLER_COLUMNS, this.#callerRows(selected, found));
+    byId("caller-scope").textContent = selected ? `calls of ${briefLabel(selected)}` : "all changes";
+    byId("caller-reset").disabled = !selected;
   }
 
   // A search finds functions that did not change too.
-  #search(typed) {
-    const found = this.#found = findFunctions(typed.trim().toLowerCase());
+  #functionRows = remembered((found) => {
     const all = profile.listed.map((id) => functionRows.get(id));
     const rows = all.filter((row) => (found ? found.has(row.id) : hasChanged(row)));
-    this.#functions.options.empty = found ? "No matches." : "No changes.";
-    this.#functions.show(rows);
     byId("function-count").textContent =
       `${exactText(rows.length)} of ${exactText(all.length)} ${found ? "match" : "changed"}`;
-    this.#select(null);
-  }
+    return rows;
+  });
 
-  #select(id) {
-    const selected = this.#selected = id || null;
-    const isShown = (row) => (selected ? row.id === selected
-      : this.#listed.has(row.id) && hasChanged(row) && (this.#found?.has(row.id) ?? true));
-    this.#callers.show(pairRows.filter(isShown));
-    byId("caller-scope").textContent = selected ? `calls of ${nameOf(selected)}` : "all changes";
-    byId("caller-reset").disabled = !selected;
-    this.#functions.reveal(functionRows.get(selected));
-    this.#flame.highlight(selected, this.#found);
-  }
+  #callerRows = remembered((selected, found) => pairRows.filter((row) => (selected ? row.id === selected
+    : this.#listed.has(row.id) && hasChanged(row) && (found?.has(row.id) ?? true))));
 }
 
 new DiffPage();

@@ -16,22 +16,31 @@ function findTwins(tree, other) {
   }
 }
 
-class PathChanges {
-  side = "new";     // whose paths are drawn
-  measure = METRIC;  // whose change gives the colours
+const pairedTrees = remembered((folds) => {
+  let index = 0;
+  const [old, fresh] = profile.sides.map(({threadCount}) => new PathTree(
+    Array.from({length: threadCount}, () => readPaths(index++)), {folds}));
+  findTwins(old, fresh);
+  findTwins(fresh, old);
+  const countsCalls = [old, fresh].every(({nodes}) => nodes.every((node) => node.calls !== null));
+  return {old, new: fresh, countsCalls};
+});
 
-  constructor() {
-    this.build(false);
+class PathChanges {
+  colourings = profile.measures.filter((each) => each === METRIC || isKnown(wholeRow[each.label]));
+
+  // Whose paths are drawn.
+  get side() {
+    return state.choice("side", ["new", "old"]);
   }
 
-  build(foldsRecursion) {
-    let index = 0;
-    const [old, fresh] = profile.sides.map(({threadCount}) => new PathTree(
-      Array.from({length: threadCount}, () => ({index: index++})), null, foldsRecursion));
-    findTwins(old, fresh);
-    findTwins(fresh, old);
-    this.trees = {old, new: fresh};
-    this.countsCalls = [old, fresh].every(({nodes}) => nodes.every((node) => node.calls !== null));
+  // Whose change gives the colours.
+  get measure() {
+    return this.colourings.find((each) => each.label === state.text("colour")) ?? METRIC;
+  }
+
+  get trees() {
+    return pairedTrees(state.flag("fold"));
   }
 
   get tree() {
@@ -40,7 +49,7 @@ class PathChanges {
 
   // Otherwise a frame shows the change of its function as a whole.
   isOfPaths(measure) {
-    return PATH_MEASURES.includes(measure) && (measure.isTime || this.countsCalls);
+    return PATH_MEASURES.includes(measure) && (measure.isTime || this.trees.countsCalls);
   }
 
   #change(node, measure) {
@@ -70,7 +79,12 @@ class PathChanges {
     return change && isKnown(change) && riseOf(change) ? percentText(change) : "";
   }
 
+  summary() {
+    return timeText(this.tree.root.total);
+  }
+
   figures(node) {
+    if (node.id === NO_FUNCTION) return timeText(node.total);
     const measures = [...new Set([this.measure, ...PATH_MEASURES])];
     return joinFacts(...measures.map((measure) => {
       if (!node.parent && measure.label === "self") return "";

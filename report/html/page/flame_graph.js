@@ -2,8 +2,6 @@
 "use strict";
 
 const FLAME_HINT = "Click a frame to zoom in, or use the arrow keys, Enter and Escape.";
-// The heading, the status line and the borders.
-const FLAME_SURROUND_HEIGHT = 66;
 
 class FlameGraph {
   tree = null;
@@ -13,39 +11,56 @@ class FlameGraph {
   found = null;     // the ids that the search found
   #view = byId("flame-view");
 
-  // `onSelect` is given the id of a function that the reader picks. A `look` replaces the usual
-  // colours and figures: `fill(node, read)` gives a colour, where `read` gives those of the styles;
-  // `tag(node)` follows the name in a frame; and `figures(node)` follows it in the status line.
-  constructor(onSelect, look = null) {
-    Object.assign(this, {onSelect, look});
+  // The `look` gives the words and colours. `tag(node)` follows the name in a frame, and
+  // `figures(node)` follows it in the status line. `summary()` says what the whole graph is.
+  // Colours start from `firstHue`, unless there is `fill(node, read)`, where `read` gives those of
+  // the styles. With `showsWaits`, a bar along each frame is the part that was spent waiting.
+  constructor(look) {
+    this.look = look;
     const view = this.#view, canvas = this.canvas = view.querySelector("canvas");
     canvas.addEventListener("mousemove", (event) => this.#point(this.#nodeUnder(event)));
     canvas.addEventListener("mouseleave", () => this.#point(null));
-    canvas.addEventListener("click", (event) => this.#pick(this.#nodeUnder(event)));
+    canvas.addEventListener("click", (event) => {
+      if (!isRepeatedClick(event)) this.#pick(this.#nodeUnder(event));
+    });
     view.addEventListener("keydown", (event) => this.#onKey(event));
     view.addEventListener("scroll", () => this.paint());
-    byId("flame-reset").addEventListener("click", () => this.#zoom(this.tree.root));
+    onClick("flame-reset", () => state.go({zoom: null}));
+    onClick("flame-fold", () => state.go({fold: !state.flag("fold")}));
     new ResizeObserver(() => this.#refit()).observe(view);
   }
 
-  show(tree) {
-    this.tree = tree;
-    this.pointed = null;
-    const height = tree.levels.length * FRAME_HEIGHT + FLAME_SURROUND_HEIGHT;
-    byId("flame").style.setProperty("--wanted-height", `${height}px`);
-    this.#zoom(tree.root);
-    this.#bringNearTop(tree.endOfTrunk());
-  }
-
-  highlight(selected, found) {
+  show(tree, selected, found) {
     Object.assign(this, {selected, found});
-    const {root, unkeptTime} = this.tree;
-    byId("flame-summary").textContent = joinFacts(
-      timeText(root.total),
-      found && `${shareText(this.tree.timeUnder(found), root.total)} in or under matches`,
-      unkeptTime && `${shareText(unkeptTime, root.total)} in paths not kept (hatched)`);
+    byId("flame-fold").ariaPressed = state.flag("fold");
+    this.#showZoom(tree, state.text("zoom"));
+    this.#showSummary(tree, found);
+    this.#describe(this.pointed);
     this.paint();
   }
+
+  #showZoom = remembered((tree, path) => {
+    const isNewTree = tree !== this.tree;
+    this.tree = tree;
+    this.zoomed = tree.follow(idsInPath(path));
+    tree.growUnder(this.zoomed);
+    byId("flame-reset").disabled = !this.zoomed.parent;
+    if (isNewTree) {
+      this.pointed = null;
+      this.#view.style.setProperty("--wanted-height", `${tree.levels.length * FRAME_HEIGHT}px`);
+    }
+    this.#refit();
+    if (isNewTree) this.#view.scrollTop = 0;
+    this.#bringNearTop(isNewTree && !this.zoomed.parent ? tree.endOfTrunk() : this.zoomed);
+  });
+
+  #showSummary = remembered((tree, found) => {
+    const share = (time) => shareText(time, tree.root.total);
+    byId("flame-summary").textContent = joinFacts(
+      this.look.summary(),
+      found && `${share(tree.timeUnder(found))} in or under matches`,
+      tree.unkeptTime && `${share(tree.unkeptTime)} in paths not kept (hatched)`);
+  });
 
   paint() {
     const {clientWidth, clientHeight, scrollTop} = this.#view;
@@ -55,20 +70,12 @@ class FlameGraph {
 
   // Lets the view scroll only as deep as there is anything to see.
   #refit() {
-    if (!this.tree) return;
+    if (!this.tree || !this.#view.clientWidth) return;
     const least = (this.zoomed.total * NARROWEST_FRAME) / this.#view.clientWidth;
     const depth = this.tree.levels.findLastIndex(
       (level) => sumOf(level, (node) => (overlaps(node, this.zoomed) ? node.total : 0)) >= least);
     byId("flame-extent").style.height = `${(depth + 1) * FRAME_HEIGHT}px`;
     this.paint();
-  }
-
-  #zoom(node) {
-    this.zoomed = node;
-    byId("flame-reset").disabled = !node.parent;
-    this.#refit();
-    this.#bringNearTop(node);
-    this.#describe(this.pointed);
   }
 
   // A few callers stay in view, as the way back out.
@@ -81,8 +88,7 @@ class FlameGraph {
 
   #pick(node) {
     if (!node) return;
-    if (node.total) this.#zoom(node);
-    if (node.id) this.onSelect(node.id);
+    state.go({...(node.total && {zoom: pathText(node)}), ...(node.id && {selected: node.id})});
   }
 
   #point(node) {
@@ -95,12 +101,12 @@ class FlameGraph {
   #describe(node) {
     const status = byId("flame-status");
     if (!node) return status.replaceChildren(element("span", "quiet", FLAME_HINT));
-    const figures = (node.id !== NO_FUNCTION && this.look?.figures(node)) || joinFacts(
-      `${timeText(node.total)} (${shareText(node.total, this.tree.root.total)})`,
-      node.id && `self ${timeText(node.self)}`,
-      node.parent && callsText(node.calls),
+    const figures = joinFacts(
+      this.look.figures(node),
+      isThrottled(node.id) && "throttled: later calls are their caller's time",
       node.id === NO_FUNCTION && "the tables count these calls under their own functions");
-    status.replaceChildren(element("b", "", nodeName(node)), `  ${figures}`);
+    status.replaceChildren(element("b", "", node.id ? briefLabel(node.id) : nodeName(node)),
+                           `  ${figures}`);
   }
 
   #nodeUnder({offsetX, offsetY}) {
@@ -121,20 +127,20 @@ class FlameGraph {
 
   #moveTo(node) {
     if (!node) return;
-    if (node.total && !overlaps(node, this.zoomed)) this.#zoom(node);
+    if (node.total && !overlaps(node, this.zoomed)) state.adjust({zoom: pathText(node)});
     scrollToShow(this.#view, node.depth * FRAME_HEIGHT, FRAME_HEIGHT, 0);
     this.#point(node);
   }
 
   #onKey(event) {
-    if (event.altKey) return;  // the browser's Back and Forward
+    if (isShortcut(event)) return;
     const node = this.pointed ?? this.zoomed;
     if (event.key.startsWith("Arrow")) {
       this.#moveTo(this.#neighbour(node, event.key));
     } else if (event.key === "Enter") {
       this.#pick(node);
     } else if (event.key === "Escape") {
-      this.#zoom(this.tree.root);
+      state.go({zoom: null});
     } else {
       return;
     }

@@ -3,28 +3,20 @@
 
 const FRAME_HEIGHT = 19;
 const NARROWEST_FRAME = 0.4;
-const NARROWEST_LABEL = 26;
+const WAIT_BAR_HEIGHT = 3;
 
 class FlamePainter {
   // A painter lasts for one picture, so it follows the theme and the size of the view.
   constructor(canvas, width, height) {
-    this.width = width;
-    this.height = height;
-    canvas.width = width * devicePixelRatio;
-    canvas.height = height * devicePixelRatio;
-    Object.assign(canvas.style, {width: `${width}px`, height: `${height}px`});
-    const styles = getComputedStyle(canvas);
-    const read = this.read = (name) => styles.getPropertyValue(`--${name}`).trim();
+    const {context, read} = freshCanvas(canvas, width, height);
+    Object.assign(this, {width, height, context, read});
     this.colours = {
       text: read("text"), quiet: read("quiet"),
       accent: read("accent"), onAccent: read("on-accent"),
       ink: read("frame-ink"), faded: read("frame-faded"), match: read("frame-match"),
+      wait: read("wait-bar"),
       saturation: Number(read("frame-saturation")), lightness: Number(read("frame-lightness")),
     };
-    this.context = canvas.getContext("2d");
-    this.context.scale(devicePixelRatio, devicePixelRatio);
-    this.context.font = `12px ${styles.fontFamily}`;
-    this.context.textBaseline = "middle";
     this.hatching = this.#makeHatching();
   }
 
@@ -69,7 +61,12 @@ class FlamePainter {
     const [fill, ink] = this.#frameColours(graph, node);
     context.fillStyle = fill;
     context.fillRect(x, y, width > 2 ? width - 1 : width, FRAME_HEIGHT - 1);
-    if (node === graph.pointed || (graph.look && node.parent && node.id === graph.selected)) {
+    if (graph.look.showsWaits && node.wait) {
+      context.fillStyle = colours.wait;
+      const top = y + FRAME_HEIGHT - 1 - WAIT_BAR_HEIGHT;
+      context.fillRect(x, top, (Math.max(width - 1, 0) * node.wait) / node.total, WAIT_BAR_HEIGHT);
+    }
+    if (node === graph.pointed || (graph.look.fill && node.parent && node.id === graph.selected)) {
       context.strokeStyle = colours.text;
       context.lineWidth = 2;
       context.strokeRect(x + 1, y + 1, Math.max(width - 3, 1), FRAME_HEIGHT - 3);
@@ -82,7 +79,7 @@ class FlamePainter {
   #frameColours({found, selected, zoomed, look}, node) {
     const {colours} = this;
     if (node.id === NO_FUNCTION) return [this.hatching, colours.text];
-    if (look) {
+    if (look.fill) {
       const isFaded = found && !found.has(node.id);
       return isFaded ? [colours.faded, colours.quiet] : [look.fill(node, this.read), colours.text];
     }
@@ -90,22 +87,15 @@ class FlamePainter {
     if (found?.has(node.id)) return [colours.match, colours.ink];
     if (found || !node.parent || node.depth < zoomed.depth) return [colours.faded, colours.quiet];
     // Steps of the golden ratio keep neighbouring ids apart in colour.
-    const hue = 10 + 36 * ((node.id * 0.618034) % 1);
+    const hue = look.firstHue + 36 * ((node.id * 0.618034) % 1);
     const lightness = colours.lightness + (node.id % 3) * 2;
     return [`hsl(${hue} ${colours.saturation}% ${lightness}%)`, colours.ink];
   }
 
-  // To fit, a label loses its time, then its qualifier, and then its end.
   #label({look}, node, room) {
-    const widthOf = (text) => this.context.measureText(text).width;
-    const [qualifier, name] = shortName(nodeName(node));
-    const tag = look ? look.tag(node) : timeText(node.total);
-    const choices = [`${qualifier}${name}  ${tag}`, qualifier + name, name];
-    const fitting = choices.find((text) => widthOf(text) <= room);
-    if (fitting !== undefined) return fitting;
-    let length = Math.floor((name.length * room) / widthOf(name));
-    while (length > 0 && widthOf(`${name.slice(0, length)}…`) > room) length--;
-    return length > 1 ? `${name.slice(0, length)}…` : "";
+    const tag = look.tag(node), name = nodeName(node);
+    const choices = node.id ? labelChoices(node.id, tag) : [`${name}  ${tag}`, name];
+    return fittingText(this.context, choices, room);
   }
 
   #makeHatching() {

@@ -1,125 +1,84 @@
-// The tabs that list a run's threads, sections, timers and facts. Each function builds its tab, and
-// returns the function that shows it for a search.
+// The tabs that list a run's sections, and its facts and processes.
 "use strict";
 
-function processColumns() {
-  if (profile.processes.length < 2) return [];
-  return [column.text("Process", (part) => processLabel(part.process), "text roomy-only")];
-}
+// A section that took this many times its group's median is a slow one.
+const SLOW_SECTION = 1.2;
 
-function searchable(table, rows, label) {
-  return (query) => {
-    table.show(rows.filter((row) => holds(label(row), query)));
-    table.reveal(table.current);
+const rowsHolding = (rows, label) => remembered((query) => rows.filter((row) => holds(label(row), query)));
+
+const againstMedian = ({section}) => (section.median ? section.wall / section.median : null);
+
+// The function that gained most against the usual sections. It reads several tables, so it is asked
+// only of the rows in view, and cannot be sorted by.
+function culpritColumn(hidden) {
+  const known = new Map();
+  const find = (part) => {
+    const {rows} = againstMedian(part) >= SLOW_SECTION ? compareWithSiblings(part, hidden) : {rows: []};
+    const most = largest(rows, (row) => extraOf(row, "self"));
+    const row = most && rows.find((each) => extraOf(each, "self") === most);
+    return row ? `${riseTimeText(most)} in ${briefLabel(row.id)}` : "";
   };
+  const show = (part) => known.get(part) ?? known.set(part, find(part)).get(part);
+  return {title: "Took longer", classes: "text", isText: true, show, tip: show};
 }
 
-function threadsTab(onOpen) {
-  const time = sumOf(profile.threads, (thread) => thread.time);
-  const table = new Table("thread-table", [
-    column.text("Thread", threadLabel, "name"),
-    column.share("Time %", (thread) => thread.time, () => time),
-    column.time("Time", (thread) => thread.time),
-    column.count("Calls", (thread) => thread.calls, "roomy-only"),
-  ], {sortBy: "Time", onOpen});
-  return searchable(table, profile.threads, threadLabel);
-}
-
-function sectionsTab(onOpen) {
+function sectionColumns(hidden) {
   const longest = largest(profile.sections, (section) => section.wall) || 1;
-  const againstMedian = (section) => (section.median ? section.wall / section.median : 0);
-  const table = new Table("section-table", [
-    column.text("Section", (section) => section.name, "name"),
-    ...processColumns(),
-    column.time("Start", (section) => section.start, "roomy-only"),
+  return [
+    column.text("Section", (part) => part.label, "name"),
+    ...(profile.processes.length > 1 ? [column.text("Process", (part) => processLabel(part.section.process))] : []),
+    column.time("Start", (part) => part.section.start),
+    {...column.time("Wall", (part) => part.section.wall, "share"), share: (part) => part.section.wall / longest},
     {
-      ...column.time("Wall", (section) => section.wall, "share"),
-      share: (section) => section.wall / longest,
-    },
-    {
-      ...column.count("× median", againstMedian),
+      ...column.count("× median", againstMedian), key: "median",
       help: "Against the sections whose names differ only in their numbers",
-      show: (section) => (section.median ? againstMedian(section).toFixed(2) : ""),
+      show: (part) => againstMedian(part)?.toFixed(2) ?? "",
     },
-    column.count("Calls", (section) => section.calls, "roomy-only"),
-  ], {sortBy: "Wall", onOpen});
-  return searchable(table, profile.sections, (section) => section.name);
+    column.count("Calls", (part) => callsOf(part, hidden), (part) => part.section.isPartial),
+    culpritColumn(hidden),
+  ];
 }
 
-// The root of the timer tree, and all its nodes with parents first.
-function linkTimers() {
-  const root = {name: "root", count: 1, total: profile.run.wall, depth: 0};
-  const nodes = [root, ...profile.timers].map(
-    (timer) => ({...timer, self: timer.total, children: [], isOpen: true}));
-  for (const node of nodes.slice(1)) {
-    const parent = node.parent = nodes[node.parent + 1];
-    node.depth = parent.depth + 1;
-    parent.children.push(node);
-    parent.self = Math.max(0, parent.self - node.total);
+class SectionsTab {
+  #table = new Table("section", {sortBy: "wall", onOpen: openPart});
+  #columns = remembered(sectionColumns);
+  #rows = rowsHolding(sectionParts, (part) => part.label);
+
+  show() {
+    this.#table.show(this.#columns(currentHidden()), this.#rows(queryIn("search-sections")));
   }
-  return nodes;
 }
 
-// The rows of the timer tree: what is unfolded, or for a search, the matches and their ancestors.
-function timerRows(nodes, query) {
-  const wanted = new Set(nodes.filter((node) => holds(node.name, query)));
-  for (const node of wanted) if (node.parent) wanted.add(node.parent);
-  const rows = [], waiting = [nodes[0]];
-  while (waiting.length) {
-    const node = waiting.pop();
-    if (!wanted.has(node)) continue;
-    rows.push(node);
-    if (node.isOpen || query) node.children.toReversed().forEach((child) => waiting.push(child));
-  }
-  return rows;
-}
+class RunTab {
+  #table = new Table("process", {sortBy: "wall"});
+  #rows = rowsHolding(profile.processes, (process) => process.command);
 
-function timersTab() {
-  const nodes = linkTimers();
-  let query = "";
-  const showName = (node) => {
-    const sign = node.isOpen || query ? "▾" : "▸";
-    const twisty = element("span", "twisty", node.children.length ? sign : "");
-    twisty.style.marginLeft = `min(${16 * node.depth}px, 60%)`;
-    return [twisty, element("span", "", node.name)];
-  };
-  const table = new Table("timer-table", [
-    {...column.text("Timer", (node) => node.name, "name"), show: showName},
-    column.share("Of run", (node) => node.total, () => nodes[0].total),
-    column.time("Total", (node) => node.total),
-    column.time("Self", (node) => node.self, "roomy-only"),
-    column.count("Count", (node) => node.count, "roomy-only"),
-    column.time("Mean", (node) => Math.round(node.total / (node.count || 1)), "wide-only"),
-  ], {
-    onOpen(node) {
-      node.isOpen = !node.isOpen;
-      table.show(timerRows(nodes, query));
-    },
-  });
-  return (newQuery) => table.show(timerRows(nodes, query = newQuery));
-}
-
-function runTab() {
-  const {run} = profile;
-  const facts = {
-    "Command": run.command,
-    "Ending": run.ending,
-    "Started": run.started && new Date(run.started * 1000).toUTCString(),
-    "Wall time": timeText(run.wall),
-    "Clock": run.clock,
-    "Throttling": run.throttle ? "on" : "off",
-    "Functions": exactText(profile.functions.length - 1),
-    "Written by": `callprof ${profile.version}`,
-  };
-  for (const [name, value] of Object.entries(facts)) {
-    if (value) byId("facts").append(element("dt", "", name), element("dd", "", value));
-  }
-  const table = new Table("process-table", [
+  #columns = [
     column.text("Command", (process) => process.command, "name"),
     column.text("Process", processLabel),
-    column.text("Host", (process) => process.host, "text wide-only"),
-    column.text("Ending", (process) => process.ending, "text roomy-only"),
+    column.text("Host", (process) => process.host),
+    column.text("Ending", (process) => process.ending),
     column.time("Wall", (process) => process.wall),
-  ], {sortBy: "Wall"});
-  return searchable(table, profile.processes, (process) => process.command);
+  ];
+
+  constructor() {
+    const {run} = profile;
+    const facts = {
+      "Command": run.command,
+      "Ending": run.ending,
+      "Started": run.started && new Date(run.started * 1000).toUTCString(),
+      "Wall time": timeText(run.wall),
+      "Clock": run.clock,
+      "Throttling": run.throttle ? "on" : "off",
+      "Functions": exactText(new Set(wholeBlock.edges.map((edge) => edge.callee)).size),
+      "Written by": `callprof ${profile.version}`,
+    };
+    for (const [name, value] of Object.entries(facts)) {
+      if (value) byId("facts").append(element("dt", "", name), element("dd", "", value));
+    }
+  }
+
+  show() {
+    this.#table.show(this.#columns, this.#rows(queryIn("search-run")));
+  }
 }

@@ -2,59 +2,40 @@
 // be as deep as it is large.
 "use strict";
 
-class PathTree {
-  // With `mergedFunction`, the tree has only that function's outermost calls, gathered into one.
-  // With `foldsRecursion`, a function's calls of itself join the node that made them.
-  constructor(threads, mergedFunction, foldsRecursion) {
-    this.root = PathTree.#newNode(null, null);
-    this.nodes = [this.root];  // parents first
-    const known = new Map();
-    for (const thread of threads) {
-      const placed = [];
-      forEachPath(thread, (index, parentIndex, id, calls, self) => {
-        const isTop = mergedFunction ? id === mergedFunction : parentIndex < 0;
-        const parent = placed[parentIndex] ?? (isTop ? this.root : null);
-        placed.push(null);
-        if (!parent) return;
-        const isFolded = foldsRecursion && parent.id === id;
-        const node = placed[index] = isFolded ? parent : this.#child(known, parent, id);
-        node.calls = node.calls === null || calls === null ? null : node.calls + calls;
-        node.self += self;
-      });
-    }
-    this.#addUp();
-    this.#layOut();
-  }
+// A node's `wait` is the part of its total that was not work. It `isPartial` if throttling has
+// kept calls from it.
+function newNode(parent, id, index) {
+  const depth = parent ? parent.depth + 1 : 0;
+  return {
+    parent, id, index, depth, children: [], calls: 0, self: 0, total: 0, wait: 0, start: 0,
+    isPartial: false,
+  };
+}
 
-  static #newNode(parent, id, index = 0) {
-    const depth = parent ? parent.depth + 1 : 0;
-    return {parent, id, index, depth, children: [], calls: 0, self: 0, total: 0, start: 0};
-  }
+// What a flame graph draws.
+class FrameTree {
+  root = newNode(null, null, 0);
+  nodes = [this.root];  // parents first
+  levels = [];
+  unkeptTime = 0;
 
-  #child(known, parent, id) {
-    const key = parent.index * profile.functions.length + id;
-    let node = known.get(key);
-    if (!node) {
-      node = PathTree.#newNode(parent, id, this.nodes.length);
-      known.set(key, node);
-      parent.children.push(node);
-      this.nodes.push(node);
-    }
+  addNode(parent, id) {
+    const node = newNode(parent, id, this.nodes.length);
+    parent.children.push(node);
+    this.nodes.push(node);
     return node;
   }
 
-  #addUp() {
-    this.unkeptTime = 0;
-    for (let i = this.nodes.length - 1; i > 0; i--) {
-      const node = this.nodes[i];
-      node.total += node.self;
-      node.parent.total += node.total;
-      if (node.id === NO_FUNCTION) this.unkeptTime += node.self;
-    }
+  // These two are for a tree that is built only as far as it is looked at.
+
+  childrenOf(node) {
+    return node.children;
   }
 
+  growUnder() {}
+
   // Gives each node its `start`, heaviest first and marked last, and lists those of each depth.
-  #layOut() {
+  layOut() {
     const weight = (node) => (node.id === NO_FUNCTION ? -1 : node.total);
     this.levels = [];
     for (let level = [this.root]; level.length; level = level.flatMap((node) => node.children)) {
@@ -70,6 +51,19 @@ class PathTree {
     }
   }
 
+  // The node at the end of a path of ids, or the nearest that this tree has. The path may come from
+  // a tree in which recursion was folded and here is not, or the other way round.
+  follow(ids) {
+    const childOf = (node, id) => this.childrenOf(node).find((each) => each.id === id && each.total);
+    let node = this.root;
+    for (const id of ids) {
+      let above = node;
+      while (above && id !== node.id && !childOf(above, id)) above = childOf(above, node.id);
+      node = (above && childOf(above, id)) ?? node;
+    }
+    return node;
+  }
+
   // The last of the outer calls that each hold nearly all the time, and so say nothing about it.
   endOfTrunk() {
     let node = this.root;
@@ -79,6 +73,54 @@ class PathTree {
 
   nodeAt(depth, time) {
     return this.levels[depth]?.find((node) => node.start <= time && time < node.start + node.total);
+  }
+}
+
+class PathTree extends FrameTree {
+  wholeTime = 0;  // of all the paths, even if the tree has only one function's
+
+  // `pathLists` has each thread's paths. With `merged`, the tree has only that function's outermost
+  // calls, gathered into one. With `folds`, a function's calls of itself join the node that made
+  // them. `weigh` gives the self time that counts of a path.
+  constructor(pathLists, {merged = null, folds = false, weigh = (path) => path.self}) {
+    super();
+    const known = new Map();
+    for (const paths of pathLists) {
+      const placed = [];
+      for (const path of paths) {
+        const isTop = merged ? path.id === merged : path.parent < 0;
+        const parent = placed[path.parent] ?? (isTop ? this.root : null);
+        const node = parent && (folds && parent.id === path.id ? parent : this.#child(known, parent, path.id));
+        placed.push(node);
+        this.wholeTime += weigh(path);
+        if (!node) continue;
+        node.calls = addAmounts(node.calls, path.calls);
+        node.self += weigh(path);
+        node.wait += path.wait;
+      }
+    }
+    this.#addUp();
+    this.layOut();
+  }
+
+  #child(known, parent, id) {
+    const key = pairKey(parent.index, id);
+    let node = known.get(key);
+    if (!node) {
+      known.set(key, node = this.addNode(parent, id));
+      node.isPartial = parent.isPartial || isThrottled(id);
+    }
+    return node;
+  }
+
+  #addUp() {
+    for (let i = this.nodes.length - 1; i > 0; i--) {
+      const node = this.nodes[i];
+      node.total += node.self;
+      node.parent.total += node.total;
+      node.parent.wait += node.wait;
+      if (node.id === NO_FUNCTION) this.unkeptTime += node.self;
+    }
   }
 
   // The time in or under the functions of a set, counting nested calls once.
@@ -97,10 +139,48 @@ class PathTree {
   }
 }
 
+// For each node of a forest, whether no node above it has its key. `parents` are indexes, or -1,
+// and come before their children. Numbering the nodes depth first makes each one's descendants a range.
+function findOutermost(parents, keys) {
+  const count = parents.length, sizes = new Uint32Array(count).fill(1);
+  for (let i = count - 1; i >= 0; i--) if (parents[i] >= 0) sizes[parents[i]] += sizes[i];
+  const order = new Uint32Array(count), nextPlace = new Uint32Array(count + 1);
+  for (let i = 0; i < count; i++) {
+    const place = nextPlace[parents[i] + 1];
+    order[place] = i;
+    nextPlace[i + 1] = place + 1;
+    nextPlace[parents[i] + 1] += sizes[i];
+  }
+  const outermost = new Uint8Array(count), openUntil = new Map();
+  order.forEach((node, place) => {
+    if (place < openUntil.get(keys[node])) return;
+    outermost[node] = 1;
+    openUntil.set(keys[node], place + sizes[node]);
+  });
+  return outermost;
+}
+
 const overlaps = (one, other) =>
   one.start < other.start + other.total && other.start < one.start + one.total;
 
 function nodeName(node) {
   if (!node.parent) return "all";
-  return node.id === NO_FUNCTION ? "(paths not kept)" : profile.functions[node.id].name;
+  if (node.id === NO_FUNCTION) return "(paths not kept)";
+  return functionName(node.id) + distinctionOf(node.id);
+}
+
+// A node's path as the address has it: `1.7x3.9` for the ids 1, 7, 7, 7 and 9.
+function pathText(node) {
+  const runs = [];
+  for (; node.parent; node = node.parent) {
+    if (runs.at(-1)?.id !== node.id) runs.push({id: node.id, count: 0});
+    runs.at(-1).count++;
+  }
+  return runs.reverse().map(({id, count}) => (count > 1 ? `${id}x${count}` : id)).join(".");
+}
+
+function* idsInPath(text) {
+  for (const [, id, count = 1] of text.matchAll(/(\d+)(?:x(\d{1,6}))?/g)) {
+    for (let i = 0; i < count; i++) yield Number(id);
+  }
 }

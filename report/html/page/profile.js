@@ -1,32 +1,47 @@
-// Reads the profile from the blocks that html_data.c wrote. Times are nanoseconds.
+// Reads the profile's description and its call paths, which html_data.c wrote. Times are
+// nanoseconds, and an amount that was not measured is null.
 "use strict";
 
 // The caller of outermost calls, and the function of a marked path.
 const NO_FUNCTION = 0;
-const WHOLE_RUN = "all-0";
 
 const largest = (rows, value) => rows.reduce((most, row) => Math.max(most, value(row)), 0);
 const sumOf = (rows, value) => rows.reduce((sum, row) => sum + value(row), 0);
+
+// A sum with an unmeasured part is unmeasured, so that a part never passes for the whole.
+const addAmounts = (one, other) => (one === null || other === null ? null : one + other);
+// Calls that no hook saw are passed over instead.
+const addCounts = (one, other) => (one === null ? other : one + (other ?? 0));
+
+function groupBy(items, keyOf) {
+  const groups = new Map();
+  for (const item of items) {
+    const key = keyOf(item);
+    if (!groups.get(key)?.push(item)) groups.set(key, [item]);
+  }
+  return groups;
+}
 
 function readBlock(id, reviver) {
   const block = byId(id);
   return block && JSON.parse(block.textContent, reviver);
 }
 
+const readTexts = (id) =>
+  readBlock(id, (key, value) => (typeof value === "string" ? visible(value) : value));
+
+function readFunction([name, signature, file, line, module, throttled], id) {
+  const place = file && line ? `${file}:${line}` : file;
+  return {id, name, signature, file, place, source: baseName(place) || module, module, throttled};
+}
+
 function readProfile() {
-  const described = readBlock("description", (key, value) =>
-    typeof value === "string" ? visible(value) : value);
-  const functions = described.functions.map(
-    ([name, signature, file, line, module, throttled]) => {
-      const place = file && line ? `${file}:${line}` : file;
-      const source = place.slice(place.lastIndexOf("/") + 1) || module;
-      return {name, signature, place, source, module, throttled};
-    });
+  const described = readTexts("description");
   const parts = (kind, list) => list.map((part, index) => (
     {...part, index, key: `${kind}-${index}`, process: described.processes[part.process]}));
   return {
     ...described,
-    functions,
+    functions: described.functions.map(readFunction),
     vias: new Map(described.vias.map(([caller, callee, via]) => [`${caller}>${callee}`, via])),
     threads: parts("thread", described.threads),
     sections: parts("section", described.sections),
@@ -35,35 +50,21 @@ function readProfile() {
 
 const profile = readProfile();
 
-// The function table of a part, such as `thread-2`. It is empty if the file had no room for it.
-function readTable(partKey) {
-  const block = readBlock(`table-${partKey}`);
-  const table = {isLeftOut: !block, rows: new Map(), edges: [], time: block?.time ?? 0};
-  table.hasWaits = Boolean(block?.hasWaits);
-  for (const [id, isMostlyOverhead, ...rest] of block?.rows ?? []) {
-    const row = {id, isMostlyOverhead};
-    profile.measures.forEach((label, index) => { row[label] = rest[index]; });
-    table.rows.set(id, row);
-    const {calls, self, total} = row, callers = rest.slice(profile.measures.length);
-    for (const [caller, edgeCalls = calls, edgeSelf = self, edgeTotal = total] of callers) {
-      table.edges.push({caller, callee: id, calls: edgeCalls, self: edgeSelf, total: edgeTotal});
-    }
-  }
-  table.largestSelf = largest([...table.rows.values()], (row) => row.self);
-  return table;
-}
+const pairKey = (one, other) => one * profile.functions.length + other;
 
-// Calls visit(index, parent, function, calls, self) for each path of a thread, parents first.
-function forEachPath(thread, visit) {
-  const numbers = readBlock(`paths-${thread.index}`);
+// A thread's paths, parents first. A `parent` is an index, or -1. time_kinds.js fills in `wait`.
+function readPaths(threadIndex) {
+  const numbers = readBlock(`paths-${threadIndex}`), paths = [];
   for (let i = 0; i < numbers.length; i += 4) {
-    visit(i / 4, numbers[i], numbers[i + 1], numbers[i + 2], numbers[i + 3]);
+    const self = numbers[i + 3] ?? 0;
+    paths.push({parent: numbers[i], id: numbers[i + 1], calls: numbers[i + 2], self, wait: 0});
   }
+  return paths;
 }
 
 // The ids of the functions that a search finds; null for no search. Signatures count only when no
 // name matches, since in C++ nearly every signature mentions the program's main types.
-function findFunctions(query) {
+const findFunctions = remembered((query) => {
   if (!query) return null;
   const found = new Set();
   for (const field of ["name", "signature"]) {
@@ -71,14 +72,12 @@ function findFunctions(query) {
     if (found.size) break;
   }
   return found;
-}
+});
 
-function processLabel(process) {
-  return process.rank >= 0 ? `rank ${process.rank}, pid ${process.pid}` : `pid ${process.pid}`;
-}
+const queryIn = (field) => state.text(field).trim().toLowerCase();
 
-function threadLabel(thread) {
-  const details = [thread.tid && `tid ${thread.tid}`];
-  if (profile.processes.length > 1) details.push(processLabel(thread.process));
-  return joinFacts(thread.name, ...details);
+// The id of a function in a field of the state, or null.
+function functionIn(field) {
+  const id = state.number(field);
+  return id && id < profile.functions.length ? id : null;
 }

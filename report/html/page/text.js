@@ -11,6 +11,30 @@ function element(tag, properties, ...children) {
   return made;
 }
 
+const onClick = (id, act) => byId(id).addEventListener("click", act);
+
+function button(properties, act, ...children) {
+  const made = element("button", properties, ...children);
+  made.addEventListener("click", act);
+  return made;
+}
+
+// The first click of a double click has moved what lies under the pointer.
+const isRepeatedClick = (event) => event.detail > 1;
+
+// These belong to the browser, as Alt and Left do.
+const isShortcut = (event) => event.altKey || event.ctrlKey || event.metaKey;
+
+// An empty text hides the element.
+function showText(id, text) {
+  Object.assign(byId(id), {textContent: text, hidden: !text});
+}
+
+// Setting the same value would move the caret.
+function showValue(id, value) {
+  if (byId(id).value !== value) byId(id).value = value;
+}
+
 // Spells out the characters that are invisible, break a line or reorder their neighbours.
 function visible(text) {
   return text.replace(/[\p{Cc}\u2028-\u202e\u2066-\u2069]/gu, (character) => {
@@ -26,7 +50,7 @@ function threeDigits(value) {
 // A time that was not measured is null.
 function timeText(ns) {
   if (ns === null) return "–";
-  if (ns < 1000) return `${ns} ns`;
+  if (ns < 1000) return `${Math.round(ns)} ns`;
   if (ns < 999.5e3) return `${threeDigits(ns / 1e3)} µs`;
   if (ns < 999.5e6) return `${threeDigits(ns / 1e6)} ms`;
   return `${threeDigits(ns / 1e9)} s`;
@@ -36,33 +60,36 @@ const exactText = new Intl.NumberFormat("en").format;
 const roundedText = new Intl.NumberFormat("en", {notation: "compact", maximumSignificantDigits: 3})
   .format;
 
-// Exact as far as a column has room. Calls that were not counted are null.
-function countText(count) {
+const riseTimeText = (ns) => (ns ? `${ns > 0 ? "+" : "-"}${timeText(Math.abs(ns))}` : timeText(ns));
+
+// Exact as far as a column has room. Calls that were not counted are null. A count is partial if
+// throttling stopped it.
+function countText(count, isPartial = false) {
   if (count === null) return "–";
-  return count < 1e9 ? exactText(count) : roundedText(count);
+  return (count < 1e9 ? exactText(count) : roundedText(count)) + (isPartial ? "+" : "");
 }
 
 function counted(count, one, many = `${one}s`) {
   return `${exactText(count)} ${count === 1 ? one : many}`;
 }
 
-const callsText = (calls, one = "call") => (calls === null ? "" : counted(calls, one));
+function callsText(calls, isPartial = false, one = "call") {
+  if (calls === null) return "";
+  return isPartial ? `${exactText(calls)}+ ${one}s` : counted(calls, one);
+}
 
 const shareText = (part, whole) =>
   part === null ? "–" : `${(whole ? (100 * part) / whole : 0).toFixed(1)}%`;
 
 const joinFacts = (...facts) => facts.filter(Boolean).join(" · ");
 
-// `a::b::c` as ["b::", "c"]. Outer namespaces take much room and seldom tell functions apart.
-function shortName(name) {
-  const parts = name.split("::");
-  return [parts.length > 1 ? `${parts.at(-2)}::` : "", parts.at(-1)];
-}
+const baseName = (path) => path.slice(path.lastIndexOf("/") + 1);
 
-function qualifiedName(name) {
-  const [qualifier, own] = shortName(name);
-  return [element("span", "qualifier", element("bdi", "", qualifier)), element("span", "", own)];
-}
+const clamp = (value, least, most) => Math.max(least, Math.min(value, most));
+
+// Figures that wrap as wholes.
+const figureElements = (...figures) =>
+  figures.filter(Boolean).map((figure) => element("span", "", figure));
 
 // For tests and benchmarks: milliseconds from opening the file to the first complete picture.
 function markWhenReady() {
@@ -73,3 +100,11 @@ function markWhenReady() {
 
 // `query` is in lower case.
 const holds = (text, query) => text.toLowerCase().includes(query);
+
+// A page that stopped half way would otherwise show old figures under new headings.
+addEventListener("error", ({message, error}) => {
+  if (!error) return;  // a notice from the browser, such as that of a ResizeObserver
+  byId("fault")?.remove();
+  document.body.prepend(element("p", {id: "fault", className: "warning", role: "alert"},
+                                `This page has a fault, so what it shows may be wrong: ${message}`));
+});

@@ -1,16 +1,18 @@
 // Follows the system's choice of light or dark, until the reader makes another.
 "use strict";
 
-// `repaint` draws again what the styles do not reach.
-function offerThemes(repaint) {
-  const {dataset} = document.documentElement;
-  const useDark = (isDark) => {
-    dataset.theme = isDark ? "dark" : "light";
-    byId("theme").textContent = isDark ? "Light" : "Dark";
-    repaint();
-  };
-  const preference = matchMedia("(prefers-color-scheme: dark)");
-  preference.addEventListener("change", () => useDark(preference.matches));
-  byId("theme").addEventListener("click", () => useDark(dataset.theme !== "dark"));
-  useDark(preference.matches);
+const darkPreference = matchMedia("(prefers-color-scheme: dark)");
+
+const currentTheme = () =>
+  state.choice("theme", ["light", "dark"], darkPreference.matches ? "dark" : "light");
+
+function offerThemes() {
+  darkPreference.addEventListener("change", () => state.adjust({}));
+  onClick("theme", () => state.adjust({theme: currentTheme() === "dark" ? "light" : "dark"}));
 }
+
+// Canvases take their colours from the styles, so this comes before they are painted.
+const showTheme = remembered((theme) => {
+  document.documentElement.dataset.theme = theme;
+  byId("theme").textContent = theme === "dark" ? "Light" : "Dark";
+});
