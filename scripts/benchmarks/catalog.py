@@ -54,7 +54,7 @@ BENCHMARKS = [
         "footprint:default", "Duktape's finishing time and memory", 3, scale.duktape_footprint
     ),
     Benchmark("footprint:fast", "the same under --fast", 3, scale.fast_footprint),
-    Benchmark("html", "Duktape's HTML report: size and time to open", 3, html_report),
+    Benchmark("html", "the HTML report: size, opening and panning", 3, html_report),
     Benchmark("functions", "programs of very many functions", 5, scale.function_count),
     Benchmark("threads", "very many short threads", 3, scale.thread_count),
     Benchmark("sections", "a section per episode, finishing included", 3, scale.section_count),

@@ -60,7 +60,9 @@ def started_firefox() -> Firefox:
     options.add_argument("--headless")
     for name, value in FIREFOX_PREFERENCES.items():
         options.set_preference(name, value)
-    driver = Path(os.environ["CALLPROF_TOOLS"], "bin/geckodriver")
+    cache = os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache"
+    tools = os.environ.get("CALLPROF_TOOLS") or Path(cache, "callprof/tools")  # as in scripts/setup
+    driver = Path(tools, "bin/geckodriver")
     return Firefox(service=FirefoxService(str(driver), log_path=os.devnull), options=options)
 
 

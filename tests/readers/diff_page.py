@@ -1,10 +1,6 @@
-"""Uses diff.html as a reader would. Usage: diff_page.py CHECK, as in diff_html_test.c."""
+"""Checks of the page of a difference. tests/system/diff_html_test.c writes the files."""
 
-import sys
-from pathlib import Path
-
-from browser import opened, resize
-from html_page import Page, expect
+from page_driver import Page, check, expect
 from selenium.webdriver.support.select import Select
 
 NAME = "</script><img src=x onerror=alert(1)>"
@@ -15,6 +11,7 @@ def tint(page: Page, depth: int, across: float) -> str:
     return "red" if red > blue + 40 else "blue" if blue > red + 40 else "grey"
 
 
+@check("changes")
 def changes(page: Page) -> None:
     page.shows("#verdict summary", "Failed: tottime rose")
     page.shows("#verdict div", f"{NAME} (app")
@@ -34,20 +31,27 @@ def changes(page: Page) -> None:
     page.point_at(2, 0.8).click().perform()
     expect([row[:2] for row in page.rows("caller")], [["main", "faster"]])
     Select(page.find("#side")).select_by_value("old")
+    assert page.frame_at(2, 0.7).startswith("faster  "), "the zoom stays"
+    page.click("#flame-reset")
     assert page.frame_at(2, 0.7).startswith("gone  self 20.0 µs → 0 ns (vanished)")
     page.search("same")
     expect(page.names("function"), ["same"])
-    resize(page.browser, 390, 800)
-    expect(page.find("html").get_property("scrollWidth") <= 390, True)
+    page.click("#verdict summary")
+    page.reload()
+    expect(page.names("function"), ["same"])
+    assert page.frame_at(2, 0.7).startswith("gone  ")
+    assert not page.find("#verdict").get_property("open")
+    page.back()
+    expect([row[:2] for row in page.rows("caller")], [["main", "faster"]])
+    assert page.find("#flame-reset").is_enabled()
+    page.open_narrow()
+    page.reaches_every_column("function")
+    page.reaches_every_column("caller")
 
 
+@check("sampled")
 def sampled(page: Page) -> None:
     assert not page.find("#verdict").is_displayed()
     expect([[row[0], row[4]] for row in page.rows("function")], [["work", "~ +2.0%"]])
     expect(tint(page, 2, 0.2), "grey")
     assert "self 400 ms → 410 ms (~ +2.5%)" in page.frame_at(2, 0.2)
-
-
-if __name__ == "__main__":
-    with opened(Path("diff.html")) as chromium:
-        globals()[sys.argv[1]](Page(chromium))

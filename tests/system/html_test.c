@@ -1,102 +1,97 @@
-// Writes HTML reports, and has tests/readers/html_page.py use them in headless Chromium.
+// Writes HTML reports, and has the checks in tests/readers/html_*.py use them in browsers.
+#include "report/model/paths.h"
+#include "report/store/store.h"
+#include "tests/support/browsers.h"
 #include "tests/support/fast_profile.h"
+#include "tests/support/page_profiles.h"
 #include "tests/support/sample_profile.h"
 #include "tests/support/shell.h"
 #include "tests/support/suite.h"
 
-// Debian's python3-selenium is for Debian's Python, which may not be the first on PATH.
-#define PYTHON "/usr/bin/python3 -B "
-
-// Runs the driver's function `check` on the report of the profile in `p`.
-static void check_report(const char *options, const char *check) {
-    shell_ok("callprof report p --format html -o report.html %s", options);
-    if (shell("command -v chromium && command -v chromedriver && " PYTHON "-c 'import selenium'")
-            .status) {
-        skip_test("chromium, chromium-driver or python3-selenium");
-    }
-    shell_ok(PYTHON "\"$SOURCE/tests/readers/html_page.py\" %s", check);
+// Makes `name`.html from the folder `name`.
+static void write_report(const char *name, const char *options) {
+    shell_ok("callprof report %s --format html -o %s.html %s", name, name, options);
 }
 
-static void check_profile(struct profile *profile, const char *options, const char *check) {
-    sample_save(profile, "p");
-    check_report(options, check);
+static void write_profile(struct profile *profile, const char *name, const char *options) {
+    sample_save(profile, name);
+    write_report(name, options);
 }
 
-// Adds a thread that calls the first function once.
-static void add_thread(struct profile *profile, const char *name, uint64_t time_ns) {
-    struct thread *thread = profile_add_thread(profile, 0, 41 + (int)profile->threads->len, name);
-    struct edge edge = {NO_FUNCTION, 1, 1, time_ns, 0, 1, time_ns, 1, .primitive_ns = time_ns};
-    struct path path = {NO_PARENT, 1, 1, .tottime_ns = time_ns};
-    g_array_append_val(thread->edges, edge);
-    g_array_append_val(thread->paths, path);
+static void write_run(const char *name, const char *source) {
+    shell_ok(
+        "gcc -O2 -g -pthread -finstrument-functions -I\"$SOURCE/preload/include\" \"%s\" -lm "
+        "-o program && callprof run -q -o %s -- ./program",
+        source, name);
+    write_report(name, "");
 }
 
-START_TEST(the_table_has_the_figures_of_pstats_and_sorts_and_filters) {
-    check_profile(sample_profile(), "", "table");
-}
-
-START_TEST(callers_and_callees_can_be_followed_and_back_returns) {
-    check_profile(sample_profile(), "", "neighbours");
-}
-
-START_TEST(the_flame_graph_zooms_highlights_merges_and_folds) {
-    check_profile(sample_profile(), "", "flame");
-}
-
-START_TEST(the_keyboard_alone_is_enough) {
-    check_profile(sample_profile(), "", "keyboard");
-}
-
-START_TEST(the_page_follows_the_theme_and_fits_a_phone) {
-    check_profile(sample_profile(), "", "appearance");
-}
-
-START_TEST(the_page_opens_on_the_named_section_and_offers_each_thread) {
+static void write_variants_of_sample(void) {
+    write_profile(sample_profile(), "sample", "");
     struct profile *profile = sample_profile();
-    add_thread(profile, "helper", 764);
-    check_profile(profile, "--section step", "parts");
-}
-
-START_TEST(warnings_marks_timers_and_facts_are_shown) {
-    struct profile *profile = sample_profile();
+    page_add_thread(profile, "helper", 764);
+    write_profile(profile, "helper", "--section step");
+    profile = sample_profile();
     profile->run.lost_calls = 7;
     g_array_index(profile->functions, struct function, 5).throttled = true;
-    check_profile(profile, "", "facts");
+    write_profile(profile, "throttled", "");
+    profile = sample_profile();
+    profile->run.clock = "cpu";
+    profile_blank_unmeasured(profile, 0);
+    write_profile(profile, "cpu", "");
 }
 
-START_TEST(calls_that_were_not_counted_are_left_empty) {
-    check_profile(fast_profile(true), "", "uncounted");
+static void write_fast(void) {
+    struct profile *profile = fast_profile(true);
+    write_file("inline.h", "void step(void) {\n\t</script><img src=x onerror=alert(1)>\x1b\n}\n");
+    // However long that took, the file is older than the program.
+    shell_ok("touch -d yesterday inline.h");
+    write_profile(profile, "fast", "");
+    shell_ok("callprof report fast --format html --no-source -o no-source.html");
 }
 
-START_TEST(hostile_names_stay_text) {
-    const char *const names[] = {
-        "</script><!--<script><img src=x onerror=\"alert('&amp;')\">",
-        "__proto__",
-        "a\u2028b\x1b[0m\r\n\u202e\u202c\xff",
-        "<!-- scripts -->面積",
-    };
-    struct profile *profile = sample_profile();
-    profile->run.command = names[0];
-    profile_warn(profile, WARNING_MISUSE, "%s", names[0]);
-    for (size_t i = 0; i < G_N_ELEMENTS(names); i++) {
-        profile_set_via(profile, 1, sample_add_callee(profile, names[i], 90000 - i), names[i]);
-        add_thread(profile, names[i], 1);
-        profile_add_section(profile, 0, names[i]);
-        profile_add_timer(profile, NO_PARENT, names[i], 1, 1);
+START_TEST(every_view_works_by_mouse_and_keyboard_and_keeps_its_place) {
+    write_variants_of_sample();
+    write_fast();
+    write_profile(profile_new(), "empty", "");
+    write_profile(page_hostile_profile(), "hostile", "");
+    write_profile(page_overloads_profile(), "overloads", "");
+    write_profile(page_chain_profile(), "chain", "");
+    write_profile(page_threads_profile(), "threads", "");
+    write_profile(page_stall_profile(), "stall", "");
+    write_run("train", "$SOURCE/scripts/example/train.c");
+    check_pages(_i, "html_page html_state html_views html_timeline");
+}
+
+// As if the run had had room for only so many paths.
+static void keep_heaviest_paths(struct profile *profile, guint count) {
+    g_autoptr(GArray) ranking = paths_rank(profile);
+    ck_assert_uint_gt(ranking->len, count);
+    g_autofree struct path_weight *totals = g_new(struct path_weight, profile->threads->len);
+    for (guint i = 0; i < profile->threads->len; i++) {
+        totals[i] = paths_total(profile_thread(profile, i));
+        g_array_set_size(profile_thread(profile, i)->paths, 0);
     }
-    check_profile(profile, "", "hostile_names");
+    ck_assert(paths_restore(profile, g_array_set_size(ranking, count), totals));
 }
 
-START_TEST(a_profile_without_calls_gives_a_working_page) {
-    check_profile(profile_new(), "", "empty");
+START_TEST(hiding_in_the_page_gives_the_figures_of_the_option) {
+    write_profile(sample_profile(), "sample", "");
+    write_fast();
+    write_run("tangle", "$PROGRAMS/html/tangle.c");
+    struct profile *pruned = store_read("tangle/profile.db", UINT32_MAX, NULL);
+    ck_assert_ptr_nonnull(pruned);
+    keep_heaviest_paths(pruned, 60);
+    write_profile(pruned, "pruned", "");
+    check_pages(CHROMIUM, "html_hiding");
 }
 
-START_TEST(a_very_deep_tree_is_pruned_and_keeps_its_totals) {
+static void write_deep(void) {
     enum { DEPTH = 500000 };
     struct profile *profile = profile_new();
     uint32_t id = profile_add_function(profile, &(struct function){.func = "descend"});
     profile_add_process(profile, &(struct process){.pid = 40, .rank = NO_RANK});
-    add_thread(profile, "diver", 1);
+    page_add_thread(profile, "diver", 1);
     struct thread *thread = profile_thread(profile, 0);
     struct edge recursion = {id, id, .ncalls = DEPTH - 1, .tottime_ns = DEPTH - 1};
     g_array_append_val(thread->edges, recursion);
@@ -104,18 +99,18 @@ START_TEST(a_very_deep_tree_is_pruned_and_keeps_its_totals) {
         struct path path = {parent, id, 1, .tottime_ns = 1};
         g_array_append_val(thread->paths, path);
     }
-    check_profile(profile, "", "deep");
+    write_profile(profile, "deep", "");
 }
 
 // The sections have more edges than a report holds. The fastest is kept only as it was asked for.
-START_TEST(very_many_functions_threads_and_sections_stay_usable) {
+static void write_wide(void) {
     struct profile *profile = sample_profile();
     char name[32];
     for (unsigned i = 0; i < 100000; i++) {
         g_snprintf(name, sizeof name, "work_%u", i);
         sample_add_callee(profile, name, 5000 + i);
     }
-    for (unsigned i = 1; i < 1000; i++) add_thread(profile, "idle", 0);
+    for (unsigned i = 1; i < 1000; i++) page_add_thread(profile, "idle", 0);
     const GArray *edges = profile_thread(profile, 0)->edges;
     for (unsigned i = 0; i < 10000; i++) {
         g_snprintf(name, sizeof name, "episode_%u", i);
@@ -123,15 +118,33 @@ START_TEST(very_many_functions_threads_and_sections_stay_usable) {
         section->wall_ns = 100 + i;
         g_array_append_vals(section->edges, &g_array_index(edges, struct edge, 10), 120);
     }
-    check_profile(profile, "--section episode_0", "wide");
+    write_profile(profile, "wide", "--section episode_0");
 }
 
-START_TEST(a_real_run_has_the_counts_of_its_csv) {
-    shell_ok(
-        "gcc -O2 -g -finstrument-functions -I\"$SOURCE/preload/include\" "
-        "\"$SOURCE/scripts/example/train.c\" -lm -o train && "
-        "callprof run -q -o p -- ./train");
-    check_report("", "same_as_csv");
+START_TEST(very_deep_and_very_wide_profiles_are_pruned_and_stay_usable) {
+    write_deep();
+    write_wide();
+    check_pages(CHROMIUM, "html_large");
+}
+
+START_TEST(no_source_leaves_all_source_text_out_of_the_file) {
+    write_fast();
+    assert_contains(read_file("fast.html"), "sum += left");
+    assert_lacks(read_file("no-source.html"), "sum += left");
+    assert_lacks(read_file("no-source.html"), "void work");
+    struct outcome outcome = shell("callprof report fast --lines work --no-source");
+    ck_assert_int_eq(outcome.status, 2);
+    assert_contains(outcome.err, "--no-source applies only to --format html");
+}
+
+START_TEST(source_that_changed_since_the_build_is_left_out) {
+    struct profile *profile = fast_profile(true);
+    shell_ok("touch -d tomorrow app.c inline.h");
+    write_profile(profile, "fast", "");
+    const char *page = read_file("fast.html");
+    assert_lacks(page, "sum += left");
+    assert_contains(page, "was changed after the program was built");
+    assert_contains(page, "\"holdsSource\":false");
 }
 
 START_TEST(options_that_select_rows_are_refused) {
@@ -143,18 +156,10 @@ START_TEST(options_that_select_rows_are_refused) {
 }
 
 SUITE(html) {
-    tcase_add_test(tests, the_table_has_the_figures_of_pstats_and_sorts_and_filters);
-    tcase_add_test(tests, callers_and_callees_can_be_followed_and_back_returns);
-    tcase_add_test(tests, the_flame_graph_zooms_highlights_merges_and_folds);
-    tcase_add_test(tests, the_keyboard_alone_is_enough);
-    tcase_add_test(tests, the_page_follows_the_theme_and_fits_a_phone);
-    tcase_add_test(tests, the_page_opens_on_the_named_section_and_offers_each_thread);
-    tcase_add_test(tests, warnings_marks_timers_and_facts_are_shown);
-    tcase_add_test(tests, calls_that_were_not_counted_are_left_empty);
-    tcase_add_test(tests, hostile_names_stay_text);
-    tcase_add_test(tests, a_profile_without_calls_gives_a_working_page);
-    tcase_add_test(tests, a_very_deep_tree_is_pruned_and_keeps_its_totals);
-    tcase_add_test(tests, very_many_functions_threads_and_sections_stay_usable);
-    tcase_add_test(tests, a_real_run_has_the_counts_of_its_csv);
+    tcase_add_loop_test(tests, every_view_works_by_mouse_and_keyboard_and_keeps_its_place, 0, BROWSERS);
+    tcase_add_test(tests, very_deep_and_very_wide_profiles_are_pruned_and_stay_usable);
+    tcase_add_test(tests, hiding_in_the_page_gives_the_figures_of_the_option);
+    tcase_add_test(tests, no_source_leaves_all_source_text_out_of_the_file);
+    tcase_add_test(tests, source_that_changed_since_the_build_is_left_out);
     tcase_add_test(tests, options_that_select_rows_are_refused);
 }

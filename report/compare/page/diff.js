@@ -101,6 +101,10 @@ class DiffPage {
       box.classList.toggle(word.toLowerCase(), first.startsWith(word));
     }
     box.querySelector("summary").textContent = first;
+    box.querySelector("summary").addEventListener("click", (event) => {
+      event.preventDefault();
+      state.adjust({notes: box.open && "folded"});
+    });
     for (const line of rest) {
       const paragraph = element("p", "", line.trimStart());
       paragraph.style.setProperty("--indent", line.length - line.trimStart().length);
@@ -126,6 +130,7 @@ class DiffPage {
 
   #render() {
     showTheme(currentTheme());
+    byId("verdict").open = state.text("notes") !== "folded";
     showValue("colour", this.#paths.measure.label);
     showValue("side", this.#paths.side);
     showValue("search", state.text("search"));

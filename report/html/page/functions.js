@@ -64,11 +64,11 @@ function partNote({section, threads}, table) {
     return `This file has room only for the tables of slower ${kind}. ` +
       `For ${threads?.length > 1 ? "these" : "this one"}, run: callprof report PROFILE ${option}`;
   }
-  return joinFacts(
-    ...(section ? [`Section ${section.name}`, timeText(section.wall), callsText(table.calls, table.isPartial),
-                   "Sections keep no call paths, so they have no flame graph."] : []),
-    table.isEstimate && "Call paths do not say for whom all hidden functions ran, so self times and " +
-      "callers are partly estimates.");
+  return [
+    section && `${joinFacts(`Section ${section.name}`, timeText(section.wall), callsText(table.calls, table.isPartial))}.`,
+    section && "Sections keep no call paths, so they have no flame graph.",
+    table.isEstimate && "Hiding had too few call paths to go by, so self times and callers are estimates.",
+  ].filter(Boolean).join(" ");
 }
 
 class FunctionsTab {
@@ -92,7 +92,7 @@ class FunctionsTab {
     const row = table.rows.get(functionIn("selected")) ?? this.#table.rows[0];
     this.selected = row?.id ?? null;
     this.#detail.show(row, table, part, hidden, kind);
-    this.#siblings.show(part, hidden, this.selected, found);
+    this.#siblings.show(part, hidden, kind, this.selected, found);
     if (part.threads) this.#paths.show(part, hidden, kind, this.selected, found);
     // Last, when the table has its height. A new order starts from its top.
     this.#reveal(row, found, kind);

@@ -3,23 +3,29 @@
 
 // A section that took this many times its group's median is a slow one.
 const SLOW_SECTION = 1.2;
+const FAIR_PART = 0.2;
 
 const rowsHolding = (rows, label) => remembered((query) => rows.filter((row) => holds(label(row), query)));
 
 const againstMedian = ({section}) => (section.median ? section.wall / section.median : null);
 
-// The function that gained most against the usual sections. It reads several tables, so it is asked
-// only of the rows in view, and cannot be sorted by.
+// Names the function that gained most against the usual sections. Other threads wait for the one that
+// has more to do, so more work is named before more waiting, if it explains a fair part of the delay.
+function culpritText(part, hidden) {
+  const {rows} = againstMedian(part) >= SLOW_SECTION ? compareWithSiblings(part, hidden) : {rows: []};
+  const mostOf = (name) => largest(rows, (row) => extraOf(row, name));
+  const isWork = SEES_WAITING && profile.threads.length > 1 &&
+    mostOf("work") > FAIR_PART * (part.section.wall - part.section.median);
+  const name = isWork ? "work" : "both", most = mostOf(name);
+  const row = most && rows.find((each) => extraOf(each, name) === most);
+  return row ? `${briefLabel(row.id)} ${riseTimeText(most)}${isWork ? " of work" : ""}` : "";
+}
+
+// It reads several tables for a row, so it is asked only of those in view, and cannot be sorted by.
 function culpritColumn(hidden) {
   const known = new Map();
-  const find = (part) => {
-    const {rows} = againstMedian(part) >= SLOW_SECTION ? compareWithSiblings(part, hidden) : {rows: []};
-    const most = largest(rows, (row) => extraOf(row, "self"));
-    const row = most && rows.find((each) => extraOf(each, "self") === most);
-    return row ? `${riseTimeText(most)} in ${briefLabel(row.id)}` : "";
-  };
-  const show = (part) => known.get(part) ?? known.set(part, find(part)).get(part);
-  return {title: "Took longer", classes: "text", isText: true, show, tip: show};
+  const show = (part) => known.get(part) ?? known.set(part, culpritText(part, hidden)).get(part);
+  return {title: "Took longer", classes: "text culprit", isText: true, show, tip: show};
 }
 
 function sectionColumns(hidden) {

@@ -2,7 +2,7 @@
 "use strict";
 
 const USUAL_SIBLINGS = 5;
-const COMPARED = {self: (row) => row.self, work: (row) => row.work, wait: waitOf, calls: (row) => row.calls};
+const COMPARED = {...TIME_KINDS, calls: {of: (row) => row.calls}};
 
 const siblingGroups = remembered(() => groupBy(sectionParts, (part) => part.section.group));
 
@@ -29,7 +29,7 @@ function compareWithSiblings(part, hidden) {
   const ids = new Set([own, ...others].flatMap((rows) => [...rows.keys()]));
   const rows = [...ids].map((id) => {
     const row = {id, here: {}, usual: {}};
-    for (const [name, amountOf] of Object.entries(COMPARED)) {
+    for (const [name, {of: amountOf}] of Object.entries(COMPARED)) {
       const amountIn = (table) => (table.has(id) ? amountOf(table.get(id)) : 0);
       row.here[name] = amountIn(own);
       row.usual[name] = medianOf(others.map(amountIn));
@@ -42,35 +42,38 @@ function compareWithSiblings(part, hidden) {
 const extraOf = (row, name) =>
   (row.here[name] === null || row.usual[name] === null ? null : row.here[name] - row.usual[name]);
 
-class SiblingsPanel {
-  #table = new Table("sibling", {sortBy: "extra", onMove: selectRow});
-  #largestExtra = 1;
+function extraColumn(title, name) {
+  const value = (row) => extraOf(row, name);
+  return {...column.time(title, value), show: (row) => riseTimeText(value(row))};
+}
 
-  #columns = [
+function siblingColumns(rows, kind) {
+  const {name} = kind, most = largest(rows, (row) => extraOf(row, name)) || 1;
+  const others = SEES_WAITING ? ["work", "waiting"].filter((each) => each !== name) : [];
+  return [
     functionColumn(),
     {
-      ...this.#extraColumn("Extra", "self"), classes: "share self",
-      help: "Its self time here, less the median of that in the usual sections",
-      share: (row) => Math.max(0, extraOf(row, "self")) / this.#largestExtra,
+      ...extraColumn("Extra", name), classes: "share self",
+      help: `Its own ${kind.noun} here, less the median of that in the usual sections`,
+      share: (row) => Math.max(0, extraOf(row, name)) / most,
     },
-    column.time("Self", (row) => row.here.self),
-    column.time("Usually", (row) => row.usual.self),
+    {...column.time(kind.title, (row) => row.here[name]), key: "self"},
+    column.time("Usually", (row) => row.usual[name]),
     column.count("Calls", (row) => row.here.calls, (row) => isThrottled(row.id)),
     column.count("Usual calls", (row) => row.usual.calls, (row) => isThrottled(row.id)),
-    ...(SEES_WAITING ? [this.#extraColumn("± work", "work"), this.#extraColumn("± waiting", "wait")] : []),
+    ...others.map((each) => extraColumn(`± ${each}`, each)),
   ];
+}
 
-  #extraColumn(title, name) {
-    const value = (row) => extraOf(row, name);
-    return {...column.time(title, value), show: (row) => riseTimeText(value(row))};
-  }
+class SiblingsPanel {
+  #table = new Table("sibling", {sortBy: "extra", onMove: selectRow});
+  #columns = remembered(siblingColumns);
 
   #compared = remembered((part, hidden) => {
     const {siblings, rows} = part.section ? compareWithSiblings(part, hidden) : {rows: []};
     byId("siblings").hidden = !rows.length;
     if (!rows.length) return rows;
     const {wall, median} = part.section;
-    this.#largestExtra = largest(rows, (row) => extraOf(row, "self")) || 1;
     byId("sibling-summary").textContent = joinFacts(
       median && `${(wall / median).toFixed(2)} × the median of ${timeText(median)}`,
       `compared with ${siblings.map((each) => each.label).sort(compareTexts).join(", ")}`);
@@ -79,9 +82,9 @@ class SiblingsPanel {
 
   #matching = remembered((rows, found) => rows.filter((row) => found?.has(row.id) ?? true));
 
-  show(part, hidden, selected, found) {
-    const rows = this.#matching(this.#compared(part, hidden), found);
-    this.#table.show(this.#columns, rows);
+  show(part, hidden, kind, selected, found) {
+    const all = this.#compared(part, hidden), rows = this.#matching(all, found);
+    this.#table.show(this.#columns(all, kind), rows);
     // The section opens on its answer, at the top, and not on whatever was selected before.
     this.#table.current = rows.find((row) => row.id === selected) ?? null;
     this.#table.repaint();

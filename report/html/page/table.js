@@ -7,6 +7,7 @@ const HEAD_HEIGHT = 26;
 
 const SPARE_ROWS = 8;
 const COLUMN_STEP = 84;
+const LONGEST_TITLE = 7;  // that a column of times has room for
 
 // Scrolls as little as it takes. `covered` is the height of a heading that sticks to the top.
 function scrollToShow(view, top, height, covered) {
@@ -19,7 +20,7 @@ function scrollToShow(view, top, height, covered) {
 // address calls it by its `key`, if it has one, and otherwise by its title.
 const column = {
   text: (title, value, classes = "text") => ({title, classes, value, show: value, isText: true}),
-  time: (title, value, classes = "") => (
+  time: (title, value, classes = title.length > LONGEST_TITLE ? "roomy" : "") => (
     {title, classes: `figure ${classes}`, value, show: (row) => timeText(value(row))}),
   count: (title, value, isPartial = () => false) => (
     {title, classes: "count", value, show: (row) => countText(value(row), isPartial(row))}),
@@ -50,6 +51,8 @@ class Table {
   rows = [];
   columns = [];
   current = null;  // the row that has the cursor
+  #elements = new Map();  // of the rows in view
+  #lastOrder = "";
 
   // `options` may have: `sortBy`, a column's key, without which rows keep their order; `empty`, the
   // text for no rows; `onMove(row, isClick)`, for the cursor; and `onOpen(row)`, for a click or Enter.
@@ -96,8 +99,9 @@ class Table {
     if (!this.rows.includes(this.current)) this.current = null;
     this.view.ariaRowCount = this.rows.length + 1;
     this.body.style.height = `${Math.max(this.rows.length, 1) * ROW_HEIGHT}px`;
-    if (!this.current || order !== this.lastOrder) this.view.scrollTop = 0;
-    this.lastOrder = order;
+    if (!this.current || order !== this.#lastOrder) this.view.scrollTop = 0;
+    this.#lastOrder = order;
+    this.#elements.clear();
     this.repaint();
   });
 
@@ -123,25 +127,28 @@ class Table {
     return heading;
   }
 
+  // Rows that stay in view keep their elements. A click is lost if its row is replaced under it.
   repaint() {
     const first = Math.max(0, Math.floor(this.view.scrollTop / ROW_HEIGHT) - SPARE_ROWS);
     const count = Math.ceil(this.view.clientHeight / ROW_HEIGHT) + 2 * SPARE_ROWS;
+    const inView = this.rows.slice(first, first + count), before = this.#elements;
+    this.#elements = new Map(inView.map((row, i) => [row, before.get(row) ?? this.#makeRow(row, first + i)]));
     this.view.removeAttribute("aria-activedescendant");
-    const inView = this.rows.slice(first, first + count);
-    const made = inView.map((row, i) => this.#makeRow(row, first + i));
-    if (!this.rows.length) made.push(element("p", "empty", this.options.empty ?? "No matches."));
+    for (const [row, made] of this.#elements) {
+      made.ariaSelected = row === this.current;
+      if (row === this.current) this.view.setAttribute("aria-activedescendant", made.id);
+    }
     this.body.style.paddingTop = `${first * ROW_HEIGHT}px`;
-    this.body.replaceChildren(...made);
+    const wanted = [...this.#elements.values()], {children} = this.body;
+    if (!this.rows.length) wanted.push(element("p", "empty", this.options.empty ?? "No matches."));
+    if (wanted.length !== children.length || wanted.some((made, i) => made !== children[i])) {
+      this.body.replaceChildren(...wanted);
+    }
   }
 
   #makeRow(row, index) {
     const made = element("div", "row", ...this.columns.map((each) => Table.#makeCell(each, row)));
-    Object.assign(made, {role: "row", ariaRowIndex: index + 2, ariaSelected: row === this.current});
-    if (row === this.current) {
-      made.id = `${this.view.id}-row-${index}`;
-      this.view.setAttribute("aria-activedescendant", made.id);
-    }
-    return made;
+    return Object.assign(made, {id: `${this.view.id}-row-${index}`, role: "row", ariaRowIndex: index + 2});
   }
 
   static #makeCell(each, row) {

@@ -6,16 +6,16 @@ const waitOf = (each) => addAmounts(each.blocked, each.preempted);
 // `of` takes a row or an edge, and `weigh` a path. The `noun` is what a share is of.
 const TIME_KINDS = {
   work: {
-    title: "Work", noun: "work", firstHue: 10, help: "The part of the self time that was spent on a processor",
+    name: "work", title: "Work", noun: "work", firstHue: 10, help: "The part of the self time that was spent on a processor",
     of: (each) => each.work, weigh: (path) => path.self - path.wait,
   },
   waiting: {
-    title: "Waiting", noun: "waiting", firstHue: 165,
+    name: "waiting", title: "Waiting", noun: "waiting", firstHue: 165,
     help: "The part of the self time that was spent blocked or preempted",
     of: waitOf, weigh: (path) => path.wait,
   },
   both: {
-    title: "Self", noun: "time", firstHue: 10, help: "tottime: without the callees that have rows of their own",
+    name: "both", title: "Self", noun: "time", firstHue: 10, help: "tottime: without the callees that have rows of their own",
     of: (each) => each.self, weigh: (path) => path.self,
   },
 };
