@@ -75,7 +75,9 @@ def resize(browser: WebDriver, width: int, height: int) -> None:
         metrics = {"width": width, "height": height, "deviceScaleFactor": 1, "mobile": False}
         browser.execute_cdp_cmd("Emulation.setDeviceMetricsOverride", metrics)
     else:
-        frame = browser.execute_script("return [outerWidth - innerWidth, outerHeight - innerHeight]")
+        frame = browser.execute_script(
+            "return [outerWidth - innerWidth, outerHeight - innerHeight]"
+        )
         browser.set_window_size(width + frame[0], height + frame[1])
 
 

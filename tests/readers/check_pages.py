@@ -2,7 +2,6 @@
 
 import importlib
 import sys
-import time
 import traceback
 
 from browser import BROWSERS, check_console
@@ -14,7 +13,9 @@ def chosen_checks(names: list[str]) -> list:
     for name in names:
         module, _, only = name.partition(".")
         defined = vars(importlib.import_module(module))
-        found = [each for key, each in defined.items() if hasattr(each, "page") and only in ("", key)]
+        found = [
+            each for key, each in defined.items() if hasattr(each, "page") and only in ("", key)
+        ]
         assert found, f"{name} has no checks"
         checks += found
     return checks
@@ -25,17 +26,17 @@ def main(browser_name: str, *names: str) -> int:
     with BROWSERS[browser_name]() as browser:
         page = Page(browser)
         for check in chosen_checks(list(names)):
-            began = time.monotonic()
             try:
                 page.open(check.page)
                 check(page)
                 check_console(browser)
-                print(f"{time.monotonic() - began:5.1f} s  {check.__name__}")
             except Exception as error:  # the other checks still have something to say
                 failures += 1
                 frames = traceback.extract_tb(error.__traceback__)
                 line = next((each.lineno for each in frames if each.name == check.__name__), 0)
-                print(f"{check.__module__}.{check.__name__}:{line}: {error!r:.400}", file=sys.stderr)
+                print(
+                    f"{check.__module__}.{check.__name__}:{line}: {error!r:.400}", file=sys.stderr
+                )
                 browser.save_screenshot(f"{check.__name__}.png")
     return 1 if failures else 0
 

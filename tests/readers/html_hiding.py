@@ -9,7 +9,13 @@ from page_driver import Page, check, expect
 
 # The page's members, and the CSV's columns.
 COUNTS = {"calls": "ncalls", "ccalls": "ccalls"}
-TIMES = {"self": "tottime", "total": "cumtime", "work": "worktime", "blocked": "blocked", "preempted": "preempted"}
+TIMES = {
+    "self": "tottime",
+    "total": "cumtime",
+    "work": "worktime",
+    "blocked": "blocked",
+    "preempted": "preempted",
+}
 ROW_TIMES = {**TIMES, "overhead": "overhead", "p50": "p50", "p99": "p99", "max": "max"}
 
 ROWS = "return tableOf(WHOLE_RUN, currentHidden()).list.map(({callers, lengths, ...row}) => row)"
@@ -56,10 +62,10 @@ def compare(page: Page, name: str, *texts: str) -> bool:
     for key, figures in wanted.items():
         expect({member: rows[key][member] for member in figures}, figures)
     is_estimate = page.browser.execute_script(ANY_ESTIMATE)
-    expect(is_estimate, "where call paths were not kept" in written.stderr)
     shown, inside = page.rows("function"), page.browser.execute_script(EVERYTHING)
 
-    report(name, list(texts), "--format=html", "-o", "hidden.html")
+    written = report(name, list(texts), "--format=html", "-o", "hidden.html")
+    expect(is_estimate, "where call paths were not kept" in written.stderr)
     page.open("hidden")
     expect(page.rows("function"), shown)
     for key, items in page.browser.execute_script(EVERYTHING).items():

@@ -16,8 +16,12 @@ def deep(page: Page) -> None:
     assert page.frame_at(3, 0.2).startswith("descend  262 µs")
     page.click("#flame-turn")
     page.find("#flame-fold").click()
-    expect(page.frame_at(1, 0.5), "descend  500 µs (100.0% of all time) · self 262 µs · 262,144 calls")
-    assert page.frame_at(2, 0.2).startswith("(paths not kept)  238 µs (47.6% of all time) · 237,856 calls")
+    expect(
+        page.frame_at(1, 0.5), "descend  500 µs (100.0% of all time) · self 262 µs · 262,144 calls"
+    )
+    assert page.frame_at(2, 0.2).startswith(
+        "(paths not kept)  238 µs (47.6% of all time) · 237,856 calls"
+    )
 
 
 @check("wide")

@@ -13,7 +13,18 @@ def table(page: Page) -> None:
     expect(
         page.rows("function"),
         [
-            ["b", "89.4%", "2.00 µs", "2.10 µs", "2", "1.80 µs", "0 ns", "200 ns", "0 ns", "app.c:50"],
+            [
+                "b",
+                "89.4%",
+                "2.00 µs",
+                "2.10 µs",
+                "2",
+                "1.80 µs",
+                "0 ns",
+                "200 ns",
+                "0 ns",
+                "app.c:50",
+            ],
             ["a", "8.9%", "200 ns", "2.20 µs", "2", "100 ns", "100 ns", "0 ns", "0 ns", "app.c:40"],
             ["f", "1.3%", "30 ns", "35 ns", "3", "30 ns", "0 ns", "0 ns", "3 ns", "app.c:20"],
             ["leaf*", "0.2%", "5 ns", "5 ns", "1", "5 ns", "0 ns", "0 ns", "4 ns", "app.c:30"],
@@ -48,7 +59,10 @@ def neighbours(page: Page) -> None:
 
 @check("sample")
 def flame(page: Page) -> None:
-    expect(page.frame_at(2, 0.5), "a  2.20 µs (98.4% of all time) · self 100 ns · 1 call · about 14% waiting")
+    expect(
+        page.frame_at(2, 0.5),
+        "a  2.20 µs (98.4% of all time) · self 100 ns · 1 call · about 14% waiting",
+    )
     expect(page.colour_at(5, 0.75)[3], 0)
     unmatched = page.colour_at(2, 0.992)
     page.search("f")
@@ -61,10 +75,16 @@ def flame(page: Page) -> None:
     page.find("#flame-reset").click()
     assert page.frame_at(3, 0.5).startswith("b  ")
     page.find("#flame-merge").click()
-    expect(page.frame_at(1, 0.5), "f  35 ns (100.0% of the merged calls, 1.6% of all time) · self 10 ns · 1 call")
+    expect(
+        page.frame_at(1, 0.5),
+        "f  35 ns (100.0% of the merged calls, 1.6% of all time) · self 10 ns · 1 call",
+    )
     page.shows("#flame-summary", "35 ns in the merged calls of f, 1.6% of all time")
     page.find("#flame-fold").click()
-    expect(page.frame_at(1, 0.6), "f  35 ns (100.0% of the merged calls, 1.6% of all time) · self 30 ns · 3 calls")
+    expect(
+        page.frame_at(1, 0.6),
+        "f  35 ns (100.0% of the merged calls, 1.6% of all time) · self 30 ns · 3 calls",
+    )
 
 
 @check("sample")
@@ -90,14 +110,21 @@ def parts(page: Page) -> None:
     assert not page.find("#flame").is_displayed()
     page.choose("helper · tid 42")
     expect(
-        [row[:6] for row in page.rows("function")], [["main", "100.0%", "764 ns", "764 ns", "764 ns", "1"]]
+        [row[:6] for row in page.rows("function")],
+        [["main", "100.0%", "764 ns", "764 ns", "764 ns", "1"]],
     )
     page.shows("#flame-summary", "764 ns")
     page.choose("Whole run")
     page.click("#time-kinds [value=both]")
-    expect(page.frame_at(1, 0.5), "main  3.00 µs (100.0% of all time) · self 765 ns · 2 calls · about 10% waiting")
+    expect(
+        page.frame_at(1, 0.5),
+        "main  3.00 µs (100.0% of all time) · self 765 ns · 2 calls · about 10% waiting",
+    )
     page.find("#threads-tab").click()
-    expect(page.rows("thread")[0], ["worker · tid 41", "71.7%", "1.94 µs", "100 ns", "200 ns", "2.24 µs", "9", "main"])
+    expect(
+        page.rows("thread")[0],
+        ["worker · tid 41", "71.7%", "1.94 µs", "100 ns", "200 ns", "2.24 µs", "9", "main"],
+    )
     page.find("#thread-table .body .row").click()
     page.shows("#flame-summary", "2.24 µs")
 
@@ -199,9 +226,10 @@ def same_as_csv(page: Page) -> None:
     with Path("train/profile.csv").open(encoding="utf-8-sig", newline="") as file:
         expected = list(csv.DictReader(file))
     assert len(expected) > 5
-    for row in expected:
-        page.search(row["func"])
-        shown = {cells[0].rstrip("*"): cells[4] for cells in page.rows("function")}
-        expect(shown[row["func"]], f"{int(row['ncalls']):,}")
+    shown = {}
+    for key in (Keys.HOME, Keys.END):
+        page.find("#function-table").send_keys(key)
+        shown |= {name.rstrip("*"): calls for name, calls in page.columns("function", "Calls")}
+    expect(shown, {row["func"]: f"{int(row['ncalls']):,}" for row in expected})
     page.search("main")
     expect(page.frame_at(1, 0.5).split(" (")[0], f"main  {page.rows('function')[0][3]}")

@@ -7,7 +7,9 @@ from selenium.webdriver import Keys
 @check("sample")
 def the_address_holds_the_whole_view(page: Page) -> None:
     def view() -> list:
-        pressed = [page.find(f"#flame-{x}").get_attribute("aria-pressed") for x in ("merge", "fold")]
+        pressed = [
+            page.find(f"#flame-{x}").get_attribute("aria-pressed") for x in ("merge", "fold")
+        ]
         texts = [page.text(selector) for selector in ("#detail-name", "#theme", "#flame-summary")]
         search = page.find("#search").get_property("value")
         return [*pressed, *texts, search, page.names("function"), page.frame_at(2, 0.5)]
@@ -71,7 +73,11 @@ def an_address_that_makes_no_sense_gives_the_usual_view(page: Page) -> None:
 
 @check("sample")
 def a_held_key_does_not_outrun_the_address(page: Page) -> None:
-    page.find("#function-table").send_keys((Keys.DOWN + Keys.UP) * 120, Keys.END)
+    page.browser.execute_script(
+        "for (const key of [...Array(150).fill(['ArrowDown', 'ArrowUp']).flat(), 'End'])"
+        "  arguments[0].dispatchEvent(new KeyboardEvent('keydown', {key}))",
+        page.find("#function-table"),
+    )
     expect(page.address(), "selected=1")
 
 

@@ -68,14 +68,21 @@ def a_slow_call_opens_in_the_timeline(page: Page) -> None:
     expect_range(page, 81, 185)
     expect(page.text("#call-name"), "handle took 52.0 ms")
     expect(page.text("#call-stack"), "main > handle")
-    expect(page.columns("part", "Total", "Blocked")[1:], [["look_up", "50.0 ms", "49.0 ms"], ["lock", "49.0 ms", "49.0 ms"]])
-    page.shows("#timeline-dropped", "calls shorter than 100 µs were dropped · 1 process has no timeline")
+    expect(
+        page.columns("part", "Total", "Blocked")[1:],
+        [["look_up", "50.0 ms", "49.0 ms"], ["lock", "49.0 ms", "49.0 ms"]],
+    )
+    page.shows(
+        "#timeline-dropped", "calls shorter than 100 µs were dropped · 1 process has no timeline"
+    )
     expect(span_at(page, LOCK, 0.5), "lock  49.0 ms at 109 ms · blocked 49.0 ms")
     assert span_at(page, INNERMOST, 0.5).startswith("lock  ")
     assert span_at(page, SECTION, 0.5).startswith("step  70.0 ms at 97.0 ms")
     assert span_at(page, PHASE, 0.5).startswith("reply  60.0 ms")
     assert span_at(page, OTHER_HEADING + 2, 0.5).startswith("save  49.0 ms")
-    expect([tint(page, INNERMOST, across) for across in (0.2, 0.6, 0.9)], ["work", "blocked", "work"])
+    expect(
+        [tint(page, INNERMOST, across) for across in (0.2, 0.6, 0.9)], ["work", "blocked", "work"]
+    )
     page.hide("look_up")
     assert span_at(page, LOOK_UP, 0.5).startswith("lock  ")
     expect(page.names("part"), ["handle", "lock"])

@@ -9,7 +9,10 @@ from selenium.webdriver.common.by import By
 def one_switch_turns_the_table_and_the_graph(page: Page) -> None:
     expect(page.text("#time-kinds [aria-pressed=true]"), "Work")
     rows = page.columns("function", "Work %", "Work", "+ callees")
-    expect(rows[:2], [["crunch", "90.9%", "60.0 ms", "60.0 ms"], ["fetch", "4.5%", "3.00 ms", "3.00 ms"]])
+    expect(
+        rows[:2],
+        [["crunch", "90.9%", "60.0 ms", "60.0 ms"], ["fetch", "4.5%", "3.00 ms", "3.00 ms"]],
+    )
     expect(rows[2], ["serve", "4.5%", "3.00 ms", "66.0 ms"])
     assert page.frame_at(2, 0.5).startswith("crunch  60.0 ms (90.9% of all work)")
     page.find("#time-kinds [value=waiting]").send_keys(Keys.SPACE)
@@ -53,7 +56,10 @@ def a_library_is_hidden_and_comes_back(page: Page) -> None:
     page.click_row("function", "memcpy")
     page.click("#detail-actions button")
     page.shows("#hidden", "libc.so.6 2 functions")
-    expect(page.columns("function", "Self")[:3], [["work", "590 ms"], ["compare", "260 ms"], ["main", "140 ms"]])
+    expect(
+        page.columns("function", "Self")[:3],
+        [["work", "590 ms"], ["compare", "260 ms"], ["main", "140 ms"]],
+    )
     assert page.frame_at(2, 0.7).startswith("compare  360 ms")
     page.shows("#source-remark", "120 ms (20.3%) has no line.")
     page.hide("nothing")
@@ -95,11 +101,18 @@ def the_source_shows_its_hot_lines(page: Page) -> None:
 def threads_of_one_kind_share_a_row_that_opens(page: Page) -> None:
     kind = "pool-# · serve · 2 threads"
     page.click("#threads-tab")
-    rows = [[f"▸{kind}", "44.0 ms", "6"], ["other · tid 43", "22.0 ms", "3"], ["pool-9 · tid 44idle", "0 ns", "1"]]
+    rows = [
+        [f"▸{kind}", "44.0 ms", "6"],
+        ["other · tid 43", "22.0 ms", "3"],
+        ["pool-9 · tid 44idle", "0 ns", "1"],
+    ]
     expect(page.columns("thread", "Work", "Calls"), rows)
     page.find("#thread-table").send_keys(Keys.DOWN, Keys.ENTER)
     page.reload()
-    expect(page.names("thread")[:4], [f"▾{kind}", "all 2 together", "pool-1 · tid 41", "pool-2 · tid 42"])
+    expect(
+        page.names("thread")[:4],
+        [f"▾{kind}", "all 2 together", "pool-1 · tid 41", "pool-2 · tid 42"],
+    )
     page.click_row("thread", "all 2 together")
     expect(page.columns("function", "Work", "Calls")[0], ["crunch", "40.0 ms", "2"])
     page.back()
@@ -116,7 +129,11 @@ def threads_of_one_kind_share_a_row_that_opens(page: Page) -> None:
 @check("threads")
 def a_slow_section_names_what_took_longer(page: Page) -> None:
     page.click("#sections-tab")
-    culprits = [["episode_7", "crunch +60.0 ms of work"], ["episode_3", "fetch +40.0 ms"], ["episode_1", ""]]
+    culprits = [
+        ["episode_7", "crunch +60.0 ms of work"],
+        ["episode_3", "fetch +40.0 ms"],
+        ["episode_1", ""],
+    ]
     expect(page.columns("section", "Took longer")[:3], culprits)
     page.click_row("section", "episode_7")
     page.shows("#sibling-summary", "1.50 \u00d7 the median of 121 ms")

@@ -149,7 +149,9 @@ class Page:
         ActionChains(self.browser, duration=0).send_keys(*keys).perform()
 
     def search(self, text: str) -> None:
-        self.browser.execute_script("const box = document.getElementById('search'); box.focus(); box.select()")
+        self.browser.execute_script(
+            "const box = document.getElementById('search'); box.focus(); box.select()"
+        )
         self.press(text or Keys.DELETE)
 
     def hide(self, text: str) -> None:

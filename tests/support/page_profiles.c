@@ -58,7 +58,8 @@ struct profile *page_hostile_profile(void) {
         profile_add_section(profile, 0, names[i]);
         profile_add_timer(profile, NO_PARENT, names[i], 1, 1);
         struct call call = {id, 0, 42 + (int)i, .duration_ns = 30000, .worktime_ns = 30000};
-        profile_add_slow_call(profile, &(struct slow_call){call, &(uint32_t){1}, .caller_count = 1});
+        profile_add_slow_call(profile,
+                              &(struct slow_call){call, &(uint32_t){1}, .caller_count = 1});
         g_array_append_val(profile->timeline, call);
         profile_add_phase(profile, (struct long_phase){names[i], 0, call.tid, 0, 30000});
     }
@@ -93,7 +94,8 @@ struct profile *page_chain_profile(void) {
     struct thread *thread = new_thread(profile, "app");
     for (uint32_t i = 0; i < 40; i++) {
         g_autofree char *func = g_strdup_printf("level_%u", i);
-        add_call(thread, i > 0 ? i - 1 : NO_PARENT, leaf_edge(i, add_function(profile, func), 1, US, 0));
+        add_call(thread, i > 0 ? i - 1 : NO_PARENT,
+                 leaf_edge(i, add_function(profile, func), 1, US, 0));
     }
     return profile;
 }
@@ -126,7 +128,8 @@ struct profile *page_threads_profile(void) {
         add_call(thread, 0, leaf_edge(SERVE, FETCH, 1, MS, 99 * MS));
         profile_warn(profile, WARNING_MISUSE, "number %zu", i);
     }
-    add_call(new_thread(profile, "pool-9"), NO_PARENT, leaf_edge(NO_FUNCTION, SLEEPER, 1, 0, 900 * MS));
+    add_call(new_thread(profile, "pool-9"), NO_PARENT,
+             leaf_edge(NO_FUNCTION, SLEEPER, 1, 0, 900 * MS));
     for (unsigned number = 1; number <= 11; number++) add_episode(profile, number);
     profile_add_timer(profile, NO_PARENT, "serve", 3, 3000 * MS);
     return profile;
@@ -134,12 +137,15 @@ struct profile *page_threads_profile(void) {
 
 struct profile *page_stall_profile(void) {
     struct profile *profile = slow_profile_with_stall(1);
-    slow_profile_keep(profile, "main>brief", (struct call){.start_ns = 500 * MS, .duration_ns = 50 * US});
+    slow_profile_keep(profile, "main>brief",
+                      (struct call){.start_ns = 500 * MS, .duration_ns = 50 * US});
     g_array_set_size(profile->timeline, profile->timeline->len - 1);
     profile_add_phase(profile, (struct long_phase){"reply", 0, 41, 95 * MS, 60 * MS});
-    struct call save = {add_function(profile, "save"), 0, 42, .start_ns = 102 * MS,
-                        .duration_ns = 49 * MS, .worktime_ns = 49 * MS};
-    add_call(new_thread(profile, "saver"), NO_PARENT, leaf_edge(NO_FUNCTION, save.function, 1, 49 * MS, 0));
+    struct call save = {
+        add_function(profile, "save"), 0, 42, .start_ns = 102 * MS, .duration_ns = 49 * MS,
+        .worktime_ns = 49 * MS};
+    add_call(new_thread(profile, "saver"), NO_PARENT,
+             leaf_edge(NO_FUNCTION, save.function, 1, 49 * MS, 0));
     g_array_append_val(profile->timeline, save);
     profile_add_process(profile, &(struct process){39, NO_RANK, .started_ns = 1000 * MS});
     profile_settle_calls(profile);

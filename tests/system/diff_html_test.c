@@ -19,8 +19,8 @@ static void write_changes(void) {
     sample_add_callee(new, "faster", 20000);
     sample_save(old, "<old>");
     sample_save(new, "new");
-    struct outcome outcome =
-        shell("callprof diff '<old>' new --metric self --fail-above 5 --format html -o changes.html");
+    struct outcome outcome = shell(
+        "callprof diff '<old>' new --metric self --fail-above 5 --format html -o changes.html");
     ck_assert_int_eq(outcome.status, 1);
 }
 
@@ -44,5 +44,6 @@ START_TEST(the_page_colours_each_path_by_its_change_and_keeps_its_place) {
 }
 
 SUITE(diff_html) {
-    tcase_add_loop_test(tests, the_page_colours_each_path_by_its_change_and_keeps_its_place, 0, BROWSERS);
+    tcase_add_loop_test(tests, the_page_colours_each_path_by_its_change_and_keeps_its_place, 0,
+                        BROWSERS);
 }

@@ -156,7 +156,8 @@ START_TEST(options_that_select_rows_are_refused) {
 }
 
 SUITE(html) {
-    tcase_add_loop_test(tests, every_view_works_by_mouse_and_keyboard_and_keeps_its_place, 0, BROWSERS);
+    tcase_add_loop_test(tests, every_view_works_by_mouse_and_keyboard_and_keeps_its_place, 0,
+                        BROWSERS);
     tcase_add_test(tests, very_deep_and_very_wide_profiles_are_pruned_and_stay_usable);
     tcase_add_test(tests, hiding_in_the_page_gives_the_figures_of_the_option);
     tcase_add_test(tests, no_source_leaves_all_source_text_out_of_the_file);

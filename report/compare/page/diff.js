@@ -7,10 +7,14 @@ const hasChanged = (row) => row.status || metricOf(row).old !== metricOf(row).ne
 function nameColumn(title, idOf) {
   return {
     ...column.text(title, (row) => functionName(idOf(row)), "name"),
-    tip: (row) => joinFacts(profile.functions[idOf(row)].signature || functionName(idOf(row)),
-                            profile.functions[idOf(row)].place),
+    tip: (row) =>
+      joinFacts(
+        profile.functions[idOf(row)].signature || functionName(idOf(row)),
+        profile.functions[idOf(row)].place,
+      ),
     show: (row) => [
-      ...nameElements(idOf(row)), ...markElements(isThrottled(idOf(row)) && THROTTLED, "sign"),
+      ...nameElements(idOf(row)),
+      ...markElements(isThrottled(idOf(row)) && THROTTLED, "sign"),
     ],
   };
 }
@@ -20,7 +24,8 @@ const widthOf = (measure) => (measure.isTime ? "figure" : "count");
 function sideColumn(title, side) {
   const absent = side === "old" ? "new" : "vanished";
   return {
-    title, classes: widthOf(METRIC),
+    title,
+    classes: widthOf(METRIC),
     value: (row) => metricOf(row)[side],
     show: (row) => (row.status === absent ? "" : amountText(metricOf(row)[side], METRIC)),
   };
@@ -31,7 +36,9 @@ function riseColumn(measure) {
   const changeOf = (row) => row[measure.label];
   const tone = (row) => (measure === METRIC ? toneOf(changeOf(row)) : "quiet");
   return {
-    title: `± ${measure.label}`, key: measure.label, classes: widthOf(measure),
+    title: `± ${measure.label}`,
+    key: measure.label,
+    classes: widthOf(measure),
     value: (row) => Math.abs(riseOf(changeOf(row))),
     show: (row) => [element("span", tone(row), riseText(changeOf(row), measure))],
   };
@@ -39,7 +46,8 @@ function riseColumn(measure) {
 
 function percentColumn() {
   return {
-    title: "Change", classes: "figure",
+    title: "Change",
+    classes: "figure",
     value: (row) => riseOf(metricOf(row)) / metricOf(row).old || 0,
     show: (row) => [element("span", toneOf(metricOf(row)), percentText(metricOf(row)))],
   };
@@ -48,15 +56,25 @@ function percentColumn() {
 const PAIR_METRIC = METRIC.ofCallers ? METRIC : measureNamed("calls");
 
 const FUNCTION_COLUMNS = [
-  nameColumn("Function", (row) => row.id), sideColumn("Old", "old"), sideColumn("New", "new"),
-  riseColumn(METRIC), percentColumn(),
-  ...profile.measures.slice(1).filter((each) => isKnown(wholeRow[each.label])).map(riseColumn),
+  nameColumn("Function", (row) => row.id),
+  sideColumn("Old", "old"),
+  sideColumn("New", "new"),
+  riseColumn(METRIC),
+  percentColumn(),
+  ...profile.measures
+    .slice(1)
+    .filter((each) => isKnown(wholeRow[each.label]))
+    .map(riseColumn),
   column.text("Source", (row) => profile.functions[row.id].source),
 ];
 
 const CALLER_COLUMNS = [
-  nameColumn("Caller", (row) => row.caller), nameColumn("Callee", (row) => row.id),
-  riseColumn(PAIR_METRIC), percentColumn(), sideColumn("Old", "old"), sideColumn("New", "new"),
+  nameColumn("Caller", (row) => row.caller),
+  nameColumn("Callee", (row) => row.id),
+  riseColumn(PAIR_METRIC),
+  percentColumn(),
+  sideColumn("Old", "old"),
+  sideColumn("New", "new"),
 ];
 
 class DiffPage {
@@ -65,7 +83,9 @@ class DiffPage {
   #listed = new Set(profile.listed);
   #functions = new Table("function", {sortBy: METRIC.label, onMove: selectRow});
   #callers = new Table("caller", {
-    sortBy: PAIR_METRIC.label, empty: "No changes.", onOpen: (row) => state.go({selected: row.caller}),
+    sortBy: PAIR_METRIC.label,
+    empty: "No changes.",
+    onOpen: (row) => state.go({selected: row.caller}),
   });
 
   constructor() {
@@ -80,22 +100,29 @@ class DiffPage {
     const names = profile.sides.map((side) => side.name).join(" → ");
     document.title = `${names} · callprof diff`;
     Object.assign(byId("names"), {textContent: names, title: names});
-    const totals = [["calls", "calls"], ["self", "time"], ["work", "work"]];
+    const totals = [
+      ["calls", "calls"],
+      ["self", "time"],
+      ["work", "work"],
+    ];
     for (const [label, word] of totals) {
       const text = changeText(wholeRow[label], {...measureNamed(label), label: word});
       if (text) byId("headline").append(element("span", "", text));
     }
     byId("notes").append(
       ...profile.warnings.map((text) => element("li", "warning", text)),
-      ...profile.renames.map((text) => element("li", "", `Compared ${text}.`)));
+      ...profile.renames.map((text) => element("li", "", `Compared ${text}.`)),
+    );
     const anyChance = [...functionRows.values()].some((row) => metricOf(row).chance);
     byId("legend").textContent = joinFacts(
       anyChance && "~ within the sampling error",
-      profile.functions.some((each) => each.throttled) && "+ throttled, so its figures are partial");
+      profile.functions.some((each) => each.throttled) && "+ throttled, so its figures are partial",
+    );
   }
 
   #showVerdict() {
-    const [first = "", ...rest] = profile.verdict, box = byId("verdict");
+    const [first = "", ...rest] = profile.verdict,
+      box = byId("verdict");
     box.hidden = !first;
     for (const word of ["Failed", "Passed"]) {
       box.classList.toggle(word.toLowerCase(), first.startsWith(word));
@@ -134,13 +161,16 @@ class DiffPage {
     showValue("colour", this.#paths.measure.label);
     showValue("side", this.#paths.side);
     showValue("search", state.text("search"));
-    const found = findFunctions(queryIn("search")), selected = functionIn("selected");
+    const found = findFunctions(queryIn("search")),
+      selected = functionIn("selected");
     this.#flame.show(this.#paths.tree, selected, found);
     this.#functions.options.empty = found ? "No matches." : "No changes.";
     this.#functions.show(FUNCTION_COLUMNS, this.#functionRows(found));
     this.#functions.reveal(functionRows.get(selected));
     this.#callers.show(CALLER_COLUMNS, this.#callerRows(selected, found));
-    byId("caller-scope").textContent = selected ? `calls of ${briefLabel(selected)}` : "all changes";
+    byId("caller-scope").textContent = selected
+      ? `calls of ${briefLabel(selected)}`
+      : "all changes";
     byId("caller-reset").disabled = !selected;
   }
 
@@ -153,8 +183,13 @@ class DiffPage {
     return rows;
   });
 
-  #callerRows = remembered((selected, found) => pairRows.filter((row) => (selected ? row.id === selected
-    : this.#listed.has(row.id) && hasChanged(row) && (found?.has(row.id) ?? true))));
+  #callerRows = remembered((selected, found) =>
+    pairRows.filter((row) =>
+      selected
+        ? row.id === selected
+        : this.#listed.has(row.id) && hasChanged(row) && (found?.has(row.id) ?? true),
+    ),
+  );
 }
 
 new DiffPage();

@@ -18,8 +18,13 @@ function findTwins(tree, other) {
 
 const pairedTrees = remembered((folds) => {
   let index = 0;
-  const [old, fresh] = profile.sides.map(({threadCount}) => new PathTree(
-    Array.from({length: threadCount}, () => readPaths(index++)), {folds}));
+  const [old, fresh] = profile.sides.map(
+    ({threadCount}) =>
+      new PathTree(
+        Array.from({length: threadCount}, () => readPaths(index++)),
+        {folds},
+      ),
+  );
   findTwins(old, fresh);
   findTwins(fresh, old);
   const countsCalls = [old, fresh].every(({nodes}) => nodes.every((node) => node.calls !== null));
@@ -86,10 +91,13 @@ class PathChanges {
   figures(node) {
     if (node.id === NO_FUNCTION) return timeText(node.total);
     const measures = [...new Set([this.measure, ...PATH_MEASURES])];
-    return joinFacts(...measures.map((measure) => {
-      if (!node.parent && measure.label === "self") return "";
-      const change = this.#change(node, measure), text = change && changeText(change, measure);
-      return text && node.parent && !this.isOfPaths(measure) ? `${text} in all paths` : text;
-    }));
+    return joinFacts(
+      ...measures.map((measure) => {
+        if (!node.parent && measure.label === "self") return "";
+        const change = this.#change(node, measure),
+          text = change && changeText(change, measure);
+        return text && node.parent && !this.isOfPaths(measure) ? `${text} in all paths` : text;
+      }),
+    );
   }
 }

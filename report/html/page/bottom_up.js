@@ -1,9 +1,10 @@
-// A tree of paths turned over: below each function that has self time stand its callers, and theirs.
-// The whole of it can be the square of the paths in size, so it grows only where it is looked at.
+// A tree of paths turned over: below each function that has self time stand its callers, and
+// theirs. The whole of it can be the square of the paths in size, so it grows only where it is
+// looked at.
 "use strict";
 
-const FINEST_PART = 4000;  // of the frame that fills the width
-const MOST_STEPS = 2e6;    // of one growth
+const FINEST_PART = 4000; // of the frame that fills the width
+const MOST_STEPS = 2e6; // of one growth
 
 class BottomUpTree extends FrameTree {
   // By node that has yet to get its children: {end, wait, at} for each path that it stands for.
@@ -15,8 +16,10 @@ class BottomUpTree extends FrameTree {
     Object.assign(this, {topDown, unkeptTime: topDown.unkeptTime});
     Object.assign(this.root, {total: topDown.root.total, wait: topDown.root.wait});
     const ends = topDown.nodes.filter((node) => node.self > 0);
-    this.#branch(this.root, ends.map((at) => (
-      {at, end: at, wait: at.wait - sumOf(at.children, (child) => child.wait)})));
+    this.#branch(
+      this.root,
+      ends.map((at) => ({at, end: at, wait: at.wait - sumOf(at.children, (child) => child.wait)})),
+    );
   }
 
   #branch(node, trails) {
@@ -35,7 +38,10 @@ class BottomUpTree extends FrameTree {
     if (trails) {
       this.#trails.delete(node);
       for (const trail of trails) trail.at = trail.at.parent;
-      this.#branch(node, trails.filter((trail) => trail.at.parent));
+      this.#branch(
+        node,
+        trails.filter((trail) => trail.at.parent),
+      );
     }
     return node.children;
   }

@@ -8,8 +8,12 @@ const LEAST_WAIT = 0.005;
 
 function pathTreeOf(part, hidden, kind, merged, folds) {
   const threads = part.threads.map((thread) => pathsWithWaits(thread, hidden));
-  const tree = new PathTree(threads.map((data) => data.paths), {merged, folds, weigh: kind.weigh});
-  tree.isEstimate = kind !== TIME_KINDS.both &&
+  const tree = new PathTree(
+    threads.map((data) => data.paths),
+    {merged, folds, weigh: kind.weigh},
+  );
+  tree.isEstimate =
+    kind !== TIME_KINDS.both &&
     sumOf(threads, (data) => data.doubt) > NOTABLE_DOUBT * tree.wholeTime;
   return tree;
 }
@@ -18,7 +22,9 @@ function pathTreeOf(part, hidden, kind, merged, folds) {
 const timesWithCallees = remembered((part, hidden, kind) => {
   const {nodes, isEstimate, unkeptTime} = pathTreeOf(part, hidden, kind, null, false);
   const outermost = findOutermost(
-    nodes.map((node) => node.parent?.index ?? -1), nodes.map((node) => node.id));
+    nodes.map((node) => node.parent?.index ?? -1),
+    nodes.map((node) => node.id),
+  );
   const times = new Map();
   for (const {id, index, total} of nodes) {
     if (outermost[index]) times.set(id, (times.get(id) ?? 0) + total);
@@ -33,8 +39,9 @@ class CallPaths {
   #turned = remembered((tree, isBottomUp) => (isBottomUp ? new BottomUpTree(tree) : tree));
 
   constructor() {
-    onClick("flame-merge", () => state.go(
-      {merge: this.merged ? null : this.#selected, selected: this.#selected, zoom: null}));
+    onClick("flame-merge", () =>
+      state.go({merge: this.merged ? null : this.#selected, selected: this.#selected, zoom: null}),
+    );
     onClick("flame-turn", () => state.go({up: !state.flag("up"), zoom: null}));
   }
 
@@ -42,10 +49,19 @@ class CallPaths {
     const merged = hidden.has[functionIn("merge")] ? null : functionIn("merge");
     const isBottomUp = state.flag("up");
     const topDown = this.#topDown(part, hidden, kind, merged, state.flag("fold"));
-    Object.assign(this, {kind, merged, isBottomUp, topDown, tree: this.#turned(topDown, isBottomUp)});
+    Object.assign(this, {
+      kind,
+      merged,
+      isBottomUp,
+      topDown,
+      tree: this.#turned(topDown, isBottomUp),
+    });
     this.#selected = selected;
     byId("flame-turn").ariaPressed = isBottomUp;
-    Object.assign(byId("flame-merge"), {disabled: !(merged ?? selected), ariaPressed: Boolean(merged)});
+    Object.assign(byId("flame-merge"), {
+      disabled: !(merged ?? selected),
+      ariaPressed: Boolean(merged),
+    });
     this.#flame.show(this.tree, selected, found);
   }
 
@@ -64,36 +80,48 @@ class CallPaths {
   }
 
   summary() {
-    const {root, wholeTime, isEstimate} = this.topDown, {noun} = this.kind;
-    const calls = this.merged &&
-      ` in the merged calls of ${briefLabel(this.merged)}, ${shareText(root.total, wholeTime)} of all ${noun}`;
+    const {root, wholeTime, isEstimate} = this.topDown,
+      {noun} = this.kind;
+    const share = `${shareText(root.total, wholeTime)} of all ${noun}`;
+    const calls = this.merged && ` in the merged calls of ${briefLabel(this.merged)}, ${share}`;
     return joinFacts(
       timeText(root.total) + (this.showsWaits ? "" : ` of ${noun}`) + (calls || ""),
       this.isBottomUp && "callers are below callees",
       this.showsWaits && root.wait > LEAST_WAIT * root.total && "blue bars are waiting",
-      isEstimate && "~ divided among paths by estimate");
+      isEstimate && "~ divided among paths by estimate",
+    );
   }
 
   #shares({total}) {
     const ofAll = `${shareText(total, this.topDown.wholeTime)} of all ${this.kind.noun}`;
-    return this.merged ? `${shareText(total, this.tree.root.total)} of the merged calls, ${ofAll}` : ofAll;
+    return this.merged
+      ? `${shareText(total, this.tree.root.total)} of the merged calls, ${ofAll}`
+      : ofAll;
   }
 
   figures(node) {
-    const waiting = this.showsWaits && node.wait > LEAST_WAIT * node.total &&
+    const waiting =
+      this.showsWaits &&
+      node.wait > LEAST_WAIT * node.total &&
       `about ${Math.round((100 * node.wait) / node.total)}% waiting`;
     const time = `${this.tag(node)} (${this.#shares(node)})`;
     if (!node.parent) return joinFacts(time, waiting);
     if (this.isBottomUp) return joinFacts(time, this.#whoseTime(node), waiting);
     return joinFacts(
-      time, node.id && `self ${timeText(node.self)}`, callsText(node.calls, node.isPartial), waiting);
+      time,
+      node.id && `self ${timeText(node.self)}`,
+      callsText(node.calls, node.isPartial),
+      waiting,
+    );
   }
 
   #whoseTime(node) {
     let first = node;
     while (first.depth > 1) first = first.parent;
     const name = first.id ? briefLabel(first.id) : nodeName(first);
-    return joinFacts(first === node ? "its own" : `spent in ${name} on this path`,
-                     this.tree.hasMoreUnder(node) && "zoom in for its callers");
+    return joinFacts(
+      first === node ? "its own" : `spent in ${name} on this path`,
+      this.tree.hasMoreUnder(node) && "zoom in for its callers",
+    );
   }
 }

@@ -3,14 +3,16 @@
 
 const NARROWEST_LABEL = 26;
 
-// Gives the canvas this size, and clears it. Returns its context, and a reader of the styles' colours.
+// Gives the canvas this size, and clears it. Returns its context, and a reader of the styles'
+// colours.
 function freshCanvas(canvas, width, height) {
   const size = [Math.round(width * devicePixelRatio), Math.round(height * devicePixelRatio)];
   if (canvas.width !== size[0] || canvas.height !== size[1] || !canvas.style.width) {
     [canvas.width, canvas.height] = size;
     Object.assign(canvas.style, {width: `${width}px`, height: `${height}px`});
   }
-  const styles = getComputedStyle(canvas), context = canvas.getContext("2d");
+  const styles = getComputedStyle(canvas),
+    context = canvas.getContext("2d");
   context.setTransform(devicePixelRatio, 0, 0, devicePixelRatio, 0, 0);
   context.clearRect(0, 0, width, height);
   context.font = `12px ${styles.fontFamily}`;
@@ -31,6 +33,7 @@ function fittingText(context, choices, room) {
 
 // To fit, a function's label loses its figure, its qualifier and then what tells it from namesakes.
 function labelChoices(id, figure) {
-  const [qualifier, name] = shortName(functionName(id)), own = name + distinctionOf(id);
+  const [qualifier, name] = shortName(functionName(id)),
+    own = name + distinctionOf(id);
   return [`${qualifier}${own}  ${figure}`, qualifier + own, own, name];
 }

@@ -11,18 +11,28 @@ function figuresOf(row, table) {
     `total ${timeText(row.total)} (${shareText(row.total, time)})`,
     `self ${timeText(row.self)}`,
     ...(waitOf(row) ? ["work", "blocked", "preempted"] : []).map(
-      (part) => row[part] && `${part} ${timeText(row[part])}`),
+      (part) => row[part] && `${part} ${timeText(row[part])}`,
+    ),
     row.overhead && `overhead ${timeText(row.overhead)}`,
-    callsText(row.calls, isThrottled(row.id)) + (recursive ? ` (${exactText(recursive)} recursive)` : ""),
-    recursive === 0 && row.calls > 1 && row.total !== null && `${timeText(row.total / row.calls)} each`);
+    callsText(row.calls, isThrottled(row.id)) +
+      (recursive ? ` (${exactText(recursive)} recursive)` : ""),
+    recursive === 0 &&
+      row.calls > 1 &&
+      row.total !== null &&
+      `${timeText(row.total / row.calls)} each`,
+  );
 }
 
 class FunctionDetail {
   #histogram = new Histogram();
-  #neighbours = ["caller", "callee"].map((end) => new Table(end, {
-    sortBy: "total", empty: "None.",
-    onOpen: (edge) => edge[end] !== NO_FUNCTION && state.go({selected: edge[end]}),
-  }));
+  #neighbours = ["caller", "callee"].map(
+    (end) =>
+      new Table(end, {
+        sortBy: "total",
+        empty: "None.",
+        onOpen: (edge) => edge[end] !== NO_FUNCTION && state.go({selected: edge[end]}),
+      }),
+  );
   #row = null;
 
   // `end` is the end of an edge that the table lists.
@@ -30,7 +40,11 @@ class FunctionDetail {
     const show = (edge) => {
       const via = profile.vias.get(`${edge.caller}>${edge.callee}`);
       const note = via ? [element("span", {className: "via", title: via}, `via ${via}`)] : [];
-      return [...nameElements(edge[end]), ...markElements(isThrottled(edge[end]) && THROTTLED, "sign"), ...note];
+      return [
+        ...nameElements(edge[end]),
+        ...markElements(isThrottled(edge[end]) && THROTTLED, "sign"),
+        ...note,
+      ];
     };
     return [
       {...functionColumn(title, (edge) => edge[end]), show},
@@ -43,16 +57,23 @@ class FunctionDetail {
     ];
   }
 
-  #columns = remembered((kind) => (
-    [this.#edgeColumns("caller", "Called by", kind), this.#edgeColumns("callee", "Calls to", kind)]));
+  #columns = remembered((kind) => [
+    this.#edgeColumns("caller", "Called by", kind),
+    this.#edgeColumns("callee", "Calls to", kind),
+  ]);
 
-  #edges = remembered((row, table) => [row.callers, table.edges.filter((edge) => edge.caller === row.id)]);
+  #edges = remembered((row, table) => [
+    row.callers,
+    table.edges.filter((edge) => edge.caller === row.id),
+  ]);
 
   show(row, table, part, hidden, kind) {
     byId("detail").hidden = !row;
     if (!row) return;
     this.#row = row;
-    this.#neighbours.forEach((each, i) => each.show(this.#columns(kind)[i], this.#edges(row, table)[i]));
+    this.#neighbours.forEach((each, i) =>
+      each.show(this.#columns(kind)[i], this.#edges(row, table)[i]),
+    );
     this.#showFunction(row, table, part, hidden);
   }
 
@@ -69,14 +90,23 @@ class FunctionDetail {
   #showHead(row, table) {
     const {name, signature, place, module} = profile.functions[row.id];
     byId("detail-name").replaceChildren(
-      name + distinctionOf(row.id), ...markElements(markOf(row), "words"));
+      name + distinctionOf(row.id),
+      ...markElements(markOf(row), "words"),
+    );
     byId("detail-figures").replaceChildren(...figuresOf(row, table));
     byId("detail-source").textContent = joinFacts(place, module);
     byId("detail-signature").hidden = !signature;
     for (const each of byId("detail-signature").children) each.textContent = signature;
-    byId("detail-actions").replaceChildren(...hidingTextsFor(profile.functions[row.id]).map(
-      (text) => button({title: "Give their time to their callers"}, (event) => {
-        if (!isRepeatedClick(event)) hideAlso(text);
-      }, `Hide ${text}`)));
+    byId("detail-actions").replaceChildren(
+      ...hidingTextsFor(profile.functions[row.id]).map((text) =>
+        button(
+          {title: "Give their time to their callers"},
+          (event) => {
+            if (!isRepeatedClick(event)) hideAlso(text);
+          },
+          `Hide ${text}`,
+        ),
+      ),
+    );
   }
 }

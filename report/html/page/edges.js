@@ -6,12 +6,15 @@
 const EDGE_AMOUNTS = [...profile.measures, "outerCalls", "outerTime"];
 const EDGE_COUNTS = ["calls", "ccalls", "outerCalls"];
 const NOT_SELF_TIMES = [...EDGE_COUNTS, "total", "outerTime"];
-const NO_AMOUNTS = Object.fromEntries(["caller", "callee", ...EDGE_AMOUNTS].map((name) => [name, 0]));
+const NO_AMOUNTS = Object.fromEntries(
+  ["caller", "callee", ...EDGE_AMOUNTS].map((name) => [name, 0]),
+);
 
 const newEdge = (members) => Object.assign({...NO_AMOUNTS}, members);
 
 function readEdges(numbers) {
-  const edges = [], names = Object.keys(NO_AMOUNTS);
+  const edges = [],
+    names = Object.keys(NO_AMOUNTS);
   for (let at = 0; at < numbers.length;) {
     const edge = {...NO_AMOUNTS};
     for (const name of names) edge[name] = numbers[at++];
@@ -33,7 +36,9 @@ function addEdge(sum, edge) {
 // New edges with each caller and callee once, ordered by callee and caller, without empty ones.
 function combineEdges(edges) {
   const combined = [];
-  for (const edge of edges.toSorted((one, other) => one.callee - other.callee || one.caller - other.caller)) {
+  for (const edge of edges.toSorted(
+    (one, other) => one.callee - other.callee || one.caller - other.caller,
+  )) {
     const last = combined.at(-1);
     if (last?.callee === edge.callee && last.caller === edge.caller) {
       addEdge(last, edge);
@@ -54,8 +59,9 @@ function dealer(amount, allWeight) {
   return (weight) => {
     if (amount === null || !weight) return amount === null ? null : 0;
     const scaled = amount * weight + Math.floor(allWeight / 2);
-    const part = Number.isSafeInteger(scaled + allWeight) ? Math.floor(scaled / allWeight) : Number(
-      (BigInt(amount) * BigInt(weight) + BigInt(allWeight) / 2n) / BigInt(allWeight || 1));
+    const part = Number.isSafeInteger(scaled + allWeight)
+      ? Math.floor(scaled / allWeight)
+      : Number((BigInt(amount) * BigInt(weight) + BigInt(allWeight) / 2n) / BigInt(allWeight || 1));
     amount -= part;
     allWeight -= weight;
     return part;
@@ -68,7 +74,7 @@ function divideEdge(whole, parts) {
   for (const name of ["outerCalls", "outerTime", ...profile.measures]) {
     const guides = EDGE_COUNTS.includes(name) ? [name, "calls", "self"] : [name, "self", "calls"];
     const guide = guides.find((each) => parts.some((part) => part[each]));
-    const weigh = (part) => (guide ? part[guide] ?? 0 : 1);
+    const weigh = (part) => (guide ? (part[guide] ?? 0) : 1);
     const take = dealer(whole[name], sumOf(parts, weigh));
     for (const part of parts) part[name] = take(weigh(part));
   }

@@ -5,10 +5,10 @@ const FLAME_HINT = "Click a frame to zoom in, or use the arrow keys, Enter and E
 
 class FlameGraph {
   tree = null;
-  zoomed = null;    // the node that fills the width
-  pointed = null;   // the node under the mouse or the keyboard's cursor
-  selected = null;  // a function's id
-  found = null;     // the ids that the search found
+  zoomed = null; // the node that fills the width
+  pointed = null; // the node under the mouse or the keyboard's cursor
+  selected = null; // a function's id
+  found = null; // the ids that the search found
   #view = byId("flame-view");
 
   // The `look` gives the words and colours. `tag(node)` follows the name in a frame, and
@@ -17,7 +17,8 @@ class FlameGraph {
   // the styles. With `showsWaits`, a bar along each frame is the part that was spent waiting.
   constructor(look) {
     this.look = look;
-    const view = this.#view, canvas = this.canvas = view.querySelector("canvas");
+    const view = this.#view,
+      canvas = (this.canvas = view.querySelector("canvas"));
     canvas.addEventListener("mousemove", (event) => this.#point(this.#nodeUnder(event)));
     canvas.addEventListener("mouseleave", () => this.#point(null));
     canvas.addEventListener("click", (event) => {
@@ -59,7 +60,8 @@ class FlameGraph {
     byId("flame-summary").textContent = joinFacts(
       this.look.summary(),
       found && `${share(tree.timeUnder(found))} in or under matches`,
-      tree.unkeptTime && `${share(tree.unkeptTime)} in paths not kept (hatched)`);
+      tree.unkeptTime && `${share(tree.unkeptTime)} in paths not kept (hatched)`,
+    );
   });
 
   paint() {
@@ -73,14 +75,16 @@ class FlameGraph {
     if (!this.tree || !this.#view.clientWidth) return;
     const least = (this.zoomed.total * NARROWEST_FRAME) / this.#view.clientWidth;
     const depth = this.tree.levels.findLastIndex(
-      (level) => sumOf(level, (node) => (overlaps(node, this.zoomed) ? node.total : 0)) >= least);
+      (level) => sumOf(level, (node) => (overlaps(node, this.zoomed) ? node.total : 0)) >= least,
+    );
     byId("flame-extent").style.height = `${(depth + 1) * FRAME_HEIGHT}px`;
     this.paint();
   }
 
   // A few callers stay in view, as the way back out.
   #bringNearTop(node) {
-    const view = this.#view, top = node.depth * FRAME_HEIGHT;
+    const view = this.#view,
+      top = node.depth * FRAME_HEIGHT;
     if (top < view.scrollTop || top > view.scrollTop + view.clientHeight * 0.6) {
       view.scrollTop = top - 3 * FRAME_HEIGHT;
     }
@@ -104,9 +108,12 @@ class FlameGraph {
     const figures = joinFacts(
       this.look.figures(node),
       isThrottled(node.id) && "throttled: later calls are their caller's time",
-      node.id === NO_FUNCTION && "the tables count these calls under their own functions");
-    status.replaceChildren(element("b", "", node.id ? briefLabel(node.id) : nodeName(node)),
-                           `  ${figures}`);
+      node.id === NO_FUNCTION && "the tables count these calls under their own functions",
+    );
+    status.replaceChildren(
+      element("b", "", node.id ? briefLabel(node.id) : nodeName(node)),
+      `  ${figures}`,
+    );
   }
 
   #nodeUnder({offsetX, offsetY}) {
@@ -118,10 +125,14 @@ class FlameGraph {
   #neighbour(node, key) {
     const level = this.tree.levels[node.depth];
     switch (key) {
-      case "ArrowUp": return node.parent;
-      case "ArrowDown": return node.children[0];
-      case "ArrowLeft": return level[level.indexOf(node) - 1];
-      case "ArrowRight": return level[level.indexOf(node) + 1];
+      case "ArrowUp":
+        return node.parent;
+      case "ArrowDown":
+        return node.children[0];
+      case "ArrowLeft":
+        return level[level.indexOf(node) - 1];
+      case "ArrowRight":
+        return level[level.indexOf(node) + 1];
     }
   }
 

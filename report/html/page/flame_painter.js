@@ -11,11 +11,16 @@ class FlamePainter {
     const {context, read} = freshCanvas(canvas, width, height);
     Object.assign(this, {width, height, context, read});
     this.colours = {
-      text: read("text"), quiet: read("quiet"),
-      accent: read("accent"), onAccent: read("on-accent"),
-      ink: read("frame-ink"), faded: read("frame-faded"), match: read("frame-match"),
+      text: read("text"),
+      quiet: read("quiet"),
+      accent: read("accent"),
+      onAccent: read("on-accent"),
+      ink: read("frame-ink"),
+      faded: read("frame-faded"),
+      match: read("frame-match"),
       wait: read("wait-bar"),
-      saturation: Number(read("frame-saturation")), lightness: Number(read("frame-lightness")),
+      saturation: Number(read("frame-saturation")),
+      lightness: Number(read("frame-lightness")),
     };
     this.hatching = this.#makeHatching();
   }
@@ -93,7 +98,8 @@ class FlamePainter {
   }
 
   #label({look}, node, room) {
-    const tag = look.tag(node), name = nodeName(node);
+    const tag = look.tag(node),
+      name = nodeName(node);
     const choices = node.id ? labelChoices(node.id, tag) : [`${name}  ${tag}`, name];
     return fittingText(this.context, choices, room);
   }

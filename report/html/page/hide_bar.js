@@ -16,7 +16,8 @@ function hideAlso(text) {
 function suggestHiding() {
   const times = new Map();
   for (const {callee, self} of wholeBlock.edges) {
-    for (const text of hidingTextsFor(profile.functions[callee])) times.set(text, (times.get(text) ?? 0) + self);
+    for (const text of hidingTextsFor(profile.functions[callee]))
+      times.set(text, (times.get(text) ?? 0) + self);
   }
   const best = [...times].sort((one, other) => other[1] - one[1]).slice(0, MOST_SUGGESTIONS);
   byId("hide-choices").replaceChildren(...best.map(([text]) => new Option(text, text)));
@@ -42,14 +43,20 @@ function hiddenChip(text) {
   const restore = (event) => {
     if (isRepeatedClick(event)) return;
     state.go({hide: state.toggled("hide", text)});
-    if (!event.detail) byId("hide").focus();  // or the keyboard would lose its place with the button
+    if (!event.detail) byId("hide").focus(); // or the keyboard would lose its place with the button
   };
-  return button({title: "Show these again"}, restore, element("b", "", visible(text)),
-                ` ${count ? counted(count, "function") : "matches nothing"} ×`);
+  return button(
+    {title: "Show these again"},
+    restore,
+    element("b", "", visible(text)),
+    ` ${count ? counted(count, "function") : "matches nothing"} ×`,
+  );
 }
 
 const showHiding = remembered(({texts}) => {
   byId("hidden").hidden = !texts.length;
   byId("hidden").replaceChildren(
-    element("span", "quiet", "Hidden, with their time in their callers:"), ...texts.map(hiddenChip));
+    element("span", "quiet", "Hidden, with their time in their callers:"),
+    ...texts.map(hiddenChip),
+  );
 });

@@ -4,12 +4,21 @@
 
 const STAND_IN_NAME = "[hidden]";
 
-// It stands for hidden functions that have no caller to take their time. A report that was written
-// with --hide has it already.
-const STAND_IN = profile.functions.find((each) => each.name === STAND_IN_NAME && !each.module)?.id ??
-  profile.functions.push(readFunction([STAND_IN_NAME, "", "", 0, "", false], profile.functions.length)) - 1;
+// A report that was written with --hide has it already.
+function addStandIn() {
+  const {functions} = profile;
+  const known = functions.find((each) => each.name === STAND_IN_NAME && !each.module);
+  if (known) return known.id;
+  functions.push(readFunction([STAND_IN_NAME, "", "", 0, "", false], functions.length));
+  return functions.length - 1;
+}
 
-const hidesFunction = (text, {id, name, module, file}) => id !== NO_FUNCTION && id !== STAND_IN &&
+// It stands for hidden functions that have no caller to take their time.
+const STAND_IN = addStandIn();
+
+const hidesFunction = (text, {id, name, module, file}) =>
+  id !== NO_FUNCTION &&
+  id !== STAND_IN &&
   (name.startsWith(text) || module.includes(text) || file.includes(text));
 
 const hiddenBy = remembered((listed) => {
@@ -21,23 +30,37 @@ const hiddenBy = remembered((listed) => {
 // The same object for as long as the state hides the same.
 const currentHidden = () => hiddenBy(JSON.stringify(state.list("hide")));
 
-const sharesOfSelfTime = (edge, owners) => divideEdge(
-  keepSelfTime({...edge}), owners.map(({id, weight}) => newEdge({callee: id, self: weight})));
+const sharesOfSelfTime = (edge, owners) =>
+  divideEdge(
+    keepSelfTime({...edge}),
+    owners.map(({id, weight}) => newEdge({callee: id, self: weight})),
+  );
 
 // Whole calls are dealt first, and times follow them, so that no caller has time without a call.
 function sharesOfCalls(edge, owners) {
-  const outerCalls = edge.outerCalls ?? 0, innerCalls = amountLess(edge.calls ?? 0, outerCalls);
+  const outerCalls = edge.outerCalls ?? 0,
+    innerCalls = amountLess(edge.calls ?? 0, outerCalls);
   // A function's call of itself is never the outermost.
   const outerWeight = (owner) => (owner.id === edge.callee ? 0 : owner.weight);
   const takeOuter = dealer(outerCalls, sumOf(owners, outerWeight));
-  const takeInner = dealer(innerCalls, sumOf(owners, (owner) => owner.weight));
-  return divideEdge(edge, owners.map((owner) => {
-    const part = newEdge({caller: owner.id, callee: edge.callee, outerCalls: takeOuter(outerWeight(owner))});
-    part.calls = part.outerCalls + takeInner(owner.weight);
-    part.outerTime = outerCalls ? part.outerCalls : outerWeight(owner);
-    part.self = outerCalls + innerCalls > 0 ? part.calls : owner.weight;
-    return part;
-  }));
+  const takeInner = dealer(
+    innerCalls,
+    sumOf(owners, (owner) => owner.weight),
+  );
+  return divideEdge(
+    edge,
+    owners.map((owner) => {
+      const part = newEdge({
+        caller: owner.id,
+        callee: edge.callee,
+        outerCalls: takeOuter(outerWeight(owner)),
+      });
+      part.calls = part.outerCalls + takeInner(owner.weight);
+      part.outerTime = outerCalls ? part.outerCalls : outerWeight(owner);
+      part.self = outerCalls + innerCalls > 0 ? part.calls : owner.weight;
+      return part;
+    }),
+  );
 }
 
 // Adds to `placed` or `gains`. Returns whether that took no estimate.
@@ -65,14 +88,17 @@ function blankUncounted(shown, before) {
 // Returns the new `edges`, and whether they are an estimate. A section has no `paths`.
 function hideInEdges(edges, paths, hidden) {
   const {placed, rest, leads} = followPaths(edges, paths, hidden);
-  const owners = new Owners([...leads, ...rest], hidden), gains = [];
+  const owners = new Owners([...leads, ...rest], hidden),
+    gains = [];
   let isExact = true;
   for (const edge of rest) isExact = shareEdge(edge, hidden, owners, {placed, gains}) && isExact;
   const shown = withGains(placed, gains);
   if (edges.some((edge) => edge.ccalls === null)) {
     // Paths without counts can only divide calls by time, unless there is nothing to divide.
-    isExact &&= !edges.some(({caller, callee, calls}) => (
-      hidden.has[caller] && !hidden.has[callee] && calls > 0 && owners.of(caller).length > 1));
+    isExact &&= !edges.some(
+      ({caller, callee, calls}) =>
+        hidden.has[caller] && !hidden.has[callee] && calls > 0 && owners.of(caller).length > 1,
+    );
     blankUncounted(shown, edges);
   }
   return {edges: shown, isEstimate: !isExact};

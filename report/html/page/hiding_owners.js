@@ -10,14 +10,16 @@ const weighted = (id, weight) => ({id, weight: Math.max(Math.floor(weight), 1)})
 function normalizeOwners(owners) {
   const total = sumOf(owners, (owner) => owner.weight);
   return [...groupBy(owners, (owner) => owner.id)]
-    .map(([id, same]) => weighted(id, (sumOf(same, (each) => each.weight) / total) * WHOLE_WEIGHT + 1))
+    .map(([id, same]) =>
+      weighted(id, (sumOf(same, (each) => each.weight) / total) * WHOLE_WEIGHT + 1),
+    )
     .sort((one, other) => one.weight - other.weight || one.id - other.id);
 }
 
 class Owners {
-  #nodes = new Map();  // by hidden function
+  #nodes = new Map(); // by hidden function
   #waiting = [];
-  #ready = [];  // those that know all their callers' owners
+  #ready = []; // those that know all their callers' owners
 
   constructor(edges, hidden) {
     this.hidden = hidden;
@@ -49,7 +51,8 @@ class Owners {
 
   #addEdge(edge) {
     // The calls decide where the clock saw nothing.
-    const callee = this.#nodeOf(edge.callee), weight = edge.total || edge.calls || 0;
+    const callee = this.#nodeOf(edge.callee),
+      weight = edge.total || edge.calls || 0;
     callee.weight += weight + 1;
     if (this.hidden.has[edge.caller]) {
       this.#nodeOf(edge.caller).callees.push(weighted(edge.callee, weight));
@@ -62,7 +65,9 @@ class Owners {
 
   #settle(node) {
     node.isSettled = true;
-    node.owners = normalizeOwners(node.owners.length ? node.owners : [weighted(this.hidden.standIn, 1)]);
+    node.owners = normalizeOwners(
+      node.owners.length ? node.owners : [weighted(this.hidden.standIn, 1)],
+    );
     for (const call of node.callees) {
       const callee = this.#nodeOf(call.id);
       if (callee.isSettled) continue;
@@ -74,7 +79,8 @@ class Owners {
     }
   }
 
-  // In a cycle each function waits for another. The one about whose callers most is known goes first.
+  // In a cycle each function waits for another. The one about whose callers most is known goes
+  // first.
   #bestKnown() {
     const waiting = this.#waiting;
     let best = null;

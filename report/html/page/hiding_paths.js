@@ -1,4 +1,5 @@
-// The part of hiding that call paths make exact. It follows report/model/hiding_paths.c, step by step.
+// The part of hiding that call paths make exact. It follows report/model/hiding_paths.c, step by
+// step.
 "use strict";
 
 const PATH_AMOUNTS = ["calls", "ccalls", "self", "total", "outerCalls", "outerTime"];
@@ -11,7 +12,8 @@ const endsKey = (edge) => pairKey(edge.caller, edge.callee);
 function startPieces(paths, hidden) {
   const pieces = [];
   for (const {parent, id, calls, self} of paths) {
-    const above = pieces[parent], caller = above?.callee ?? NO_FUNCTION;
+    const above = pieces[parent],
+      caller = above?.callee ?? NO_FUNCTION;
     const weights = newEdge({calls: calls ?? 0, self, total: self});
     if (isFolded(hidden, caller, id)) {
       weights.caller = above.weights.caller;
@@ -31,10 +33,13 @@ function startPieces(paths, hidden) {
 function discountRecursion(paths, pieces) {
   const parents = paths.map((path) => path.parent);
   const [ofFunction, ofOldEdge, ofNewEdge] = [
-    (piece) => piece.callee, endsKey, (piece) => endsKey(piece.weights),
+    (piece) => piece.callee,
+    endsKey,
+    (piece) => endsKey(piece.weights),
   ].map((keyOf) => findOutermost(parents, pieces.map(keyOf)));
   pieces.forEach((piece, i) => {
-    const {weights} = piece, {calls, total} = weights;
+    const {weights} = piece,
+      {calls, total} = weights;
     weights.outerCalls = ofFunction[i] * calls;
     weights.outerTime = ofFunction[i] * total;
     weights.ccalls = ofOldEdge[i] * calls;
@@ -74,7 +79,8 @@ function movedAmount(amount, oldWeight, newWeight) {
 }
 
 function divideByPieces(edge, pieces, hidden, followed) {
-  const parts = pieces.map((piece) => ({...piece.weights})), rest = unexplainedOf(edge, pieces);
+  const parts = pieces.map((piece) => ({...piece.weights})),
+    rest = unexplainedOf(edge, pieces);
   divideEdge(edge, rest ? [...parts, rest] : parts);
   if (rest) followed.rest.push(rest);
   pieces.forEach(({weights, newCcalls, newTotal}, i) => {
@@ -86,14 +92,18 @@ function divideByPieces(edge, pieces, hidden, followed) {
 }
 
 // Divides the edges into those `placed` between shown functions, and the `rest` that the paths do
-// not explain. `leads` go from an owner to a hidden function in which it spent time on unkept paths.
+// not explain. `leads` go from an owner to a hidden function in which it spent time on unkept
+// paths.
 function followPaths(edges, paths, hidden) {
   const pieces = startPieces(paths, hidden);
-  const leads = pieces.filter((piece) => piece.callee === NO_FUNCTION && hidden.has[piece.caller])
-    .map(({caller, weights}) => newEdge(
-      {caller: weights.caller, callee: caller, calls: weights.calls, total: weights.self}));
+  const leads = pieces
+    .filter((piece) => piece.callee === NO_FUNCTION && hidden.has[piece.caller])
+    .map(({caller, weights}) =>
+      newEdge({caller: weights.caller, callee: caller, calls: weights.calls, total: weights.self}),
+    );
   discountRecursion(paths, pieces);
-  const groups = groupBy(pieces, endsKey), followed = {placed: [], rest: [], leads};
+  const groups = groupBy(pieces, endsKey),
+    followed = {placed: [], rest: [], leads};
   for (const edge of edges) {
     const group = groups.get(endsKey(edge));
     if (!group) {
@@ -109,10 +119,14 @@ function followPaths(edges, paths, hidden) {
 
 // The paths without the hidden functions.
 function foldPaths(paths, hidden) {
-  const folded = [], places = [], known = new Map();
+  const folded = [],
+    places = [],
+    known = new Map();
   for (const path of paths) {
-    const parent = places[path.parent] ?? -1, joinsParent = hidden.has[path.id] && parent >= 0;
-    const id = hidden.has[path.id] ? hidden.standIn : path.id, key = pairKey(parent + 1, id);
+    const parent = places[path.parent] ?? -1,
+      joinsParent = hidden.has[path.id] && parent >= 0;
+    const id = hidden.has[path.id] ? hidden.standIn : path.id,
+      key = pairKey(parent + 1, id);
     if (!joinsParent && !known.has(key)) {
       known.set(key, folded.push({parent, id, calls: 0, self: 0, wait: 0}) - 1);
     }
@@ -128,6 +142,9 @@ function foldPaths(paths, hidden) {
 function recountMarkedPaths(paths, edges) {
   const marked = paths.filter((path) => path.id === NO_FUNCTION && path.calls !== null);
   const callsIn = (some) => sumOf(some, (each) => each.calls ?? 0);
-  const take = dealer(amountLess(callsIn(edges), callsIn(paths) - callsIn(marked)), callsIn(marked));
+  const take = dealer(
+    amountLess(callsIn(edges), callsIn(paths) - callsIn(marked)),
+    callsIn(marked),
+  );
   for (const path of marked) path.calls = take(path.calls);
 }

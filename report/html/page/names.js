@@ -16,6 +16,8 @@ function shortName(name) {
   return [parts.length > 1 ? `${parts.at(-2)}::` : "", parts.at(-1)];
 }
 
+const withoutNamespaces = (text) => text.replace(/\b\w+::/g, "");
+
 // `f(std::vector<int> const&) const` gives `(vector const&) const`.
 function briefParameters({signature}) {
   let text = signature;
@@ -23,13 +25,15 @@ function briefParameters({signature}) {
     before = text;
     text = text.replace(/<[^<>]*>/g, "");
   }
-  return text.replace(/\w+::/g, "").match(/\([^()]*\)[\w &]*$/)?.[0] ?? "";
+  return withoutNamespaces(text).match(/\([^()]*\)[\w &]*$/)?.[0] ?? "";
 }
 
-// Gives each function the words at which its signature parts from those of the others.
-function partingWords(namesakes) {
-  const all = namesakes.map((each) => (
-    {each, words: (each.signature || each.name).match(/[\p{L}\p{N}_#]+|[*&]+/gu) ?? [], own: []}));
+// Gives each signature the words at which it parts from the others.
+function partingWords(signatures) {
+  const all = signatures.map((text) => ({
+    words: text.match(/[\p{L}\p{N}_#]+|[*&]+/gu) ?? [],
+    own: [],
+  }));
   const waiting = [[all, 0]];
   while (waiting.length) {
     const [group, at] = waiting.pop();
@@ -51,18 +55,24 @@ function shortParameters(namesakes) {
 // Each is tried in turn on the functions that still look the same.
 const DISTINCTIONS = [
   shortParameters,
-  partingWords,
+  (namesakes) => partingWords(namesakes.map((each) => withoutNamespaces(each.signature))),
+  (namesakes) => partingWords(namesakes.map((each) => each.signature || each.name)),
   (namesakes) => namesakes.map((each) => ` ${each.source}`),
   (namesakes) => namesakes.map((each) => ` ${each.module}`),
   (namesakes) => namesakes.map((each) => ` #${each.id}`),
 ];
 
 function distinguish(namesakes) {
-  namesakes.forEach((each) => { each.distinction = ""; });
+  namesakes.forEach((each) => {
+    each.distinction = "";
+  });
   for (const textsOf of DISTINCTIONS) {
     for (const alike of groupBy(namesakes, (each) => each.distinction).values()) {
       const texts = alike.length > 1 ? textsOf(alike) : [];
-      if (new Set(texts).size > 1) alike.forEach((each, i) => { each.distinction += texts[i]; });
+      if (new Set(texts).size > 1)
+        alike.forEach((each, i) => {
+          each.distinction += texts[i];
+        });
     }
   }
 }
@@ -88,9 +98,11 @@ function markElements(mark, form) {
 function nameElements(id) {
   const [qualifier, own] = shortName(functionName(id));
   // These two lose their beginnings first, as their ends say more.
-  const fromEnd = (classes, text) => (text ? [element("span", classes, element("bdi", "", text))] : []);
+  const fromEnd = (classes, text) =>
+    text ? [element("span", classes, element("bdi", "", text))] : [];
   return [
-    ...fromEnd("qualifier", qualifier), element("span", "", own),
+    ...fromEnd("qualifier", qualifier),
+    element("span", "", own),
     ...fromEnd("distinction", distinctionOf(id)),
   ];
 }

@@ -5,18 +5,22 @@
 const SLOW_SECTION = 1.2;
 const FAIR_PART = 0.2;
 
-const rowsHolding = (rows, label) => remembered((query) => rows.filter((row) => holds(label(row), query)));
+const rowsHolding = (rows, label) =>
+  remembered((query) => rows.filter((row) => holds(label(row), query)));
 
 const againstMedian = ({section}) => (section.median ? section.wall / section.median : null);
 
-// Names the function that gained most against the usual sections. Other threads wait for the one that
-// has more to do, so more work is named before more waiting, if it explains a fair part of the delay.
+// Names the function that gained most against the usual sections. Other threads wait for the one
+// that has more to do, so more work is named before more waiting, if it explains a fair part of the
+// delay.
 function culpritText(part, hidden) {
-  const {rows} = againstMedian(part) >= SLOW_SECTION ? compareWithSiblings(part, hidden) : {rows: []};
-  const mostOf = (name) => largest(rows, (row) => extraOf(row, name));
-  const isWork = SEES_WAITING && profile.threads.length > 1 &&
-    mostOf("work") > FAIR_PART * (part.section.wall - part.section.median);
-  const name = isWork ? "work" : "both", most = mostOf(name);
+  const {rows} =
+    againstMedian(part) >= SLOW_SECTION ? compareWithSiblings(part, hidden) : {rows: []};
+  const delay = part.section.wall - part.section.median;
+  const extraWork = sumOf(rows, (row) => extraOf(row, "work"));
+  const isWork = SEES_WAITING && profile.threads.length > 1 && extraWork > FAIR_PART * delay;
+  const name = isWork ? "work" : "both";
+  const most = largest(rows, (row) => extraOf(row, name));
   const row = most && rows.find((each) => extraOf(each, name) === most);
   return row ? `${briefLabel(row.id)} ${riseTimeText(most)}${isWork ? " of work" : ""}` : "";
 }
@@ -32,15 +36,25 @@ function sectionColumns(hidden) {
   const longest = largest(profile.sections, (section) => section.wall) || 1;
   return [
     column.text("Section", (part) => part.label, "name"),
-    ...(profile.processes.length > 1 ? [column.text("Process", (part) => processLabel(part.section.process))] : []),
+    ...(profile.processes.length > 1
+      ? [column.text("Process", (part) => processLabel(part.section.process))]
+      : []),
     column.time("Start", (part) => part.section.start),
-    {...column.time("Wall", (part) => part.section.wall, "share"), share: (part) => part.section.wall / longest},
     {
-      ...column.count("× median", againstMedian), key: "median",
+      ...column.time("Wall", (part) => part.section.wall, "share"),
+      share: (part) => part.section.wall / longest,
+    },
+    {
+      ...column.count("× median", againstMedian),
+      key: "median",
       help: "Against the sections whose names differ only in their numbers",
       show: (part) => againstMedian(part)?.toFixed(2) ?? "",
     },
-    column.count("Calls", (part) => callsOf(part, hidden), (part) => part.section.isPartial),
+    column.count(
+      "Calls",
+      (part) => callsOf(part, hidden),
+      (part) => part.section.isPartial,
+    ),
     culpritColumn(hidden),
   ];
 }

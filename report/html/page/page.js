@@ -33,30 +33,41 @@ function offerTabs() {
 const showTab = remembered((shown) => {
   for (const name of OFFERED_TABS) {
     byId(name).hidden = name !== shown;
-    Object.assign(byId(`${name}-tab`), {ariaSelected: name === shown, tabIndex: name === shown ? 0 : -1});
+    Object.assign(byId(`${name}-tab`), {
+      ariaSelected: name === shown,
+      tabIndex: name === shown ? 0 : -1,
+    });
   }
   byId("time-kinds").hidden = shown !== "functions" || !SEES_WAITING;
   byId("part").hidden = shown !== "functions" || partsByKey.size < 2;
   byId("hide").hidden = shown === "timers" || shown === "run";
 });
 
-// A search that is shortened or cleared keeps the row that it had led to. Any other goes to its first
-// match, unless it finds the function that the reader picked.
+// A search that is shortened or cleared keeps the row that it had led to. Any other goes to its
+// first match, unless it finds the function that the reader picked.
 function selectionAfter(query) {
-  const before = queryIn("search"), picked = functionIn("selected");
+  const before = queryIn("search"),
+    picked = functionIn("selected");
   if (before.includes(query)) return before ? TABS.functions.view.selected : picked;
   return findFunctions(query).has(picked) ? picked : null;
 }
 
 function offerSearch() {
   const search = byId("search");
-  search.addEventListener("input", () => state.adjust({
-    [TABS[currentTab()].search]: search.value,
-    ...(currentTab() === "functions" && {selected: selectionAfter(search.value.trim().toLowerCase())}),
-  }));
+  search.addEventListener("input", () =>
+    state.adjust({
+      [TABS[currentTab()].search]: search.value,
+      ...(currentTab() === "functions" && {
+        selected: selectionAfter(search.value.trim().toLowerCase()),
+      }),
+    }),
+  );
   search.addEventListener("keydown", (event) => {
     if (event.key !== "Enter") return;
-    (currentTab() === "functions" ? byId("function-table") : byId(currentTab()).querySelector("[tabindex]")).focus();
+    (currentTab() === "functions"
+      ? byId("function-table")
+      : byId(currentTab()).querySelector("[tabindex]")
+    ).focus();
   });
   addEventListener("keydown", (event) => {
     if (event.key !== "/" || event.target.matches("input") || isShortcut(event)) return;

@@ -25,24 +25,42 @@ const THREAD_GROUPINGS = {
   start: startLabel,
 };
 
-const threadParts = profile.threads.map(
-  (thread) => ({key: thread.key, label: threadLabel(thread), threads: [thread]}));
-const sectionParts = profile.sections.map(
-  (section) => ({key: section.key, label: section.name, section}));
+const threadParts = profile.threads.map((thread) => ({
+  key: thread.key,
+  label: threadLabel(thread),
+  threads: [thread],
+}));
+const sectionParts = profile.sections.map((section) => ({
+  key: section.key,
+  label: section.name,
+  section,
+}));
 
 // By grouping, a part for each kind. A kind of one thread is that thread's part.
-const threadKinds = new Map(Object.entries(THREAD_GROUPINGS).map(([grouping, kindOf]) => [
-  grouping,
-  [...groupBy(profile.threads, kindOf)].map(([name, threads]) => (
-    threads.length === 1 ? threadParts[threads[0].index] : {
-      key: `${grouping}-${threads[0].index}`, threads,
-      label: joinFacts(name, counted(threads.length, "thread")),
-    })),
-]));
+const threadKinds = new Map(
+  Object.entries(THREAD_GROUPINGS).map(([grouping, kindOf]) => [
+    grouping,
+    [...groupBy(profile.threads, kindOf)].map(([name, threads]) =>
+      threads.length === 1
+        ? threadParts[threads[0].index]
+        : {
+            key: `${grouping}-${threads[0].index}`,
+            threads,
+            label: joinFacts(name, counted(threads.length, "thread")),
+          },
+    ),
+  ]),
+);
 
 const partsByKey = new Map(
-  [[WHOLE_RUN], sectionParts, ...(threadParts.length > 1 ? [threadParts, ...threadKinds.values()] : [])]
-    .flat().map((part) => [part.key, part]));
+  [
+    [WHOLE_RUN],
+    sectionParts,
+    ...(threadParts.length > 1 ? [threadParts, ...threadKinds.values()] : []),
+  ]
+    .flat()
+    .map((part) => [part.key, part]),
+);
 
 const currentPart = () =>
   partsByKey.get(state.text("part")) ?? sectionParts[profile.firstSection] ?? WHOLE_RUN;
@@ -55,7 +73,8 @@ function openPart(part) {
 // The calls of hidden functions are not counted anywhere.
 function callsOf(part, hidden) {
   if (hidden.count) return tableOf(part, hidden).calls;
-  return part.section ? part.section.calls
+  return part.section
+    ? part.section.calls
     : part.threads.reduce((sum, thread) => addCounts(sum, thread.calls), null);
 }
 
@@ -66,11 +85,15 @@ function offerParts() {
     if (parts.length) byId("part").append(group);
   };
   byId("part").append(new Option(WHOLE_RUN.label, WHOLE_RUN.key));
-  offer("Threads of one kind", threadKinds.get("kind").filter((part) => part.threads.length > 1));
+  offer(
+    "Threads of one kind",
+    threadKinds.get("kind").filter((part) => part.threads.length > 1),
+  );
   offer("Threads", threadParts.length > 1 ? threadParts : []);
   offer("Sections", sectionParts);
-  byId("part").addEventListener(
-    "change", ({target}) => state.go({part: target.value, zoom: null, merge: null}));
+  byId("part").addEventListener("change", ({target}) =>
+    state.go({part: target.value, zoom: null, merge: null}),
+  );
 }
 
 // A kind by another grouping is listed only once it has been opened.

@@ -7,7 +7,16 @@
 function newNode(parent, id, index) {
   const depth = parent ? parent.depth + 1 : 0;
   return {
-    parent, id, index, depth, children: [], calls: 0, self: 0, total: 0, wait: 0, start: 0,
+    parent,
+    id,
+    index,
+    depth,
+    children: [],
+    calls: 0,
+    self: 0,
+    total: 0,
+    wait: 0,
+    start: 0,
     isPartial: false,
   };
 }
@@ -15,7 +24,7 @@ function newNode(parent, id, index) {
 // What a flame graph draws.
 class FrameTree {
   root = newNode(null, null, 0);
-  nodes = [this.root];  // parents first
+  nodes = [this.root]; // parents first
   levels = [];
   unkeptTime = 0;
 
@@ -54,12 +63,17 @@ class FrameTree {
   // The node at the end of a path of ids, or the nearest that this tree has. The path may come from
   // a tree in which recursion was folded and here is not, or the other way round.
   follow(ids) {
-    const childOf = (node, id) => this.childrenOf(node).find((each) => each.id === id && each.total);
-    let node = this.root;
+    const childOf = (node, id) =>
+      this.childrenOf(node).find((each) => each.id === id && each.total);
+    let node = this.root,
+      missing = null;
     for (const id of ids) {
+      if (id === missing) continue;
       let above = node;
       while (above && id !== node.id && !childOf(above, id)) above = childOf(above, node.id);
-      node = (above && childOf(above, id)) ?? node;
+      const next = above && childOf(above, id);
+      missing = next ? null : id;
+      node = next ?? node;
     }
     return node;
   }
@@ -77,7 +91,7 @@ class FrameTree {
 }
 
 class PathTree extends FrameTree {
-  wholeTime = 0;  // of all the paths, even if the tree has only one function's
+  wholeTime = 0; // of all the paths, even if the tree has only one function's
 
   // `pathLists` has each thread's paths. With `merged`, the tree has only that function's outermost
   // calls, gathered into one. With `folds`, a function's calls of itself join the node that made
@@ -90,7 +104,8 @@ class PathTree extends FrameTree {
       for (const path of paths) {
         const isTop = merged ? path.id === merged : path.parent < 0;
         const parent = placed[path.parent] ?? (isTop ? this.root : null);
-        const node = parent && (folds && parent.id === path.id ? parent : this.#child(known, parent, path.id));
+        const isFolded = folds && parent?.id === path.id;
+        const node = parent && (isFolded ? parent : this.#child(known, parent, path.id));
         placed.push(node);
         this.wholeTime += weigh(path);
         if (!node) continue;
@@ -107,7 +122,7 @@ class PathTree extends FrameTree {
     const key = pairKey(parent.index, id);
     let node = known.get(key);
     if (!node) {
-      known.set(key, node = this.addNode(parent, id));
+      known.set(key, (node = this.addNode(parent, id)));
       node.isPartial = parent.isPartial || isThrottled(id);
     }
     return node;
@@ -140,18 +155,22 @@ class PathTree extends FrameTree {
 }
 
 // For each node of a forest, whether no node above it has its key. `parents` are indexes, or -1,
-// and come before their children. Numbering the nodes depth first makes each one's descendants a range.
+// and come before their children. Numbering the nodes depth first makes each one's descendants a
+// range.
 function findOutermost(parents, keys) {
-  const count = parents.length, sizes = new Uint32Array(count).fill(1);
+  const count = parents.length,
+    sizes = new Uint32Array(count).fill(1);
   for (let i = count - 1; i >= 0; i--) if (parents[i] >= 0) sizes[parents[i]] += sizes[i];
-  const order = new Uint32Array(count), nextPlace = new Uint32Array(count + 1);
+  const order = new Uint32Array(count),
+    nextPlace = new Uint32Array(count + 1);
   for (let i = 0; i < count; i++) {
     const place = nextPlace[parents[i] + 1];
     order[place] = i;
     nextPlace[i + 1] = place + 1;
     nextPlace[parents[i] + 1] += sizes[i];
   }
-  const outermost = new Uint8Array(count), openUntil = new Map();
+  const outermost = new Uint8Array(count),
+    openUntil = new Map();
   order.forEach((node, place) => {
     if (place < openUntil.get(keys[node])) return;
     outermost[node] = 1;
@@ -176,7 +195,10 @@ function pathText(node) {
     if (runs.at(-1)?.id !== node.id) runs.push({id: node.id, count: 0});
     runs.at(-1).count++;
   }
-  return runs.reverse().map(({id, count}) => (count > 1 ? `${id}x${count}` : id)).join(".");
+  return runs
+    .reverse()
+    .map(({id, count}) => (count > 1 ? `${id}x${count}` : id))
+    .join(".");
 }
 
 function* idsInPath(text) {

@@ -17,7 +17,8 @@ function groupBy(items, keyOf) {
   const groups = new Map();
   for (const item of items) {
     const key = keyOf(item);
-    if (!groups.get(key)?.push(item)) groups.set(key, [item]);
+    if (groups.has(key)) groups.get(key).push(item);
+    else groups.set(key, [item]);
   }
   return groups;
 }
@@ -37,8 +38,13 @@ function readFunction([name, signature, file, line, module, throttled], id) {
 
 function readProfile() {
   const described = readTexts("description");
-  const parts = (kind, list) => list.map((part, index) => (
-    {...part, index, key: `${kind}-${index}`, process: described.processes[part.process]}));
+  const parts = (kind, list) =>
+    list.map((part, index) => ({
+      ...part,
+      index,
+      key: `${kind}-${index}`,
+      process: described.processes[part.process],
+    }));
   return {
     ...described,
     functions: described.functions.map(readFunction),
@@ -54,7 +60,8 @@ const pairKey = (one, other) => one * profile.functions.length + other;
 
 // A thread's paths, parents first. A `parent` is an index, or -1. time_kinds.js fills in `wait`.
 function readPaths(threadIndex) {
-  const numbers = readBlock(`paths-${threadIndex}`), paths = [];
+  const numbers = readBlock(`paths-${threadIndex}`),
+    paths = [];
   for (let i = 0; i < numbers.length; i += 4) {
     const self = numbers[i + 3] ?? 0;
     paths.push({parent: numbers[i], id: numbers[i + 1], calls: numbers[i + 2], self, wait: 0});

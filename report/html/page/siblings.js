@@ -9,7 +9,8 @@ const siblingGroups = remembered(() => groupBy(sectionParts, (part) => part.sect
 // Those nearest to the median, among the ones that the file has room for.
 function usualSiblings({section}) {
   const distance = (part) => Math.abs(part.section.wall - section.median);
-  return siblingGroups().get(section.group)
+  return siblingGroups()
+    .get(section.group)
     .filter((part) => part.section !== section && hasTable(part))
     .sort((one, other) => distance(one) - distance(other))
     .slice(0, USUAL_SIBLINGS);
@@ -40,7 +41,7 @@ function compareWithSiblings(part, hidden) {
 }
 
 const extraOf = (row, name) =>
-  (row.here[name] === null || row.usual[name] === null ? null : row.here[name] - row.usual[name]);
+  row.here[name] === null || row.usual[name] === null ? null : row.here[name] - row.usual[name];
 
 function extraColumn(title, name) {
   const value = (row) => extraOf(row, name);
@@ -48,19 +49,29 @@ function extraColumn(title, name) {
 }
 
 function siblingColumns(rows, kind) {
-  const {name} = kind, most = largest(rows, (row) => extraOf(row, name)) || 1;
+  const {name} = kind,
+    most = largest(rows, (row) => extraOf(row, name)) || 1;
   const others = SEES_WAITING ? ["work", "waiting"].filter((each) => each !== name) : [];
   return [
     functionColumn(),
     {
-      ...extraColumn("Extra", name), classes: "share self",
+      ...extraColumn("Extra", name),
+      classes: "share self",
       help: `Its own ${kind.noun} here, less the median of that in the usual sections`,
       share: (row) => Math.max(0, extraOf(row, name)) / most,
     },
     {...column.time(kind.title, (row) => row.here[name]), key: "self"},
     column.time("Usually", (row) => row.usual[name]),
-    column.count("Calls", (row) => row.here.calls, (row) => isThrottled(row.id)),
-    column.count("Usual calls", (row) => row.usual.calls, (row) => isThrottled(row.id)),
+    column.count(
+      "Calls",
+      (row) => row.here.calls,
+      (row) => isThrottled(row.id),
+    ),
+    column.count(
+      "Usual calls",
+      (row) => row.usual.calls,
+      (row) => isThrottled(row.id),
+    ),
     ...others.map((each) => extraColumn(`± ${each}`, each)),
   ];
 }
@@ -76,14 +87,19 @@ class SiblingsPanel {
     const {wall, median} = part.section;
     byId("sibling-summary").textContent = joinFacts(
       median && `${(wall / median).toFixed(2)} × the median of ${timeText(median)}`,
-      `compared with ${siblings.map((each) => each.label).sort(compareTexts).join(", ")}`);
+      `compared with ${siblings
+        .map((each) => each.label)
+        .sort(compareTexts)
+        .join(", ")}`,
+    );
     return rows;
   });
 
   #matching = remembered((rows, found) => rows.filter((row) => found?.has(row.id) ?? true));
 
   show(part, hidden, kind, selected, found) {
-    const all = this.#compared(part, hidden), rows = this.#matching(all, found);
+    const all = this.#compared(part, hidden),
+      rows = this.#matching(all, found);
     this.#table.show(this.#columns(all, kind), rows);
     // The section opens on its answer, at the top, and not on whatever was selected before.
     this.#table.current = rows.find((row) => row.id === selected) ?? null;

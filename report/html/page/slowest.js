@@ -4,7 +4,8 @@
 // Where the part's own division is unknown, that of the whole call can still settle it. The text
 // report has the same rule.
 function mainState(part, call) {
-  const known = part.work === null ? call : part, enough = known.duration - part.duration / 2;
+  const known = part.work === null ? call : part,
+    enough = known.duration - part.duration / 2;
   const states = {blocked: known.blocked, preempted: known.preempted, working: known.work};
   return Object.keys(states).find((name) => states[name] > enough);
 }
@@ -13,14 +14,21 @@ function mainState(part, call) {
 function verdictOn(call, hidden) {
   const culprit = partsOfCall(call, hidden).findLast((part) => part.duration > call.duration / 2);
   const mostly = mainState(culprit ?? call, call);
-  return [culprit && `${timeText(culprit.duration)} in ${briefLabel(culprit.id)}`, mostly && `mostly ${mostly}`]
-    .filter(Boolean).join(", ");
+  return [
+    culprit && `${timeText(culprit.duration)} in ${briefLabel(culprit.id)}`,
+    mostly && `mostly ${mostly}`,
+  ]
+    .filter(Boolean)
+    .join(", ");
 }
 
 function placeOfCall(call) {
   const section = sectionOfCall(call);
-  return joinFacts(`at ${timeText(call.start)}`, threadLabel(threadOfCall(call)),
-                   section && `section ${section.name}`);
+  return joinFacts(
+    `at ${timeText(call.start)}`,
+    threadLabel(threadOfCall(call)),
+    section && `section ${section.name}`,
+  );
 }
 
 function slowCallItem(call, hidden) {
@@ -32,7 +40,11 @@ function slowCallItem(call, hidden) {
   // CPU time is no common axis, so a profile can have slowest calls and no timeline.
   if (!call.process.droppedBelow) return element("li", "", element("div", "call", ...content));
   const properties = {className: "call", title: "Open in the timeline"};
-  return element("li", "", button(properties, () => openInTimeline(call), ...content));
+  return element(
+    "li",
+    "",
+    button(properties, () => openInTimeline(call), ...content),
+  );
 }
 
 function showSlowest(id, hidden, scope) {

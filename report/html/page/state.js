@@ -11,7 +11,7 @@ const PREFERENCES = ["theme", "notes"];
 class PageState {
   #fields = new URLSearchParams(location.hash.slice(1));
   #render = null;
-  #freeAt = 0;  // when all the writes so far would be done, at one in each interval
+  #freeAt = 0; // when all the writes so far would be done, at one in each interval
   #timer = null;
 
   // Calls `render` now, and after every change.
@@ -101,7 +101,8 @@ const state = new PageState();
 // Wraps a function so that it runs again only for other arguments than the last. Every change
 // renders the whole page, and this is what keeps that cheap.
 function remembered(compute) {
-  let last = null, result;
+  let last = null,
+    result;
   return (...given) => {
     if (!last || given.some((each, i) => each !== last[i])) {
       result = compute(...given);

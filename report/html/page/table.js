@@ -7,7 +7,7 @@ const HEAD_HEIGHT = 26;
 
 const SPARE_ROWS = 8;
 const COLUMN_STEP = 84;
-const LONGEST_TITLE = 7;  // that a column of times has room for
+const LONGEST_TITLE = 7; // that a column of times has room for
 
 // Scrolls as little as it takes. `covered` is the height of a heading that sticks to the top.
 function scrollToShow(view, top, height, covered) {
@@ -20,12 +20,21 @@ function scrollToShow(view, top, height, covered) {
 // address calls it by its `key`, if it has one, and otherwise by its title.
 const column = {
   text: (title, value, classes = "text") => ({title, classes, value, show: value, isText: true}),
-  time: (title, value, classes = title.length > LONGEST_TITLE ? "roomy" : "") => (
-    {title, classes: `figure ${classes}`, value, show: (row) => timeText(value(row))}),
-  count: (title, value, isPartial = () => false) => (
-    {title, classes: "count", value, show: (row) => countText(value(row), isPartial(row))}),
+  time: (title, value, classes = title.length > LONGEST_TITLE ? "roomy" : "") => ({
+    title,
+    classes: `figure ${classes}`,
+    value,
+    show: (row) => timeText(value(row)),
+  }),
+  count: (title, value, isPartial = () => false) => ({
+    title,
+    classes: "count",
+    value,
+    show: (row) => countText(value(row), isPartial(row)),
+  }),
   share: (title, value, whole, classes = "") => ({
-    title, value,
+    title,
+    value,
     classes: `share ${classes}`,
     show: (row) => shareText(value(row), whole()),
     share: (row) => value(row) / (whole() || 1),
@@ -41,24 +50,30 @@ const compareTexts = new Intl.Collator("en", {numeric: true}).compare;
 // What was not measured comes last in either direction.
 function sortedRows(rows, {value, isText}, sign) {
   const compare = isText ? compareTexts : (one, other) => (one > other) - (one < other);
-  return rows.map((row) => ({row, key: value(row)}))
-    .sort((one, other) => (
-      (one.key === null) - (other.key === null) || sign * compare(one.key, other.key)))
+  return rows
+    .map((row) => ({row, key: value(row)}))
+    .sort(
+      (one, other) =>
+        (one.key === null) - (other.key === null) || sign * compare(one.key, other.key),
+    )
     .map(({row}) => row);
 }
 
 class Table {
   rows = [];
   columns = [];
-  current = null;  // the row that has the cursor
-  #elements = new Map();  // of the rows in view
+  current = null; // the row that has the cursor
+  #elements = new Map(); // of the rows in view
   #lastOrder = "";
 
   // `options` may have: `sortBy`, a column's key, without which rows keep their order; `empty`, the
-  // text for no rows; `onMove(row, isClick)`, for the cursor; and `onOpen(row)`, for a click or Enter.
+  // text for no rows; `onMove(row, isClick)`, for the cursor; and `onOpen(row)`, for a click or
+  // Enter.
   constructor(name, options) {
     Object.assign(this, {
-      options, field: `sort-${name}`, view: byId(`${name}-table`),
+      options,
+      field: `sort-${name}`,
+      view: byId(`${name}-table`),
       head: element("div", {className: "row head", role: "row"}),
       body: element("div", {className: "body", role: "rowgroup"}),
     });
@@ -83,14 +98,16 @@ class Table {
 
   // The field holds a column's key, after a `-` if its usual order is reversed.
   #order() {
-    const text = state.text(this.field), isReversed = text.startsWith("-");
+    const text = state.text(this.field),
+      isReversed = text.startsWith("-");
     const named = (key) => this.columns.find((each) => each.value && columnKey(each) === key);
     const chosen = this.options.sortBy && named(text.slice(Number(isReversed)));
     return chosen ? {by: chosen, isReversed} : {by: named(this.options.sortBy), isReversed: false};
   }
 
   #showRows = remembered((columns, rows, order) => {
-    const {by, isReversed} = this.#order(), rises = Boolean(by?.isText) !== isReversed;
+    const {by, isReversed} = this.#order(),
+      rises = Boolean(by?.isText) !== isReversed;
     const sorted = (some) => (by ? sortedRows(some, by, rises ? 1 : -1) : some);
     this.rows = sorted(rows).flatMap((row) => (row.inner ? [row, ...row.inner(sorted)] : row));
     columns.forEach((each, i) => {
@@ -131,15 +148,19 @@ class Table {
   repaint() {
     const first = Math.max(0, Math.floor(this.view.scrollTop / ROW_HEIGHT) - SPARE_ROWS);
     const count = Math.ceil(this.view.clientHeight / ROW_HEIGHT) + 2 * SPARE_ROWS;
-    const inView = this.rows.slice(first, first + count), before = this.#elements;
-    this.#elements = new Map(inView.map((row, i) => [row, before.get(row) ?? this.#makeRow(row, first + i)]));
+    const inView = this.rows.slice(first, first + count),
+      before = this.#elements;
+    this.#elements = new Map(
+      inView.map((row, i) => [row, before.get(row) ?? this.#makeRow(row, first + i)]),
+    );
     this.view.removeAttribute("aria-activedescendant");
     for (const [row, made] of this.#elements) {
       made.ariaSelected = row === this.current;
       if (row === this.current) this.view.setAttribute("aria-activedescendant", made.id);
     }
     this.body.style.paddingTop = `${first * ROW_HEIGHT}px`;
-    const wanted = [...this.#elements.values()], {children} = this.body;
+    const wanted = [...this.#elements.values()],
+      {children} = this.body;
     if (!this.rows.length) wanted.push(element("p", "empty", this.options.empty ?? "No matches."));
     if (wanted.length !== children.length || wanted.some((made, i) => made !== children[i])) {
       this.body.replaceChildren(...wanted);
@@ -148,7 +169,11 @@ class Table {
 
   #makeRow(row, index) {
     const made = element("div", "row", ...this.columns.map((each) => Table.#makeCell(each, row)));
-    return Object.assign(made, {id: `${this.view.id}-row-${index}`, role: "row", ariaRowIndex: index + 2});
+    return Object.assign(made, {
+      id: `${this.view.id}-row-${index}`,
+      role: "row",
+      ariaRowIndex: index + 2,
+    });
   }
 
   static #makeCell(each, row) {
@@ -163,7 +188,8 @@ class Table {
   #onClick(event) {
     const line = event.target.closest(".row");
     if (!line || isRepeatedClick(event)) return;
-    const index = line.ariaRowIndex - 2, row = this.rows[index];
+    const index = line.ariaRowIndex - 2,
+      row = this.rows[index];
     this.#moveTo(index, true);
     this.options.onOpen?.(row);
   }
@@ -179,7 +205,12 @@ class Table {
     if (event.target !== this.view || isShortcut(event)) return;
     const page = Math.max(1, Math.floor(this.view.clientHeight / ROW_HEIGHT) - 2);
     const step = {
-      ArrowUp: -1, ArrowDown: 1, PageUp: -page, PageDown: page, Home: -Infinity, End: Infinity,
+      ArrowUp: -1,
+      ArrowDown: 1,
+      PageUp: -page,
+      PageDown: page,
+      Home: -Infinity,
+      End: Infinity,
     }[event.key];
     if (step) {
       this.#moveTo(this.rows.indexOf(this.current) + step, false);

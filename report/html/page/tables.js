@@ -53,8 +53,17 @@ function newRow(id, callers) {
   const sum = callers.length > 1 ? callers.slice(1).reduce(addEdge, {...callers[0]}) : callers[0];
   const {calls, self, overhead, work, blocked, preempted} = sum;
   return {
-    id, callers, calls, self, overhead, work, blocked, preempted,
-    ccalls: sum.outerCalls, total: sum.outerTime, ...NO_LENGTHS,
+    id,
+    callers,
+    calls,
+    self,
+    overhead,
+    work,
+    blocked,
+    preempted,
+    ccalls: sum.outerCalls,
+    total: sum.outerTime,
+    ...NO_LENGTHS,
   };
 }
 
@@ -66,13 +75,19 @@ function addLengths(rows, lengths) {
 }
 
 function newTable(part, hidden) {
-  const block = tableBlock(part), found = edgesOf(part, block, hidden), edges = found?.edges ?? [];
+  const block = tableBlock(part),
+    found = edgesOf(part, block, hidden),
+    edges = found?.edges ?? [];
   const rows = new Map();
   groupBy(edges, (edge) => edge.callee).forEach((callers, id) => rows.set(id, newRow(id, callers)));
   addLengths(rows, block?.lengths ?? []);
   const list = [...rows.values()];
   return {
-    rows, list, edges, isLeftOut: !found, isEstimate: Boolean(found?.isEstimate),
+    rows,
+    list,
+    edges,
+    isLeftOut: !found,
+    isEstimate: Boolean(found?.isEstimate),
     calls: list.reduce((sum, row) => addCounts(sum, row.calls), list.length || !found ? null : 0),
     isPartial: list.some((row) => isThrottled(row.id)),
   };
@@ -80,7 +95,8 @@ function newTable(part, hidden) {
 
 // A part has a `key`, and its `threads` unless it is a section.
 function tableOf(part, hidden) {
-  const {tables} = cachesFor(hidden), table = tables.get(part.key) ?? newTable(part, hidden);
+  const {tables} = cachesFor(hidden),
+    table = tables.get(part.key) ?? newTable(part, hidden);
   // A map keeps its order of insertion, so its first is the one that was used longest ago.
   tables.delete(part.key);
   tables.set(part.key, table);

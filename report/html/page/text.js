@@ -93,9 +93,11 @@ const figureElements = (...figures) =>
 
 // For tests and benchmarks: milliseconds from opening the file to the first complete picture.
 function markWhenReady() {
-  requestAnimationFrame(() => setTimeout(() => {
-    document.body.dataset.readyMs = performance.now();
-  }));
+  requestAnimationFrame(() =>
+    setTimeout(() => {
+      document.body.dataset.readyMs = performance.now();
+    }),
+  );
 }
 
 // `query` is in lower case.
@@ -103,8 +105,13 @@ const holds = (text, query) => text.toLowerCase().includes(query);
 
 // A page that stopped half way would otherwise show old figures under new headings.
 addEventListener("error", ({message, error}) => {
-  if (!error) return;  // a notice from the browser, such as that of a ResizeObserver
+  if (!error) return; // a notice from the browser, such as that of a ResizeObserver
   byId("fault")?.remove();
-  document.body.prepend(element("p", {id: "fault", className: "warning", role: "alert"},
-                                `This page has a fault, so what it shows may be wrong: ${message}`));
+  document.body.prepend(
+    element(
+      "p",
+      {id: "fault", className: "warning", role: "alert"},
+      `This page has a fault, so what it shows may be wrong: ${message}`,
+    ),
+  );
 });

@@ -6,22 +6,37 @@ const waitOf = (each) => addAmounts(each.blocked, each.preempted);
 // `of` takes a row or an edge, and `weigh` a path. The `noun` is what a share is of.
 const TIME_KINDS = {
   work: {
-    name: "work", title: "Work", noun: "work", firstHue: 10, help: "The part of the self time that was spent on a processor",
-    of: (each) => each.work, weigh: (path) => path.self - path.wait,
+    name: "work",
+    title: "Work",
+    noun: "work",
+    firstHue: 10,
+    help: "The part of the self time that was spent on a processor",
+    of: (each) => each.work,
+    weigh: (path) => path.self - path.wait,
   },
   waiting: {
-    name: "waiting", title: "Waiting", noun: "waiting", firstHue: 165,
+    name: "waiting",
+    title: "Waiting",
+    noun: "waiting",
+    firstHue: 165,
     help: "The part of the self time that was spent blocked or preempted",
-    of: waitOf, weigh: (path) => path.wait,
+    of: waitOf,
+    weigh: (path) => path.wait,
   },
   both: {
-    name: "both", title: "Self", noun: "time", firstHue: 10, help: "tottime: without the callees that have rows of their own",
-    of: (each) => each.self, weigh: (path) => path.self,
+    name: "both",
+    title: "Self",
+    noun: "time",
+    firstHue: 10,
+    help: "tottime: without the callees that have rows of their own",
+    of: (each) => each.self,
+    weigh: (path) => path.self,
   },
 };
 
 // Some clocks do not see waiting, and a merged profile may see it in only some of its runs.
-const SEES_WAITING = wholeBlock.edges.some((edge) => edge.self !== null) &&
+const SEES_WAITING =
+  wholeBlock.edges.some((edge) => edge.self !== null) &&
   wholeBlock.edges.every((edge) => edge.self === null || waitOf(edge) !== null);
 
 // With several threads, most of the time is often that of idle ones.
@@ -44,7 +59,8 @@ function showTimeKind(kind) {
 }
 
 // Paths keep self time but not its parts, so each gets the mix of its caller and callee in its
-// thread. Marked paths get that of what is left. Returns how much time may have gone to a wrong path.
+// thread. Marked paths get that of what is left. Returns how much time may have gone to a wrong
+// path.
 function giveWaits(paths, edges) {
   const byEnds = new Map(edges.map((edge) => [endsKey(edge), edge]));
   const left = {self: sumOf(edges, (edge) => edge.self), wait: sumOf(edges, waitOf)};

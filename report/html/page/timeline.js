@@ -1,25 +1,36 @@
 // The Timeline tab: what it shows, and pointing and choosing by mouse and by keyboard.
 "use strict";
 
-const TIMELINE_HINT = "Drag to pan. To zoom, use Ctrl and the wheel, drag along the axis or double-click a call. " +
+const TIMELINE_HINT =
+  "Drag to pan. To zoom, use Ctrl and the wheel, drag along the axis or double-click a call. " +
   "Keys: W, A, S, D, the arrows, Enter and Escape.";
-const POINTER_REACH = 3;  // pixels
+const POINTER_REACH = 3; // pixels
 
 function droppedText() {
-  const limits = profile.processes.map((process) => process.droppedBelow), most = largest(limits, Number);
-  const lacking = limits.filter((limit) => !limit).length, {leftOut} = sectionRows();
+  const limits = profile.processes.map((process) => process.droppedBelow),
+    most = largest(limits, Number);
+  const lacking = limits.filter((limit) => !limit).length,
+    {leftOut} = sectionRows();
   const isEven = limits.every((limit) => !limit || limit === most);
   return joinFacts(
     `calls shorter than ${isEven ? "" : "up to "}${timeText(most)} were dropped`,
     lacking && `${counted(lacking, "process has", "processes have")} no timeline`,
-    leftOut && `${counted(leftOut, "overlapping section is", "overlapping sections are")} not drawn`);
+    leftOut &&
+      `${counted(leftOut, "overlapping section is", "overlapping sections are")} not drawn`,
+  );
 }
 
 // The words for a span, or for the heading of a lane.
 function describeSpan(pointed) {
-  if (pointed.kind) return [threadLabel(pointed.lane.thread), "a click or Enter opens or folds its calls"];
-  const span = pointed.call ?? pointed, time = `${timeText(span.duration)} at ${timeText(span.start)}`;
-  if (!span.id) return [span.name, joinFacts(time, span.part ? "a section; a click or Enter opens it" : "a phase")];
+  if (pointed.kind)
+    return [threadLabel(pointed.lane.thread), "a click or Enter opens or folds its calls"];
+  const span = pointed.call ?? pointed,
+    time = `${timeText(span.duration)} at ${timeText(span.start)}`;
+  if (!span.id)
+    return [
+      span.name,
+      joinFacts(time, span.part ? "a section; a click or Enter opens it" : "a phase"),
+    ];
   return [briefLabel(span.id), joinFacts(time, span.ending, ...timeParts(span))];
 }
 
@@ -28,12 +39,12 @@ class TimelineTab {
   #canvas = this.#view.querySelector("canvas");
   #gestures = new TimelineGestures(this.#view, this.#canvas, (marked) => this.#mark(marked));
   #panel = new CallPanel();
-  #picture = {lines: [], pointed: null, marked: null};  // what TimelinePainter takes
-  #cursor = 0;  // the line of the pointed span. Those of sections are negative.
+  #picture = {lines: [], pointed: null, marked: null}; // what TimelinePainter takes
+  #cursor = 0; // the line of the pointed span. Those of sections are negative.
   #isPaintDue = false;
   #isPicking = false;
   #picked = null;
-  #cursorTime = null;  // where the keys go up and down
+  #cursorTime = null; // where the keys go up and down
 
   constructor() {
     const canvas = this.#canvas;
@@ -48,9 +59,16 @@ class TimelineTab {
   }
 
   show() {
-    const hidden = currentHidden(), range = currentRange(), named = callWithKey(state.text("call"));
+    const hidden = currentHidden(),
+      range = currentRange(),
+      named = callWithKey(state.text("call"));
     const chosen = named && !hidden.has[named.id] ? named : null;
-    const lines = this.#lines(lanesFor(hidden), chosen, state.list("open-lane").join(), state.list("shut-lane").join());
+    const lines = this.#lines(
+      lanesFor(hidden),
+      chosen,
+      state.list("open-lane").join(),
+      state.list("shut-lane").join(),
+    );
     Object.assign(this.#picture, range, {lines, chosen, found: findFunctions(queryIn("search"))});
     this.#showRange(range);
     this.#panel.show(chosen, this.#spanOf(lanesFor(hidden), chosen), hidden);
@@ -60,24 +78,40 @@ class TimelineTab {
   }
 
   #lines = remembered((lanes, chosen) => {
-    const opened = state.list("open-lane"), shut = state.list("shut-lane");
-    const isOpen = ({key, startsOpen}) => (startsOpen || opened.includes(key)) && !shut.includes(key);
+    const opened = state.list("open-lane"),
+      shut = state.list("shut-lane");
+    const isOpen = ({key, startsOpen}) =>
+      (startsOpen || opened.includes(key)) && !shut.includes(key);
     const lines = timelineLines(withStray(lanes, chosen), isOpen);
     byId("timeline-extent").style.height = `${pinnedHeight() + lines.length * LINE_HEIGHT}px`;
     byId("timeline-dropped").textContent = droppedText();
-    this.#picture.pointed = this.#picture.pointed?.kind ? lines[this.#cursor] : this.#picture.pointed;
+    this.#picture.lines = lines;
+    const {pointed} = this.#picture,
+      line = this.#lineAt(this.#cursor);
+    if (!line?.row.includes(pointed))
+      this.#picture.pointed = pointed?.kind && line?.kind === "heading" ? line : null;
     return lines;
   });
 
-  #spanOf = remembered((lanes, call) => call && lanes.find((lane) => lane.key === laneKey(call))
-    ?.rows.flat().find((span) => span.key === call.key));
+  #spanOf = remembered(
+    (lanes, call) =>
+      call &&
+      lanes
+        .find((lane) => lane.key === laneKey(call))
+        ?.rows.flat()
+        .find((span) => span.key === call.key),
+  );
 
-  // A call that was picked in the picture is there already, and must not move from under the pointer.
+  // A call that was picked in the picture is there already, and must not move from under the
+  // pointer.
   #bringIntoView = remembered((chosen) => {
     if (!chosen || this.#isPicking) return;
-    const {lines} = this.#picture, key = laneKey(chosen);
+    const {lines} = this.#picture,
+      key = laneKey(chosen);
     const heading = lines.findIndex((line) => line.lane.key === key);
-    const own = lines.findIndex((line) => line.lane.key === key && line.row.some((span) => span.key === chosen.key));
+    const own = lines.findIndex(
+      (line) => line.lane.key === key && line.row.some((span) => span.key === chosen.key),
+    );
     for (const index of [own + 4, heading, Math.max(own, heading)]) this.#scrollTo(index);
   });
 
@@ -87,7 +121,8 @@ class TimelineTab {
 
   #showRange({from, to}) {
     const moment = (time) => momentText(time, (to - from) / 100, to);
-    byId("timeline-range").textContent = `${moment(from)} to ${moment(to)} (${timeText(to - from)})`;
+    byId("timeline-range").textContent =
+      `${moment(from)} to ${moment(to)} (${timeText(to - from)})`;
     byId("timeline-reset").disabled = byId("timeline-out").disabled = to - from === timelineEnd();
   }
 
@@ -104,7 +139,10 @@ class TimelineTab {
   #paint() {
     const {clientWidth, clientHeight, scrollTop} = this.#view;
     if (!clientWidth || !this.#picture.to) return;
-    new TimelinePainter(this.#canvas, clientWidth, clientHeight, {...this.#picture, scrolled: scrollTop}).paint();
+    new TimelinePainter(this.#canvas, clientWidth, clientHeight, {
+      ...this.#picture,
+      scrolled: scrollTop,
+    }).paint();
   }
 
   #mark(marked) {
@@ -124,7 +162,8 @@ class TimelineTab {
   }
 
   #under(event) {
-    const y = event.offsetY - pinnedHeight(), {from, to} = this.#picture;
+    const y = event.offsetY - pinnedHeight(),
+      {from, to} = this.#picture;
     const index = Math.floor((y < 0 ? y : y + this.#view.scrollTop) / LINE_HEIGHT);
     const reach = (POINTER_REACH * (to - from)) / this.#view.clientWidth;
     return [this.#targetIn(index, this.#gestures.timeUnder(event), reach), index];
@@ -139,9 +178,13 @@ class TimelineTab {
   }
 
   #describe() {
-    const {pointed} = this.#picture, [name, figures] = pointed ? describeSpan(pointed) : [];
+    const {pointed} = this.#picture,
+      [name, figures] = pointed ? describeSpan(pointed) : [];
     byId("timeline-status").replaceChildren(
-      ...(pointed ? [element("b", "", name), `  ${figures}`] : [element("span", "quiet", TIMELINE_HINT)]));
+      ...(pointed
+        ? [element("b", "", name), `  ${figures}`]
+        : [element("span", "quiet", TIMELINE_HINT)]),
+    );
   }
 
   #onClick(event) {
@@ -168,8 +211,10 @@ class TimelineTab {
   // Goes up or down to the nearest line that has something in view.
   #stepAcross(step, pointed) {
     const {from, to} = this.#picture;
-    if (pointed?.end) this.#cursorTime = (Math.max(pointed.start, from) + Math.min(pointed.end, to)) / 2;
-    const time = this.#cursorTime > from && this.#cursorTime < to ? this.#cursorTime : (from + to) / 2;
+    if (pointed?.end)
+      this.#cursorTime = (Math.max(pointed.start, from) + Math.min(pointed.end, to)) / 2;
+    const time =
+      this.#cursorTime > from && this.#cursorTime < to ? this.#cursorTime : (from + to) / 2;
     for (let index = pointed ? this.#cursor + step : 0; this.#lineAt(index); index += step) {
       const target = this.#targetIn(index, time, Infinity);
       if (!target || target.end <= from || target.start >= to) continue;
@@ -180,7 +225,8 @@ class TimelineTab {
 
   #stepAlong(step, pointed) {
     if (!pointed?.end) return panRange(step * PAN_STEP);
-    const {row} = this.#lineAt(this.#cursor) ?? {row: []}, next = row[row.indexOf(pointed) + step];
+    const {row} = this.#lineAt(this.#cursor) ?? {row: []},
+      next = row[row.indexOf(pointed) + step];
     if (!next) return;
     const {from, to} = this.#picture;
     this.#point(next, this.#cursor);
@@ -191,7 +237,8 @@ class TimelineTab {
 
   // The keys start from the chosen call.
   #pointAtChosen() {
-    const {lines, chosen} = this.#picture, isChosen = (span) => span.key === chosen.key;
+    const {lines, chosen} = this.#picture,
+      isChosen = (span) => span.key === chosen.key;
     const index = chosen ? lines.findIndex((line) => line.row.some(isChosen)) : -1;
     if (index >= 0) this.#point(lines[index].row.find(isChosen), index);
   }
@@ -211,9 +258,12 @@ class TimelineTab {
     if (!this.#picture.pointed && /^Arrow|^Enter$/.test(event.key)) this.#pointAtChosen();
     const {pointed} = this.#picture;
     const act = {
-      arrowup: () => this.#stepAcross(-1, pointed), arrowdown: () => this.#stepAcross(1, pointed),
-      arrowleft: () => this.#stepAlong(-1, pointed), arrowright: () => this.#stepAlong(1, pointed),
-      enter: () => this.#enter(pointed), ...RANGE_KEYS,
+      arrowup: () => this.#stepAcross(-1, pointed),
+      arrowdown: () => this.#stepAcross(1, pointed),
+      arrowleft: () => this.#stepAlong(-1, pointed),
+      arrowright: () => this.#stepAlong(1, pointed),
+      enter: () => this.#enter(pointed),
+      ...RANGE_KEYS,
     }[event.key.toLowerCase()];
     if (!act) return;
     event.preventDefault();

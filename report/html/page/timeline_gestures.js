@@ -2,7 +2,7 @@
 "use strict";
 
 const SHORTEST_RANGE = 100;
-const LEAST_DRAG = 4;  // pixels; less is a click
+const LEAST_DRAG = 4; // pixels; less is a click
 const ZOOM_STEP = 0.6;
 const PAN_STEP = 0.2;
 
@@ -13,13 +13,15 @@ function rangeWithin(from, length) {
 }
 
 function currentRange() {
-  const from = state.number("from") ?? 0, to = Math.min(state.number("to") ?? Infinity, timelineEnd());
+  const from = state.number("from") ?? 0,
+    to = Math.min(state.number("to") ?? Infinity, timelineEnd());
   return to > from ? rangeWithin(from, to - from) : rangeWithin(0, timelineEnd());
 }
 
 // The time at `across`, from 0 to 1 of the width, stays where it is.
 function zoomRange(factor, across = 0.5) {
-  const {from, to} = currentRange(), length = clamp((to - from) * factor, SHORTEST_RANGE, timelineEnd());
+  const {from, to} = currentRange(),
+    length = clamp((to - from) * factor, SHORTEST_RANGE, timelineEnd());
   state.adjust(rangeWithin(from + (to - from - length) * across, length));
 }
 
@@ -31,9 +33,13 @@ function panRange(part, {from, to} = currentRange()) {
 const resetRange = () => state.go({from: null, to: null});
 
 const RANGE_KEYS = {
-  "w": () => zoomRange(ZOOM_STEP), "+": () => zoomRange(ZOOM_STEP), "=": () => zoomRange(ZOOM_STEP),
-  "s": () => zoomRange(1 / ZOOM_STEP), "-": () => zoomRange(1 / ZOOM_STEP),
-  "a": () => panRange(-PAN_STEP), "d": () => panRange(PAN_STEP),
+  "w": () => zoomRange(ZOOM_STEP),
+  "+": () => zoomRange(ZOOM_STEP),
+  "=": () => zoomRange(ZOOM_STEP),
+  "s": () => zoomRange(1 / ZOOM_STEP),
+  "-": () => zoomRange(1 / ZOOM_STEP),
+  "a": () => panRange(-PAN_STEP),
+  "d": () => panRange(PAN_STEP),
   "escape": resetRange,
 };
 
@@ -73,8 +79,12 @@ class TimelineGestures {
     if (event.button !== 0) return;
     this.hasDragged = false;
     this.#drag = {
-      x: event.clientX, y: event.clientY, time: this.timeUnder(event), range: currentRange(),
-      scrolled: this.view.scrollTop, marks: event.shiftKey || event.offsetY < LINE_HEIGHT,
+      x: event.clientX,
+      y: event.clientY,
+      time: this.timeUnder(event),
+      range: currentRange(),
+      scrolled: this.view.scrollTop,
+      marks: event.shiftKey || event.offsetY < LINE_HEIGHT,
     };
     this.canvas.setPointerCapture(event.pointerId);
   }
@@ -109,7 +119,8 @@ class TimelineGestures {
 
   // The plain wheel scrolls the lanes. A pinch on a touchpad comes as the wheel with Ctrl.
   #onWheel(event) {
-    const {deltaX, deltaY} = event, unit = event.deltaMode ? LINE_HEIGHT : 1;
+    const {deltaX, deltaY} = event,
+      unit = event.deltaMode ? LINE_HEIGHT : 1;
     if (event.ctrlKey || event.metaKey) {
       zoomRange(Math.exp(clamp(deltaY * unit, -50, 50) / 100), this.#across(event));
     } else if (event.shiftKey || Math.abs(deltaX) > Math.abs(deltaY)) {

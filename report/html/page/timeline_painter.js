@@ -4,6 +4,11 @@
 const LINE_HEIGHT = 20;
 const TICK_SPACING = 110;
 const NARROWEST_SPAN = 2;
+const TIME_UNITS = [
+  [1e9, "s"],
+  [1e6, "ms"],
+  [1e3, "µs"],
+];
 // From the top of a span down.
 const TIME_PARTS = ["work", "preempted", "blocked"];
 
@@ -12,7 +17,7 @@ const pinnedHeight = () => (1 + sectionRows().rows.length) * LINE_HEIGHT;
 
 // In the unit that suits `end`, with as many decimals as tell times `step` apart.
 function momentText(time, step, end) {
-  const [unit, name] = [[1e9, "s"], [1e6, "ms"], [1e3, "µs"], [1, "ns"]].find(([size]) => end >= size) ?? [1, "ns"];
+  const [unit, name] = TIME_UNITS.find(([size]) => end >= size) ?? [1, "ns"];
   const decimals = clamp(Math.ceil(Math.log10(unit / step) - 1e-9), 0, 9);
   return `${(time / unit).toFixed(decimals)} ${name}`;
 }
@@ -24,22 +29,49 @@ function mixOf(span) {
   return whole ? TIME_PARTS.map((part) => [part, span[part] / whole]) : [["work", 1]];
 }
 
+function mainPartOf({work, blocked, preempted}) {
+  if (blocked === null) return "unknown";
+  if (work >= blocked && work >= preempted) return "work";
+  return blocked >= preempted ? "blocked" : "preempted";
+}
+
 class TimelinePainter {
-  // `view` has the `lines`, the range `from` and `to`, how far it is `scrolled`, the `chosen` and the
-  // `pointed` span, the `found` ids, and the range being `marked` by a drag.
+  // `view` has the `lines`, the range `from` and `to`, how far it is `scrolled`, the `chosen` and
+  // the `pointed` span, the `found` ids, and the range being `marked` by a drag.
   constructor(canvas, width, height, view) {
     const {context, read} = freshCanvas(canvas, width, height);
-    const names = ["text", "quiet", "line", "panel", "hover", "accent", "frame-ink", "frame-faded",
-                   "frame-match", "section", "phase", "unknown", ...TIME_PARTS];
+    const names = [
+      "text",
+      "quiet",
+      "line",
+      "panel",
+      "hover",
+      "accent",
+      "frame-ink",
+      "frame-faded",
+      "frame-match",
+      "section",
+      "phase",
+      "unknown",
+      ...TIME_PARTS,
+    ];
     const colours = Object.fromEntries(names.map((name) => [name, read(name)]));
-    Object.assign(this, view, {context, colours, width, height, scale: width / (view.to - view.from)});
+    Object.assign(this, view, {
+      context,
+      colours,
+      width,
+      height,
+      scale: width / (view.to - view.from),
+    });
   }
 
   paint() {
-    const top = pinnedHeight(), first = Math.floor(this.scrolled / LINE_HEIGHT);
+    const top = pinnedHeight(),
+      first = Math.floor(this.scrolled / LINE_HEIGHT);
     this.#paintTicks();
-    this.lines.slice(first, first + Math.ceil((this.height - top) / LINE_HEIGHT) + 1).forEach(
-      (line, i) => this.#paintLine(line, top + (first + i) * LINE_HEIGHT - this.scrolled));
+    this.lines
+      .slice(first, first + Math.ceil((this.height - top) / LINE_HEIGHT) + 1)
+      .forEach((line, i) => this.#paintLine(line, top + (first + i) * LINE_HEIGHT - this.scrolled));
     this.#fill("panel", 0, 0, this.width, top);
     this.#fill("line", 0, top - 1, this.width, 1);
     this.#paintAxis();
@@ -63,14 +95,20 @@ class TimelinePainter {
   }
 
   #ticks() {
-    const least = TICK_SPACING / this.scale, power = 10 ** Math.floor(Math.log10(least));
+    const least = TICK_SPACING / this.scale,
+      power = 10 ** Math.floor(Math.log10(least));
     const step = [1, 2, 5, 10].find((factor) => factor * power >= least) * power;
-    const first = Math.ceil(this.from / step), count = Math.floor(this.to / step) - first + 1;
-    return {step, times: Array.from({length: clamp(count, 0, this.width)}, (_, i) => (first + i) * step)};
+    const first = Math.ceil(this.from / step),
+      count = Math.floor(this.to / step) - first + 1;
+    return {
+      step,
+      times: Array.from({length: clamp(count, 0, this.width)}, (_, i) => (first + i) * step),
+    };
   }
 
   #paintTicks() {
-    for (const time of this.#ticks().times) this.#fill("line", Math.round(this.#x(time)), 0, 1, this.height);
+    for (const time of this.#ticks().times)
+      this.#fill("line", Math.round(this.#x(time)), 0, 1, this.height);
   }
 
   #paintAxis() {
@@ -85,7 +123,8 @@ class TimelinePainter {
   // Lines through all the lanes show what the other threads did meanwhile.
   #paintEnds({start, end}, strength) {
     this.context.globalAlpha = strength;
-    for (const time of [start, end]) this.#fill("accent", Math.round(this.#x(time)), 0, 1, this.height);
+    for (const time of [start, end])
+      this.#fill("accent", Math.round(this.#x(time)), 0, 1, this.height);
     this.context.globalAlpha = 1;
   }
 
@@ -99,8 +138,12 @@ class TimelinePainter {
   #paintHeading(line, y) {
     const {thread, rows} = line.lane;
     this.#fill("hover", 0, y + 1, this.width, LINE_HEIGHT - 1);
-    const label = joinFacts(threadLabel(thread), startLabel(thread), thread.isIdle && "idle",
-                            !line.isOpen && counted(rows.length, "level"));
+    const label = joinFacts(
+      threadLabel(thread),
+      startLabel(thread),
+      thread.isIdle && "idle",
+      !line.isOpen && counted(rows.length, "level"),
+    );
     this.#write("text", `${line.isOpen ? "▾" : "▸"} ${label}`, 4, y + 0.5);
     if (this.pointed === line) this.#outline(0, y + 1, this.width, "text");
   }
@@ -110,7 +153,8 @@ class TimelinePainter {
     const narrow = {x: 0, end: -Infinity, width: 1, times: new Map()};
     const outlined = [];
     for (let i = firstEndingAfter(row, this.from); i < row.length && row[i].start < this.to; i++) {
-      const span = row[i], x = Math.max(-2, this.#x(span.start));
+      const span = row[i],
+        x = Math.max(-2, this.#x(span.start));
       const width = Math.min(this.width + 2, this.#x(span.end)) - x;
       if (width >= NARROWEST_SPAN) {
         this.#paintSpan(span, x, y, width, colour);
@@ -128,16 +172,15 @@ class TimelinePainter {
 
   // Spans too narrow to draw share a pixel's column, in the colour that has most of their time.
   #gather(narrow, span, colour) {
-    const part = this.#fadedOrFound(span) ?? colour ?? (span.blocked === null ? "unknown" :
-      span.blocked > span.work && span.blocked >= span.preempted ? "blocked" :
-      span.preempted > span.work ? "preempted" : "work");
+    const part = this.#fadedOrFound(span) ?? colour ?? mainPartOf(span);
     // A match shows however little of the column it has.
     const weight = part === "frame-match" ? Infinity : span.end - span.start;
     narrow.times.set(part, (narrow.times.get(part) ?? 0) + weight);
   }
 
   #flush(narrow, nextX, y) {
-    let main = null, most = -1;
+    let main = null,
+      most = -1;
     for (const [part, time] of narrow.times) if (time > most) [main, most] = [part, time];
     if (main) this.#fill(main, narrow.x, y, narrow.width, LINE_HEIGHT - 1);
     narrow.times.clear();
@@ -151,7 +194,8 @@ class TimelinePainter {
   }
 
   #paintSpan(span, x, y, width, colour) {
-    const plain = this.#fadedOrFound(span) ?? colour, drawn = width > 4 ? width - 1 : width;
+    const plain = this.#fadedOrFound(span) ?? colour,
+      drawn = width > 4 ? width - 1 : width;
     let top = y;
     for (const [part, share] of plain ? [[plain, 1]] : mixOf(span)) {
       const height = share * (LINE_HEIGHT - 1);
@@ -161,9 +205,15 @@ class TimelinePainter {
     if (width < NARROWEST_LABEL) return;
     // A span of the innermost row is only a piece of its call, so it has no length to show.
     const figure = span.call ? "" : timeText(span.duration);
-    const choices = span.id ? labelChoices(span.id, figure) : [`${span.name}  ${figure}`, span.name];
-    this.#write(plain === "frame-faded" ? "quiet" : "frame-ink",
-                fittingText(this.context, choices, width - 9), Math.max(x, 0) + 4, y);
+    const choices = span.id
+      ? labelChoices(span.id, figure)
+      : [`${span.name}  ${figure}`, span.name];
+    this.#write(
+      plain === "frame-faded" ? "quiet" : "frame-ink",
+      fittingText(this.context, choices, width - 9),
+      Math.max(x, 0) + 4,
+      y,
+    );
   }
 
   #outline(x, y, width, colour) {

@@ -1,11 +1,15 @@
 // The Timers tab: the tree of phases.
 "use strict";
 
-// The root of the timer tree, and all its nodes with parents first. Where the children add up to more
-// than their parent, they ran at the same time, and its own time cannot be told.
+// The root of the timer tree, and all its nodes with parents first. Where the children add up to
+// more than their parent, they ran at the same time, and its own time cannot be told.
 function linkTimers() {
   const root = {name: "root", count: 1, total: profile.run.wall, depth: 0};
-  const nodes = [root, ...profile.timers].map((timer, index) => ({...timer, key: `${index}`, children: []}));
+  const nodes = [root, ...profile.timers].map((timer, index) => ({
+    ...timer,
+    key: `${index}`,
+    children: [],
+  }));
   for (const node of nodes.slice(1)) {
     node.parent = nodes[node.parent + 1];
     node.depth = node.parent.depth + 1;
@@ -14,7 +18,8 @@ function linkTimers() {
   for (const node of nodes) {
     const inChildren = sumOf(node.children, (child) => child.total);
     // Each total was rounded by itself.
-    node.self = inChildren > node.total + node.children.length ? null : Math.max(0, node.total - inChildren);
+    node.self =
+      inChildren > node.total + node.children.length ? null : Math.max(0, node.total - inChildren);
   }
   return nodes;
 }
@@ -23,7 +28,9 @@ function linkTimers() {
 function timerRows(nodes, query, folded) {
   const wanted = new Set(nodes.filter((node) => holds(node.name, query)));
   for (const node of wanted) if (node.parent) wanted.add(node.parent);
-  const rows = [], waiting = [nodes[0]], shut = new Set(folded.split(","));
+  const rows = [],
+    waiting = [nodes[0]],
+    shut = new Set(folded.split(","));
   while (waiting.length) {
     const node = waiting.pop();
     if (!wanted.has(node)) continue;
@@ -44,9 +51,16 @@ class TimersTab {
   #columns = [
     {
       ...column.text("Timer", (node) => node.name, "name"),
-      show: (node) => [twisty(node.children.length, node.isOpen, node.depth), element("span", "", node.name)],
+      show: (node) => [
+        twisty(node.children.length, node.isOpen, node.depth),
+        element("span", "", node.name),
+      ],
     },
-    column.share("Of run", (node) => node.total, () => this.#nodes[0].total),
+    column.share(
+      "Of run",
+      (node) => node.total,
+      () => this.#nodes[0].total,
+    ),
     column.time("Total", (node) => node.total),
     column.time("Self", (node) => node.self),
     column.count("Count", (node) => node.count),
@@ -55,11 +69,19 @@ class TimersTab {
 
   constructor() {
     const overlaps = this.#nodes.some((node) => node.self === null);
-    showText("timer-note", overlaps ? "A timer sums the time of all threads and processes, which run at " +
-      "once. So timers can add up to more than 100% of the run, whose time is that of one clock." : "");
+    showText(
+      "timer-note",
+      overlaps
+        ? "A timer sums the time of all threads and processes, which run at " +
+            "once. So timers can add up to more than 100% of the run, whose time is that of one clock."
+        : "",
+    );
   }
 
   show() {
-    this.#table.show(this.#columns, this.#rows(this.#nodes, queryIn("search-timers"), state.list("shut").join()));
+    this.#table.show(
+      this.#columns,
+      this.#rows(this.#nodes, queryIn("search-timers"), state.list("shut").join()),
+    );
   }
 }

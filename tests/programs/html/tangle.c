@@ -16,8 +16,10 @@ __attribute__((no_instrument_function)) static void call_some(int depth) {
     for (int i = 0; depth > 0 && i < 2; i++) functions[rand_r(&seed) % 6](depth - 1);
 }
 
-#define DEFINE(name) \
-    static void name(int depth) { call_some(depth); }
+#define DEFINE(name)              \
+    static void name(int depth) { \
+        call_some(depth);         \
+    }
 DEFINE(own_a)
 DEFINE(own_b)
 DEFINE(own_c)
