@@ -1,4 +1,4 @@
-"""Starts headless browsers. As a program, it measures a report: browser.py ready|pan BROWSER FILE."""
+"""Starts headless browsers. As a program, it times a report: browser.py ready|pan BROWSER FILE."""
 
 import os
 import shutil

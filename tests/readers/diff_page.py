@@ -17,7 +17,7 @@ def changes(page: Page) -> None:
     page.shows("#verdict div", f"{NAME} (app")
     expect(page.text("#names"), "<old> → new")
     expect(
-        [[row[0], *row[3:5]] for row in page.rows("function")],
+        page.columns("function", "± self", "Change"),
         [
             [NAME, "+30.0 µs", "+300.0%"],
             ["gone", "-20.0 µs", "vanished"],
@@ -52,6 +52,6 @@ def changes(page: Page) -> None:
 @check("sampled")
 def sampled(page: Page) -> None:
     assert not page.find("#verdict").is_displayed()
-    expect([[row[0], row[4]] for row in page.rows("function")], [["work", "~ +2.0%"]])
+    expect(page.columns("function", "Change"), [["work", "~ +2.0%"]])
     expect(tint(page, 2, 0.2), "grey")
     assert "self 400 ms → 410 ms (~ +2.5%)" in page.frame_at(2, 0.2)

@@ -1,4 +1,4 @@
-"""Checks that hiding in the page gives the figures of `callprof report --hide`, to the nanosecond."""
+"""Checks that hiding in the page gives the figures of `report --hide`, to the nanosecond."""
 
 import csv
 import io

@@ -151,20 +151,26 @@ def facts(page: Page) -> None:
 
 @check("sample")
 def follows_the_system_theme(page: Page) -> None:
-    def brightness(scheme: str) -> int:
+    def prefer(scheme: str) -> None:
         features = [{"name": "prefers-color-scheme", "value": scheme}]
-        if isinstance(page.browser, Chrome):  # Firefox cannot be told to change while it runs
-            page.browser.execute_cdp_cmd("Emulation.setEmulatedMedia", {"features": features})
-        return max(page.colour_at(0, 0.5)[:3])
+        page.browser.execute_cdp_cmd("Emulation.setEmulatedMedia", {"features": features})
 
-    assert brightness("light") > 200
-    if isinstance(page.browser, Chrome):
-        assert brightness("dark") < 80
-        page.click("#theme")
-        assert brightness("dark") > 200
-        assert brightness("light") > 200
+    def expect_theme(theme: str) -> None:
+        page.wait_for(f"document.documentElement.dataset.theme === '{theme}'")
+        brightness = max(page.colour_at(0, 0.5)[:3])
+        assert brightness > 200 if theme == "light" else brightness < 80, (theme, brightness)
+
+    expect_theme("light")
+    if isinstance(page.browser, Chrome):  # Firefox cannot be told to change while it runs
+        try:
+            prefer("dark")
+            expect_theme("dark")
+            page.click("#theme")
+            expect_theme("light")
+        finally:
+            prefer("light")
     page.click("#theme")
-    assert brightness("light") < 80
+    expect_theme("dark")
 
 
 @check("hostile")

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from pathlib import Path
+from typing import Any
 
 from browser import check_console, ready_seconds, resize
 from selenium.webdriver import ActionChains, Keys
@@ -96,7 +97,7 @@ class Page:
             "addEventListener('popstate', () => arguments[0](), {once: true}); history.back()"
         )
 
-    def _ask(self, selector: str, expression: str):
+    def _ask(self, selector: str, expression: str) -> Any:  # noqa: ANN401
         return self.browser.execute_async_script(AFTER_PICTURE % f"found && {expression}", selector)
 
     def find(self, selector: str) -> WebElement:
@@ -166,7 +167,7 @@ class Page:
         return actions
 
     def place_in(self, view: str, across: float, down: int) -> tuple[int, int]:
-        """A point of a canvas, on the screen. `across` goes from 0 to 1, and `down` is in pixels."""
+        """A canvas's point on the screen. `across` goes from 0 to 1, and `down` is in pixels."""
         box = self._ask(f"#{view}-view canvas", "found.getBoundingClientRect().toJSON()")
         return int(box["left"] + box["width"] * across), int(box["top"] + down)
 

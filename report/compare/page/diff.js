@@ -57,10 +57,10 @@ const PAIR_METRIC = METRIC.ofCallers ? METRIC : measureNamed("calls");
 
 const FUNCTION_COLUMNS = [
   nameColumn("Function", (row) => row.id),
-  sideColumn("Old", "old"),
-  sideColumn("New", "new"),
   riseColumn(METRIC),
   percentColumn(),
+  sideColumn("Old", "old"),
+  sideColumn("New", "new"),
   ...profile.measures
     .slice(1)
     .filter((each) => isKnown(wholeRow[each.label]))

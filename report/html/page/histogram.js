@@ -99,9 +99,10 @@ class Histogram {
       all = sumOf(this.#bars, (each) => each.calls);
     this.#pointed = bar ? index : null;
     [...this.#view.children].forEach((each, i) => each.classList.toggle("pointed", i === index));
+    const calls = bar && `${counted(bar.calls, "call")} (${shareText(bar.calls, all)})`;
     const range = bar?.from ? `${timeText(bar.from)} to` : "under";
     byId("histogram-status").textContent = bar
-      ? `${counted(bar.calls, "call")} (${shareText(bar.calls, all)}) took ${range} ${timeText(bar.to)}`
+      ? `${calls} took ${range} ${timeText(bar.to)}`
       : "Both axes are logarithmic.";
   }
 

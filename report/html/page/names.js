@@ -18,7 +18,7 @@ function shortName(name) {
 
 const withoutNamespaces = (text) => text.replace(/\b\w+::/g, "");
 
-// `f(std::vector<int> const&) const` gives `(vector const&) const`.
+// `f(lib::vector<int> const&) const` gives `(vector const&) const`.
 function briefParameters({signature}) {
   let text = signature;
   for (let before = ""; text !== before;) {

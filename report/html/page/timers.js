@@ -1,6 +1,10 @@
 // The Timers tab: the tree of phases.
 "use strict";
 
+const OVERLAP_NOTE =
+  "A timer sums the time of all threads and processes, which run at once. " +
+  "So timers can add up to more than 100% of the run, whose time is that of one clock.";
+
 // The root of the timer tree, and all its nodes with parents first. Where the children add up to
 // more than their parent, they ran at the same time, and its own time cannot be told.
 function linkTimers() {
@@ -69,13 +73,7 @@ class TimersTab {
 
   constructor() {
     const overlaps = this.#nodes.some((node) => node.self === null);
-    showText(
-      "timer-note",
-      overlaps
-        ? "A timer sums the time of all threads and processes, which run at " +
-            "once. So timers can add up to more than 100% of the run, whose time is that of one clock."
-        : "",
-    );
+    showText("timer-note", overlaps ? OVERLAP_NOTE : "");
   }
 
   show() {
