@@ -2,8 +2,8 @@
 // call and writes only this thread's memory.
 //
 // Beside a busy neighbour on the same core, its cost is its number of instructions. So whatever is
-// not routine leaves by a tail call, which keeps few registers live. The sampled clock is favoured,
-// as a timed call has the counter's latency to hide in.
+// not routine leaves by a tail call, which keeps few registers live. Counting is favoured and then
+// the sampled clock, as a timed call has the counter's latency to hide in.
 #include "preload/hooks/hook_entry.h"
 // The line above has to come before any that defines a function.
 #include "preload/counting/counting.h"
@@ -46,13 +46,9 @@ static ALWAYS_INLINE bool enter(const struct hook_call *call) {
 
 // gcc's hooks after inlining have another way to the counters.
 static ALWAYS_INLINE bool enter_or_count(const struct hook_call *call) {
-    if (LIKELY(control.fast_mode == MODE_SAMPLED)) return enter_in(MODE_SAMPLED, call);
+    if (LIKELY(control.fast_mode == MODE_COUNTING)) return hot_slots_count(call);
     SIGNAL_FENCE();
-    // A count has no latency to hide a second jump in either.
-    if (__builtin_expect_with_probability(control.fast_mode == MODE_COUNTER, true, 0.3))
-        return enter_in(MODE_COUNTER, call);
-    SIGNAL_FENCE();
-    return LIKELY(control.fast_mode == MODE_COUNTING) && hot_slots_count(call);
+    return enter(call);
 }
 
 static ALWAYS_INLINE bool returns_from(const struct frame *top, const struct hook_call *call) {

@@ -13,7 +13,7 @@ CALLS = 10_000_000
 FEWER_CALLS = 1_000_000
 # No call this deep has a path, and so a frame, of its own.
 PAST_THE_BUDGETS = "1100"
-TARGETS = {"callprof, default": 1.35, "callprof, sampled": 0.6}
+TARGETS = {"callprof, default": 1.25, "callprof, sampled": 0.6}
 
 
 def _commands(effort: Effort, mode: str, threads: int) -> dict[str, Command]:

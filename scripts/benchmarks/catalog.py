@@ -68,7 +68,7 @@ BENCHMARKS = [
     Benchmark("false-alarms", "callprof bench on an unchanged program", 1, verdicts.false_alarms),
     Benchmark("catches", "callprof bench on a function made slower", 1, verdicts.catches),
     *_per_mode("slowdown", "against plain -O2", 5, slowdown, "default throttle sampled"),
-    Benchmark("slowdown:fast", "against plain -O2, beside other profilers", 5, fast_slowdown),
+    Benchmark("slowdown:fast", "against plain -O2, beside other profilers", 15, fast_slowdown),
     Benchmark("flags", "slowdown after one round of callprof flags", 5, tuned_flags),
     *_per_mode("share", "a stage of tiny calls", 5, stage_share, "default throttle sampled fast"),
     *_per_mode("agreement", "self time against perf", 3, agreement, "default throttle sampled"),
