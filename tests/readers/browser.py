@@ -21,6 +21,8 @@ FLAGS = [
     "--disable-sync",
     "--disable-smooth-scrolling",
     "--disable-dev-shm-usage",
+    "--disable-site-isolation-trials",  # with the next, it saves starting a process for each page
+    "--disable-features=BackForwardCache,RenderDocument,SpareRendererForSitePerProcess",
 ]
 
 FIREFOX_PREFERENCES = {

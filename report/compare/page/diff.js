@@ -121,8 +121,8 @@ class DiffPage {
   }
 
   #showVerdict() {
-    const [first = "", ...rest] = profile.verdict,
-      box = byId("verdict");
+    const [first = "", ...rest] = profile.verdict;
+    const box = byId("verdict");
     box.hidden = !first;
     for (const word of ["Failed", "Passed"]) {
       box.classList.toggle(word.toLowerCase(), first.startsWith(word));
@@ -161,8 +161,8 @@ class DiffPage {
     showValue("colour", this.#paths.measure.label);
     showValue("side", this.#paths.side);
     showValue("search", state.text("search"));
-    const found = findFunctions(queryIn("search")),
-      selected = functionIn("selected");
+    const found = findFunctions(queryIn("search"));
+    const selected = functionIn("selected");
     this.#flame.show(this.#paths.tree, selected, found);
     this.#functions.options.empty = found ? "No matches." : "No changes.";
     this.#functions.show(FUNCTION_COLUMNS, this.#functionRows(found));

@@ -94,8 +94,8 @@ class PathChanges {
     return joinFacts(
       ...measures.map((measure) => {
         if (!node.parent && measure.label === "self") return "";
-        const change = this.#change(node, measure),
-          text = change && changeText(change, measure);
+        const change = this.#change(node, measure);
+        const text = change && changeText(change, measure);
         return text && node.parent && !this.isOfPaths(measure) ? `${text} in all paths` : text;
       }),
     );

@@ -80,8 +80,8 @@ class CallPaths {
   }
 
   summary() {
-    const {root, wholeTime, isEstimate} = this.topDown,
-      {noun} = this.kind;
+    const {root, wholeTime, isEstimate} = this.topDown;
+    const {noun} = this.kind;
     const share = `${shareText(root.total, wholeTime)} of all ${noun}`;
     const calls = this.merged && ` in the merged calls of ${briefLabel(this.merged)}, ${share}`;
     return joinFacts(

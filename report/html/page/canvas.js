@@ -2,6 +2,7 @@
 "use strict";
 
 const NARROWEST_LABEL = 26;
+const MOST_REMEMBERED_WIDTHS = 20000;
 
 // Gives the canvas this size, and clears it. Returns its context, and a reader of the styles'
 // colours.
@@ -11,8 +12,8 @@ function freshCanvas(canvas, width, height) {
     [canvas.width, canvas.height] = size;
     Object.assign(canvas.style, {width: `${width}px`, height: `${height}px`});
   }
-  const styles = getComputedStyle(canvas),
-    context = canvas.getContext("2d");
+  const styles = getComputedStyle(canvas);
+  const context = canvas.getContext("2d");
   context.setTransform(devicePixelRatio, 0, 0, devicePixelRatio, 0, 0);
   context.clearRect(0, 0, width, height);
   context.font = `12px ${styles.fontFamily}`;
@@ -20,9 +21,18 @@ function freshCanvas(canvas, width, height) {
   return {context, read: (name) => styles.getPropertyValue(`--${name}`).trim()};
 }
 
+// All canvases have one font, and each picture has nearly the labels of the one before.
+const textWidths = new Map();
+
+function textWidth(context, text) {
+  if (textWidths.size > MOST_REMEMBERED_WIDTHS) textWidths.clear();
+  if (!textWidths.has(text)) textWidths.set(text, context.measureText(text).width);
+  return textWidths.get(text);
+}
+
 // The first of the texts that fits, or else the beginning of the last.
 function fittingText(context, choices, room) {
-  const widthOf = (text) => context.measureText(text).width;
+  const widthOf = (text) => textWidth(context, text);
   const fitting = choices.find((text) => widthOf(text) <= room);
   if (fitting !== undefined) return fitting;
   const last = choices.at(-1);
@@ -33,7 +43,7 @@ function fittingText(context, choices, room) {
 
 // To fit, a function's label loses its figure, its qualifier and then what tells it from namesakes.
 function labelChoices(id, figure) {
-  const [qualifier, name] = shortName(functionName(id)),
-    own = name + distinctionOf(id);
+  const [qualifier, name] = shortName(functionName(id));
+  const own = name + distinctionOf(id);
   return [`${qualifier}${own}  ${figure}`, qualifier + own, own, name];
 }

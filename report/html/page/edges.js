@@ -13,8 +13,8 @@ const NO_AMOUNTS = Object.fromEntries(
 const newEdge = (members) => Object.assign({...NO_AMOUNTS}, members);
 
 function readEdges(numbers) {
-  const edges = [],
-    names = Object.keys(NO_AMOUNTS);
+  const edges = [];
+  const names = Object.keys(NO_AMOUNTS);
   for (let at = 0; at < numbers.length;) {
     const edge = {...NO_AMOUNTS};
     for (const name of names) edge[name] = numbers[at++];

@@ -17,8 +17,8 @@ class FlameGraph {
   // the styles. With `showsWaits`, a bar along each frame is the part that was spent waiting.
   constructor(look) {
     this.look = look;
-    const view = this.#view,
-      canvas = (this.canvas = view.querySelector("canvas"));
+    const view = this.#view;
+    const canvas = (this.canvas = view.querySelector("canvas"));
     canvas.addEventListener("mousemove", (event) => this.#point(this.#nodeUnder(event)));
     canvas.addEventListener("mouseleave", () => this.#point(null));
     canvas.addEventListener("click", (event) => {
@@ -83,8 +83,8 @@ class FlameGraph {
 
   // A few callers stay in view, as the way back out.
   #bringNearTop(node) {
-    const view = this.#view,
-      top = node.depth * FRAME_HEIGHT;
+    const view = this.#view;
+    const top = node.depth * FRAME_HEIGHT;
     if (top < view.scrollTop || top > view.scrollTop + view.clientHeight * 0.6) {
       view.scrollTop = top - 3 * FRAME_HEIGHT;
     }

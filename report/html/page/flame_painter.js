@@ -98,8 +98,8 @@ class FlamePainter {
   }
 
   #label({look}, node, room) {
-    const tag = look.tag(node),
-      name = nodeName(node);
+    const tag = look.tag(node);
+    const name = nodeName(node);
     const choices = node.id ? labelChoices(node.id, tag) : [`${name}  ${tag}`, name];
     return fittingText(this.context, choices, room);
   }

@@ -54,8 +54,8 @@ function withCalleesColumn(part, hidden, kind) {
 }
 
 function functionColumns(table, part, hidden, kind) {
-  const whole = sumOf(table.list, kind.of),
-    most = largest(table.list, kind.of) || 1;
+  const whole = sumOf(table.list, kind.of);
+  const most = largest(table.list, kind.of) || 1;
   const isBoth = kind === TIME_KINDS.both;
   return [
     {
@@ -123,11 +123,11 @@ class FunctionsTab {
   selected = null;
 
   show() {
-    const part = currentPart(),
-      hidden = currentHidden(),
-      kind = currentTimeKind();
-    const table = tableOf(part, hidden),
-      found = findFunctions(queryIn("search"));
+    const part = currentPart();
+    const hidden = currentHidden();
+    const kind = currentTimeKind();
+    const table = tableOf(part, hidden);
+    const found = findFunctions(queryIn("search"));
     showText("part-note", partNote(part, table));
     byId("function-panel").hidden = table.isLeftOut;
     byId("flame").hidden = !part.threads;

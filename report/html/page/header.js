@@ -39,8 +39,8 @@ function offerHeader() {
 }
 
 const showHeadline = remembered((hidden) => {
-  const {run, processes, threads} = profile,
-    {calls, isPartial, list} = tableOf(WHOLE_RUN, hidden);
+  const {run, processes, threads} = profile;
+  const {calls, isPartial, list} = tableOf(WHOLE_RUN, hidden);
   byId("headline").textContent = joinFacts(
     `${run.ending || "ended"} after ${timeText(run.wall)}`,
     processes.length > 1 && counted(processes.length, "process", "processes"),

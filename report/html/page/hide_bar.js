@@ -16,8 +16,9 @@ function hideAlso(text) {
 function suggestHiding() {
   const times = new Map();
   for (const {callee, self} of wholeBlock.edges) {
-    for (const text of hidingTextsFor(profile.functions[callee]))
+    for (const text of hidingTextsFor(profile.functions[callee])) {
       times.set(text, (times.get(text) ?? 0) + self);
+    }
   }
   const best = [...times].sort((one, other) => other[1] - one[1]).slice(0, MOST_SUGGESTIONS);
   byId("hide-choices").replaceChildren(...best.map(([text]) => new Option(text, text)));

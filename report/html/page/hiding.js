@@ -38,8 +38,8 @@ const sharesOfSelfTime = (edge, owners) =>
 
 // Whole calls are dealt first, and times follow them, so that no caller has time without a call.
 function sharesOfCalls(edge, owners) {
-  const outerCalls = edge.outerCalls ?? 0,
-    innerCalls = amountLess(edge.calls ?? 0, outerCalls);
+  const outerCalls = edge.outerCalls ?? 0;
+  const innerCalls = amountLess(edge.calls ?? 0, outerCalls);
   // A function's call of itself is never the outermost.
   const outerWeight = (owner) => (owner.id === edge.callee ? 0 : owner.weight);
   const takeOuter = dealer(outerCalls, sumOf(owners, outerWeight));
@@ -88,8 +88,8 @@ function blankUncounted(shown, before) {
 // Returns the new `edges`, and whether they are an estimate. A section has no `paths`.
 function hideInEdges(edges, paths, hidden) {
   const {placed, rest, leads} = followPaths(edges, paths, hidden);
-  const owners = new Owners([...leads, ...rest], hidden),
-    gains = [];
+  const owners = new Owners([...leads, ...rest], hidden);
+  const gains = [];
   let isExact = true;
   for (const edge of rest) isExact = shareEdge(edge, hidden, owners, {placed, gains}) && isExact;
   const shown = withGains(placed, gains);

@@ -11,14 +11,14 @@ const mostAmount = (...amounts) => (amounts.includes(null) ? null : Math.max(...
 // Under recursion, a share can exceed all the time that a function spent in callees. The excess
 // goes to the other functions, by the room that they have left.
 function withExcessMoved(gains, callersOf) {
-  const parts = gains.map(() => newEdge()),
-    excess = newEdge();
+  const parts = gains.map(() => newEdge());
+  const excess = newEdge();
   let hasRoom = false;
   const cut = gains.map((gain, i) => {
     if (!callersOf.has(gain.callee)) return {...gain};
     const row = sumEdges(callersOf.get(gain.callee));
-    const room = amountLess(row.outerTime, row.self),
-      gained = gain.self ?? 0;
+    const room = amountLess(row.outerTime, row.self);
+    const gained = gain.self ?? 0;
     parts[i].self = amountLess(room, gained);
     hasRoom ||= room === null || room > gained;
     if (room === null || gained <= room) return {...gain};
@@ -49,8 +49,8 @@ function boundTotals(callers) {
 
 // Each of `gains` is an edge with no caller, which holds self time for its callee.
 function withGains(placed, gains) {
-  const edges = combineEdges(placed),
-    callersOf = groupBy(edges, (edge) => edge.callee);
+  const edges = combineEdges(placed);
+  const callersOf = groupBy(edges, (edge) => edge.callee);
   for (const gain of withExcessMoved(combineEdges(gains), callersOf)) {
     if (callersOf.has(gain.callee)) {
       addGain(gain, callersOf.get(gain.callee));

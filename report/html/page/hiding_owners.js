@@ -51,8 +51,8 @@ class Owners {
 
   #addEdge(edge) {
     // The calls decide where the clock saw nothing.
-    const callee = this.#nodeOf(edge.callee),
-      weight = edge.total || edge.calls || 0;
+    const callee = this.#nodeOf(edge.callee);
+    const weight = edge.total || edge.calls || 0;
     callee.weight += weight + 1;
     if (this.hidden.has[edge.caller]) {
       this.#nodeOf(edge.caller).callees.push(weighted(edge.callee, weight));

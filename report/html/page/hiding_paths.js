@@ -12,8 +12,8 @@ const endsKey = (edge) => pairKey(edge.caller, edge.callee);
 function startPieces(paths, hidden) {
   const pieces = [];
   for (const {parent, id, calls, self} of paths) {
-    const above = pieces[parent],
-      caller = above?.callee ?? NO_FUNCTION;
+    const above = pieces[parent];
+    const caller = above?.callee ?? NO_FUNCTION;
     const weights = newEdge({calls: calls ?? 0, self, total: self});
     if (isFolded(hidden, caller, id)) {
       weights.caller = above.weights.caller;
@@ -38,8 +38,8 @@ function discountRecursion(paths, pieces) {
     (piece) => endsKey(piece.weights),
   ].map((keyOf) => findOutermost(parents, pieces.map(keyOf)));
   pieces.forEach((piece, i) => {
-    const {weights} = piece,
-      {calls, total} = weights;
+    const {weights} = piece;
+    const {calls, total} = weights;
     weights.outerCalls = ofFunction[i] * calls;
     weights.outerTime = ofFunction[i] * total;
     weights.ccalls = ofOldEdge[i] * calls;
@@ -79,8 +79,8 @@ function movedAmount(amount, oldWeight, newWeight) {
 }
 
 function divideByPieces(edge, pieces, hidden, followed) {
-  const parts = pieces.map((piece) => ({...piece.weights})),
-    rest = unexplainedOf(edge, pieces);
+  const parts = pieces.map((piece) => ({...piece.weights}));
+  const rest = unexplainedOf(edge, pieces);
   divideEdge(edge, rest ? [...parts, rest] : parts);
   if (rest) followed.rest.push(rest);
   pieces.forEach(({weights, newCcalls, newTotal}, i) => {
@@ -102,8 +102,8 @@ function followPaths(edges, paths, hidden) {
       newEdge({caller: weights.caller, callee: caller, calls: weights.calls, total: weights.self}),
     );
   discountRecursion(paths, pieces);
-  const groups = groupBy(pieces, endsKey),
-    followed = {placed: [], rest: [], leads};
+  const groups = groupBy(pieces, endsKey);
+  const followed = {placed: [], rest: [], leads};
   for (const edge of edges) {
     const group = groups.get(endsKey(edge));
     if (!group) {
@@ -119,14 +119,14 @@ function followPaths(edges, paths, hidden) {
 
 // The paths without the hidden functions.
 function foldPaths(paths, hidden) {
-  const folded = [],
-    places = [],
-    known = new Map();
+  const folded = [];
+  const places = [];
+  const known = new Map();
   for (const path of paths) {
-    const parent = places[path.parent] ?? -1,
-      joinsParent = hidden.has[path.id] && parent >= 0;
-    const id = hidden.has[path.id] ? hidden.standIn : path.id,
-      key = pairKey(parent + 1, id);
+    const parent = places[path.parent] ?? -1;
+    const joinsParent = hidden.has[path.id] && parent >= 0;
+    const id = hidden.has[path.id] ? hidden.standIn : path.id;
+    const key = pairKey(parent + 1, id);
     if (!joinsParent && !known.has(key)) {
       known.set(key, folded.push({parent, id, calls: 0, self: 0, wait: 0}) - 1);
     }

@@ -20,8 +20,8 @@ function barsOf({shortCalls, buckets}) {
   const first = shortCalls ? 0 : Math.max(0, buckets[0] - spare);
   let width = 1;
   while (last - first >= MOST_BARS * width) width *= 2;
-  const firstBar = Math.floor(first / width),
-    offset = bars.length - firstBar;
+  const firstBar = Math.floor(first / width);
+  const offset = bars.length - firstBar;
   for (let bar = firstBar; bar <= Math.max(last / width, firstBar + FEWEST_BARS - 1); bar++) {
     bars.push({from: bucketStart(bar * width), to: bucketStart((bar + 1) * width), calls: 0});
   }
@@ -52,8 +52,8 @@ class Histogram {
   show(row, scope) {
     byId("lengths").hidden = !row?.lengths;
     if (!row?.lengths) return;
-    const bars = (this.#bars = barsOf(row.lengths)),
-      calls = sumOf(bars, (bar) => bar.calls);
+    const bars = (this.#bars = barsOf(row.lengths));
+    const calls = sumOf(bars, (bar) => bar.calls);
     byId("lengths-scope").textContent = joinFacts(
       `${counted(calls, "call")} returned${isThrottled(row.id) ? " before it was throttled" : ""}`,
       scope,
@@ -95,8 +95,8 @@ class Histogram {
   }
 
   #point(index) {
-    const bar = this.#bars[index],
-      all = sumOf(this.#bars, (each) => each.calls);
+    const bar = this.#bars[index];
+    const all = sumOf(this.#bars, (each) => each.calls);
     this.#pointed = bar ? index : null;
     [...this.#view.children].forEach((each, i) => each.classList.toggle("pointed", i === index));
     const calls = bar && `${counted(bar.calls, "call")} (${shareText(bar.calls, all)})`;

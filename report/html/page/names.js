@@ -69,10 +69,11 @@ function distinguish(namesakes) {
   for (const textsOf of DISTINCTIONS) {
     for (const alike of groupBy(namesakes, (each) => each.distinction).values()) {
       const texts = alike.length > 1 ? textsOf(alike) : [];
-      if (new Set(texts).size > 1)
+      if (new Set(texts).size > 1) {
         alike.forEach((each, i) => {
           each.distinction += texts[i];
         });
+      }
     }
   }
 }

@@ -46,8 +46,8 @@ const showTab = remembered((shown) => {
 // A search that is shortened or cleared keeps the row that it had led to. Any other goes to its
 // first match, unless it finds the function that the reader picked.
 function selectionAfter(query) {
-  const before = queryIn("search"),
-    picked = functionIn("selected");
+  const before = queryIn("search");
+  const picked = functionIn("selected");
   if (before.includes(query)) return before ? TABS.functions.view.selected : picked;
   return findFunctions(query).has(picked) ? picked : null;
 }

@@ -65,8 +65,8 @@ class FrameTree {
   follow(ids) {
     const childOf = (node, id) =>
       this.childrenOf(node).find((each) => each.id === id && each.total);
-    let node = this.root,
-      missing = null;
+    let node = this.root;
+    let missing = null;
     for (const id of ids) {
       if (id === missing) continue;
       let above = node;
@@ -158,19 +158,19 @@ class PathTree extends FrameTree {
 // and come before their children. Numbering the nodes depth first makes each one's descendants a
 // range.
 function findOutermost(parents, keys) {
-  const count = parents.length,
-    sizes = new Uint32Array(count).fill(1);
+  const count = parents.length;
+  const sizes = new Uint32Array(count).fill(1);
   for (let i = count - 1; i >= 0; i--) if (parents[i] >= 0) sizes[parents[i]] += sizes[i];
-  const order = new Uint32Array(count),
-    nextPlace = new Uint32Array(count + 1);
+  const order = new Uint32Array(count);
+  const nextPlace = new Uint32Array(count + 1);
   for (let i = 0; i < count; i++) {
     const place = nextPlace[parents[i] + 1];
     order[place] = i;
     nextPlace[i + 1] = place + 1;
     nextPlace[parents[i] + 1] += sizes[i];
   }
-  const outermost = new Uint8Array(count),
-    openUntil = new Map();
+  const outermost = new Uint8Array(count);
+  const openUntil = new Map();
   order.forEach((node, place) => {
     if (place < openUntil.get(keys[node])) return;
     outermost[node] = 1;

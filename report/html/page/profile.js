@@ -60,8 +60,8 @@ const pairKey = (one, other) => one * profile.functions.length + other;
 
 // A thread's paths, parents first. A `parent` is an index, or -1. time_kinds.js fills in `wait`.
 function readPaths(threadIndex) {
-  const numbers = readBlock(`paths-${threadIndex}`),
-    paths = [];
+  const numbers = readBlock(`paths-${threadIndex}`);
+  const paths = [];
   for (let i = 0; i < numbers.length; i += 4) {
     const self = numbers[i + 3] ?? 0;
     paths.push({parent: numbers[i], id: numbers[i + 1], calls: numbers[i + 2], self, wait: 0});

@@ -49,8 +49,8 @@ function extraColumn(title, name) {
 }
 
 function siblingColumns(rows, kind) {
-  const {name} = kind,
-    most = largest(rows, (row) => extraOf(row, name)) || 1;
+  const {name} = kind;
+  const most = largest(rows, (row) => extraOf(row, name)) || 1;
   const others = SEES_WAITING ? ["work", "waiting"].filter((each) => each !== name) : [];
   return [
     functionColumn(),
@@ -98,8 +98,8 @@ class SiblingsPanel {
   #matching = remembered((rows, found) => rows.filter((row) => found?.has(row.id) ?? true));
 
   show(part, hidden, kind, selected, found) {
-    const all = this.#compared(part, hidden),
-      rows = this.#matching(all, found);
+    const all = this.#compared(part, hidden);
+    const rows = this.#matching(all, found);
     this.#table.show(this.#columns(all, kind), rows);
     // The section opens on its answer, at the top, and not on whatever was selected before.
     this.#table.current = rows.find((row) => row.id === selected) ?? null;

@@ -9,8 +9,8 @@ const HAS_TIMELINE = profile.processes.some((process) => process.droppedBelow > 
 
 // `key` is what the address calls it.
 function readCall([id, processIndex, tid, ending, since, duration, work, blocked, preempted], key) {
-  const process = profile.processes[processIndex],
-    start = process.origin + since;
+  const process = profile.processes[processIndex];
+  const start = process.origin + since;
   return {
     key,
     id,
@@ -67,8 +67,8 @@ const callWithKey = remembered(
 
 // Where a slow call's time went, without the hidden functions.
 function partsOfCall(call, hidden) {
-  const shown = [],
-    depths = [0]; // by depth before hiding
+  const shown = [];
+  const depths = [0]; // by depth before hiding
   for (const part of (call.parts ?? []).map(readPart)) {
     depths[part.depth] = depths[part.depth - 1] + !hidden.has[part.id];
     if (!hidden.has[part.id]) shown.push({...part, depth: depths[part.depth]});

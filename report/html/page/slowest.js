@@ -4,8 +4,8 @@
 // Where the part's own division is unknown, that of the whole call can still settle it. The text
 // report has the same rule.
 function mainState(part, call) {
-  const known = part.work === null ? call : part,
-    enough = known.duration - part.duration / 2;
+  const known = part.work === null ? call : part;
+  const enough = known.duration - part.duration / 2;
   const states = {blocked: known.blocked, preempted: known.preempted, working: known.work};
   return Object.keys(states).find((name) => states[name] > enough);
 }

@@ -44,8 +44,9 @@ function excerptElements({file, problem, lines}, whole, hottest) {
 
 function sourceRemark(self, placed) {
   if (!self && !placed) return "No sample fell in it.";
-  if (!placed)
+  if (!placed) {
     return "No line is known. Lines need -g, and are not looked up in the C or C++ runtime.";
+  }
   return [
     self > placed && `${timeText(self - placed)} (${shareText(self - placed, self)}) has no line.`,
     profile.omitsSource && "The text was left out by --no-source.",
@@ -62,8 +63,8 @@ function showSource(row, scope) {
   const excerpts = (excerptsByFunction().get(row.id) ?? []).toSorted(
     (one, other) => isOwn(other) - isOwn(one) || timeOfLines(other) - timeOfLines(one),
   );
-  const placed = sumOf(excerpts, timeOfLines),
-    whole = Math.max(row.self, placed);
+  const placed = sumOf(excerpts, timeOfLines);
+  const whole = Math.max(row.self, placed);
   const hottest = largest(
     excerpts.flatMap((excerpt) => excerpt.lines),
     (line) => line.time,

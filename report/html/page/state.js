@@ -101,8 +101,8 @@ const state = new PageState();
 // Wraps a function so that it runs again only for other arguments than the last. Every change
 // renders the whole page, and this is what keeps that cheap.
 function remembered(compute) {
-  let last = null,
-    result;
+  let last = null;
+  let result;
   return (...given) => {
     if (!last || given.some((each, i) => each !== last[i])) {
       result = compute(...given);

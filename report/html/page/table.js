@@ -98,16 +98,16 @@ class Table {
 
   // The field holds a column's key, after a `-` if its usual order is reversed.
   #order() {
-    const text = state.text(this.field),
-      isReversed = text.startsWith("-");
+    const text = state.text(this.field);
+    const isReversed = text.startsWith("-");
     const named = (key) => this.columns.find((each) => each.value && columnKey(each) === key);
     const chosen = this.options.sortBy && named(text.slice(Number(isReversed)));
     return chosen ? {by: chosen, isReversed} : {by: named(this.options.sortBy), isReversed: false};
   }
 
   #showRows = remembered((columns, rows, order) => {
-    const {by, isReversed} = this.#order(),
-      rises = Boolean(by?.isText) !== isReversed;
+    const {by, isReversed} = this.#order();
+    const rises = Boolean(by?.isText) !== isReversed;
     const sorted = (some) => (by ? sortedRows(some, by, rises ? 1 : -1) : some);
     this.rows = sorted(rows).flatMap((row) => (row.inner ? [row, ...row.inner(sorted)] : row));
     columns.forEach((each, i) => {
@@ -148,8 +148,8 @@ class Table {
   repaint() {
     const first = Math.max(0, Math.floor(this.view.scrollTop / ROW_HEIGHT) - SPARE_ROWS);
     const count = Math.ceil(this.view.clientHeight / ROW_HEIGHT) + 2 * SPARE_ROWS;
-    const inView = this.rows.slice(first, first + count),
-      before = this.#elements;
+    const inView = this.rows.slice(first, first + count);
+    const before = this.#elements;
     this.#elements = new Map(
       inView.map((row, i) => [row, before.get(row) ?? this.#makeRow(row, first + i)]),
     );
@@ -159,8 +159,8 @@ class Table {
       if (row === this.current) this.view.setAttribute("aria-activedescendant", made.id);
     }
     this.body.style.paddingTop = `${first * ROW_HEIGHT}px`;
-    const wanted = [...this.#elements.values()],
-      {children} = this.body;
+    const wanted = [...this.#elements.values()];
+    const {children} = this.body;
     if (!this.rows.length) wanted.push(element("p", "empty", this.options.empty ?? "No matches."));
     if (wanted.length !== children.length || wanted.some((made, i) => made !== children[i])) {
       this.body.replaceChildren(...wanted);
@@ -188,8 +188,8 @@ class Table {
   #onClick(event) {
     const line = event.target.closest(".row");
     if (!line || isRepeatedClick(event)) return;
-    const index = line.ariaRowIndex - 2,
-      row = this.rows[index];
+    const index = line.ariaRowIndex - 2;
+    const row = this.rows[index];
     this.#moveTo(index, true);
     this.options.onOpen?.(row);
   }

@@ -75,9 +75,9 @@ function addLengths(rows, lengths) {
 }
 
 function newTable(part, hidden) {
-  const block = tableBlock(part),
-    found = edgesOf(part, block, hidden),
-    edges = found?.edges ?? [];
+  const block = tableBlock(part);
+  const found = edgesOf(part, block, hidden);
+  const edges = found?.edges ?? [];
   const rows = new Map();
   groupBy(edges, (edge) => edge.callee).forEach((callers, id) => rows.set(id, newRow(id, callers)));
   addLengths(rows, block?.lengths ?? []);
@@ -95,8 +95,8 @@ function newTable(part, hidden) {
 
 // A part has a `key`, and its `threads` unless it is a section.
 function tableOf(part, hidden) {
-  const {tables} = cachesFor(hidden),
-    table = tables.get(part.key) ?? newTable(part, hidden);
+  const {tables} = cachesFor(hidden);
+  const table = tables.get(part.key) ?? newTable(part, hidden);
   // A map keeps its order of insertion, so its first is the one that was used longest ago.
   tables.delete(part.key);
   tables.set(part.key, table);

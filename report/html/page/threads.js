@@ -43,8 +43,8 @@ class ThreadsTab {
   }
 
   show() {
-    const grouping = state.choice("group", Object.keys(THREAD_GROUPINGS)),
-      kinds = this.#kinds(grouping);
+    const grouping = state.choice("group", Object.keys(THREAD_GROUPINGS));
+    const kinds = this.#kinds(grouping);
     showValue("grouping", grouping);
     this.#table.show(
       this.#columns(currentHidden()),

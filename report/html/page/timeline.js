@@ -7,13 +7,15 @@ const TIMELINE_HINT =
 const POINTER_REACH = 3; // pixels
 
 function droppedText() {
-  const limits = profile.processes.map((process) => process.droppedBelow),
-    most = largest(limits, Number);
-  const lacking = limits.filter((limit) => !limit).length,
-    {leftOut} = sectionRows();
+  const limits = profile.processes.map((process) => process.droppedBelow);
+  const most = largest(limits, Number);
+  const lacking = limits.filter((limit) => !limit).length;
+  const {leftOut} = sectionRows();
   const isEven = limits.every((limit) => !limit || limit === most);
   return joinFacts(
     `calls shorter than ${isEven ? "" : "up to "}${timeText(most)} were dropped`,
+    profile.functions.some((each) => each.throttled) &&
+      "so were the later calls of throttled functions",
     lacking && `${counted(lacking, "process has", "processes have")} no timeline`,
     leftOut &&
       `${counted(leftOut, "overlapping section is", "overlapping sections are")} not drawn`,
@@ -22,15 +24,17 @@ function droppedText() {
 
 // The words for a span, or for the heading of a lane.
 function describeSpan(pointed) {
-  if (pointed.kind)
+  if (pointed.kind) {
     return [threadLabel(pointed.lane.thread), "a click or Enter opens or folds its calls"];
-  const span = pointed.call ?? pointed,
-    time = `${timeText(span.duration)} at ${timeText(span.start)}`;
-  if (!span.id)
+  }
+  const span = pointed.call ?? pointed;
+  const time = `${timeText(span.duration)} at ${timeText(span.start)}`;
+  if (!span.id) {
     return [
       span.name,
       joinFacts(time, span.part ? "a section; a click or Enter opens it" : "a phase"),
     ];
+  }
   return [briefLabel(span.id), joinFacts(time, span.ending, ...timeParts(span))];
 }
 
@@ -53,15 +57,16 @@ class TimelineTab {
     });
     canvas.addEventListener("pointerleave", () => this.#point(null, 0));
     canvas.addEventListener("click", (event) => this.#onClick(event));
+    byId("call").addEventListener("click", (event) => this.#onPanelClick(event), {capture: true});
     this.#view.addEventListener("keydown", (event) => this.#onKey(event));
     this.#view.addEventListener("scroll", () => this.#paintSoon());
     new ResizeObserver(() => this.#paint()).observe(this.#view);
   }
 
   show() {
-    const hidden = currentHidden(),
-      range = currentRange(),
-      named = callWithKey(state.text("call"));
+    const hidden = currentHidden();
+    const range = currentRange();
+    const named = callWithKey(state.text("call"));
     const chosen = named && !hidden.has[named.id] ? named : null;
     const lines = this.#lines(
       lanesFor(hidden),
@@ -78,18 +83,19 @@ class TimelineTab {
   }
 
   #lines = remembered((lanes, chosen) => {
-    const opened = state.list("open-lane"),
-      shut = state.list("shut-lane");
+    const opened = state.list("open-lane");
+    const shut = state.list("shut-lane");
     const isOpen = ({key, startsOpen}) =>
       (startsOpen || opened.includes(key)) && !shut.includes(key);
     const lines = timelineLines(withStray(lanes, chosen), isOpen);
     byId("timeline-extent").style.height = `${pinnedHeight() + lines.length * LINE_HEIGHT}px`;
     byId("timeline-dropped").textContent = droppedText();
     this.#picture.lines = lines;
-    const {pointed} = this.#picture,
-      line = this.#lineAt(this.#cursor);
-    if (!line?.row.includes(pointed))
+    const {pointed} = this.#picture;
+    const line = this.#lineAt(this.#cursor);
+    if (!line?.row.includes(pointed)) {
       this.#picture.pointed = pointed?.kind && line?.kind === "heading" ? line : null;
+    }
     return lines;
   });
 
@@ -106,8 +112,8 @@ class TimelineTab {
   // pointer.
   #bringIntoView = remembered((chosen) => {
     if (!chosen || this.#isPicking) return;
-    const {lines} = this.#picture,
-      key = laneKey(chosen);
+    const {lines} = this.#picture;
+    const key = laneKey(chosen);
     const heading = lines.findIndex((line) => line.lane.key === key);
     const own = lines.findIndex(
       (line) => line.lane.key === key && line.row.some((span) => span.key === chosen.key),
@@ -141,7 +147,7 @@ class TimelineTab {
     if (!clientWidth || !this.#picture.to) return;
     new TimelinePainter(this.#canvas, clientWidth, clientHeight, {
       ...this.#picture,
-      scrolled: scrollTop,
+      scrolled: Math.round(scrollTop),
     }).paint();
   }
 
@@ -162,8 +168,8 @@ class TimelineTab {
   }
 
   #under(event) {
-    const y = event.offsetY - pinnedHeight(),
-      {from, to} = this.#picture;
+    const y = event.offsetY - pinnedHeight();
+    const {from, to} = this.#picture;
     const index = Math.floor((y < 0 ? y : y + this.#view.scrollTop) / LINE_HEIGHT);
     const reach = (POINTER_REACH * (to - from)) / this.#view.clientWidth;
     return [this.#targetIn(index, this.#gestures.timeUnder(event), reach), index];
@@ -178,8 +184,8 @@ class TimelineTab {
   }
 
   #describe() {
-    const {pointed} = this.#picture,
-      [name, figures] = pointed ? describeSpan(pointed) : [];
+    const {pointed} = this.#picture;
+    const [name, figures] = pointed ? describeSpan(pointed) : [];
     byId("timeline-status").replaceChildren(
       ...(pointed
         ? [element("b", "", name), `  ${figures}`]
@@ -190,6 +196,18 @@ class TimelineTab {
   #onClick(event) {
     if (this.#gestures.hasDragged) return;
     if (!isRepeatedClick(event)) return this.#pick(this.#under(event)[0]);
+    this.#zoomToPicked();
+  }
+
+  // The first click of a double click can open the panel under the pointer.
+  #onPanelClick(event) {
+    if (!isRepeatedClick(event)) this.#picked = null;
+    if (!this.#picked) return;
+    event.stopPropagation();
+    this.#zoomToPicked();
+  }
+
+  #zoomToPicked() {
     const span = this.#picked?.call ?? this.#picked;
     if (span?.end) state.go(rangeAround(span));
   }
@@ -211,8 +229,9 @@ class TimelineTab {
   // Goes up or down to the nearest line that has something in view.
   #stepAcross(step, pointed) {
     const {from, to} = this.#picture;
-    if (pointed?.end)
+    if (pointed?.end) {
       this.#cursorTime = (Math.max(pointed.start, from) + Math.min(pointed.end, to)) / 2;
+    }
     const time =
       this.#cursorTime > from && this.#cursorTime < to ? this.#cursorTime : (from + to) / 2;
     for (let index = pointed ? this.#cursor + step : 0; this.#lineAt(index); index += step) {
@@ -225,8 +244,8 @@ class TimelineTab {
 
   #stepAlong(step, pointed) {
     if (!pointed?.end) return panRange(step * PAN_STEP);
-    const {row} = this.#lineAt(this.#cursor) ?? {row: []},
-      next = row[row.indexOf(pointed) + step];
+    const {row} = this.#lineAt(this.#cursor) ?? {row: []};
+    const next = row[row.indexOf(pointed) + step];
     if (!next) return;
     const {from, to} = this.#picture;
     this.#point(next, this.#cursor);
@@ -237,8 +256,8 @@ class TimelineTab {
 
   // The keys start from the chosen call.
   #pointAtChosen() {
-    const {lines, chosen} = this.#picture,
-      isChosen = (span) => span.key === chosen.key;
+    const {lines, chosen} = this.#picture;
+    const isChosen = (span) => span.key === chosen.key;
     const index = chosen ? lines.findIndex((line) => line.row.some(isChosen)) : -1;
     if (index >= 0) this.#point(lines[index].row.find(isChosen), index);
   }

@@ -16,8 +16,9 @@ function callersOfCall(call, span, hidden) {
   }
   const labels = [];
   let above = span?.parent;
-  for (; above && labels.length < MOST_SHOWN_CALLERS; above = above.parent)
+  for (; above && labels.length < MOST_SHOWN_CALLERS; above = above.parent) {
     labels.push(briefLabel(above.id));
+  }
   if (above) labels.push("…");
   return labels.reverse();
 }

@@ -13,15 +13,15 @@ function rangeWithin(from, length) {
 }
 
 function currentRange() {
-  const from = state.number("from") ?? 0,
-    to = Math.min(state.number("to") ?? Infinity, timelineEnd());
+  const from = state.number("from") ?? 0;
+  const to = Math.min(state.number("to") ?? Infinity, timelineEnd());
   return to > from ? rangeWithin(from, to - from) : rangeWithin(0, timelineEnd());
 }
 
 // The time at `across`, from 0 to 1 of the width, stays where it is.
 function zoomRange(factor, across = 0.5) {
-  const {from, to} = currentRange(),
-    length = clamp((to - from) * factor, SHORTEST_RANGE, timelineEnd());
+  const {from, to} = currentRange();
+  const length = clamp((to - from) * factor, SHORTEST_RANGE, timelineEnd());
   state.adjust(rangeWithin(from + (to - from - length) * across, length));
 }
 
@@ -119,8 +119,8 @@ class TimelineGestures {
 
   // The plain wheel scrolls the lanes. A pinch on a touchpad comes as the wheel with Ctrl.
   #onWheel(event) {
-    const {deltaX, deltaY} = event,
-      unit = event.deltaMode ? LINE_HEIGHT : 1;
+    const {deltaX, deltaY} = event;
+    const unit = event.deltaMode ? LINE_HEIGHT : 1;
     if (event.ctrlKey || event.metaKey) {
       zoomRange(Math.exp(clamp(deltaY * unit, -50, 50) / 100), this.#across(event));
     } else if (event.shiftKey || Math.abs(deltaX) > Math.abs(deltaY)) {

@@ -8,8 +8,8 @@ const OPEN_ROWS = 28;
 
 // The first span of a row that ends after `time`.
 function firstEndingAfter(row, time) {
-  let low = 0,
-    high = row.length;
+  let low = 0;
+  let high = row.length;
   while (low < high) {
     const middle = (low + high) >> 1;
     if (row[middle].end > time) high = middle;
@@ -30,12 +30,12 @@ function spanNear(row, time, reach) {
 // Puts each span in the row below its `parent`. They come by start, the outer one first. A start
 // and a duration are rounded apart, so a callee can seem to outlast its caller.
 function nestedRows(spans) {
-  const rows = [],
-    open = [];
+  const rows = [];
+  const open = [];
   for (const given of spans) {
     while (open.length && open.at(-1).end <= given.start) open.pop();
-    const parent = open.at(-1) ?? null,
-      depth = open.length;
+    const parent = open.at(-1) ?? null;
+    const depth = open.length;
     const span = {
       ...given,
       end: Math.min(given.end, parent?.end ?? Infinity),
@@ -81,8 +81,8 @@ function innermostRow(rows) {
 const sectionRows = remembered(() => {
   const spans = sectionParts
     .map((part) => {
-      const {process, name, wall} = part.section,
-        start = process.origin + part.section.start;
+      const {process, name, wall} = part.section;
+      const start = process.origin + part.section.start;
       return {part, name, start, end: start + wall, duration: wall};
     })
     .sort((one, other) => one.start - other.start || other.end - one.end);
@@ -98,8 +98,8 @@ const sectionRows = remembered(() => {
 
 const longPhases = remembered(() =>
   readTexts("long-phases").map(([name, index, tid, since, duration]) => {
-    const process = profile.processes[index],
-      start = process.origin + since;
+    const process = profile.processes[index];
+    const start = process.origin + since;
     return {name, process, tid, start, end: start + duration, duration};
   }),
 );
@@ -144,8 +144,8 @@ const lanesFor = remembered((hidden) => {
 // A slow call that is too short for the timeline gets a row of its own, and a lane if need be.
 function withStray(lanes, call) {
   if (!call?.isOffTimeline) return lanes;
-  const key = laneKey(call),
-    empty = {key, thread: threadOfCall(call), rows: [], phaseRows: [], innermost: []};
+  const key = laneKey(call);
+  const empty = {key, thread: threadOfCall(call), rows: [], phaseRows: [], innermost: []};
   const all = lanes.some((lane) => lane.key === key) ? lanes : [empty, ...lanes];
   return all.map((lane) => (lane.key === key ? {...lane, stray: call} : lane));
 }

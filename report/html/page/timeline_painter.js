@@ -35,7 +35,47 @@ function mainPartOf({work, blocked, preempted}) {
   return blocked >= preempted ? "blocked" : "preempted";
 }
 
+// Spans too narrow to draw share a pixel's column, in the colour that has most of their time.
+// Neighbouring columns of one colour become one run, so that a full timeline takes few rectangles.
+class NarrowSpans {
+  #runs = [];
+  #column = null;
+  #times = {};
+
+  add(left, right, colour, weight) {
+    if (Math.floor(left) !== this.#column?.left) {
+      this.#endColumn();
+      this.#column = {left: Math.floor(left), right: 0, colour, most: 0};
+      this.#times = {};
+    }
+    const column = this.#column;
+    const time = (this.#times[colour] ?? 0) + weight;
+    this.#times[colour] = time;
+    column.right = Math.max(column.left + 1, Math.round(right));
+    if (time > column.most) {
+      column.colour = colour;
+      column.most = time;
+    }
+  }
+
+  #endColumn() {
+    const column = this.#column;
+    const last = this.#runs.at(-1);
+    if (!column) return;
+    if (last?.colour === column.colour && last.right >= column.left) last.right = column.right;
+    else this.#runs.push(column);
+  }
+
+  // Each has a `left`, a `right` and a `colour`.
+  finish() {
+    this.#endColumn();
+    return this.#runs;
+  }
+}
+
 class TimelinePainter {
+  #colour = null; // of the context
+
   // `view` has the `lines`, the range `from` and `to`, how far it is `scrolled`, the `chosen` and
   // the `pointed` span, the `found` ids, and the range being `marked` by a drag.
   constructor(canvas, width, height, view) {
@@ -66,8 +106,8 @@ class TimelinePainter {
   }
 
   paint() {
-    const top = pinnedHeight(),
-      first = Math.floor(this.scrolled / LINE_HEIGHT);
+    const top = pinnedHeight();
+    const first = Math.floor(this.scrolled / LINE_HEIGHT);
     this.#paintTicks();
     this.lines
       .slice(first, first + Math.ceil((this.height - top) / LINE_HEIGHT) + 1)
@@ -84,22 +124,28 @@ class TimelinePainter {
     return (time - this.from) * this.scale;
   }
 
+  // A browser parses a colour each time that it is set, which costs more than a small rectangle.
+  #use(colour) {
+    if (colour !== this.#colour) this.context.fillStyle = this.colours[colour];
+    this.#colour = colour;
+  }
+
   #fill(colour, x, y, width, height) {
-    this.context.fillStyle = this.colours[colour];
+    this.#use(colour);
     this.context.fillRect(x, y, width, height);
   }
 
   #write(colour, text, x, y) {
-    this.context.fillStyle = this.colours[colour];
+    this.#use(colour);
     this.context.fillText(text, x, y + LINE_HEIGHT / 2);
   }
 
   #ticks() {
-    const least = TICK_SPACING / this.scale,
-      power = 10 ** Math.floor(Math.log10(least));
+    const least = TICK_SPACING / this.scale;
+    const power = 10 ** Math.floor(Math.log10(least));
     const step = [1, 2, 5, 10].find((factor) => factor * power >= least) * power;
-    const first = Math.ceil(this.from / step),
-      count = Math.floor(this.to / step) - first + 1;
+    const first = Math.ceil(this.from / step);
+    const count = Math.floor(this.to / step) - first + 1;
     return {
       step,
       times: Array.from({length: clamp(count, 0, this.width)}, (_, i) => (first + i) * step),
@@ -107,8 +153,9 @@ class TimelinePainter {
   }
 
   #paintTicks() {
-    for (const time of this.#ticks().times)
+    for (const time of this.#ticks().times) {
       this.#fill("line", Math.round(this.#x(time)), 0, 1, this.height);
+    }
   }
 
   #paintAxis() {
@@ -123,8 +170,9 @@ class TimelinePainter {
   // Lines through all the lanes show what the other threads did meanwhile.
   #paintEnds({start, end}, strength) {
     this.context.globalAlpha = strength;
-    for (const time of [start, end])
+    for (const time of [start, end]) {
       this.#fill("accent", Math.round(this.#x(time)), 0, 1, this.height);
+    }
     this.context.globalAlpha = 1;
   }
 
@@ -150,42 +198,26 @@ class TimelinePainter {
 
   // `colour` is null for calls, which are coloured by their mix.
   #paintRow(row, y, colour) {
-    const narrow = {x: 0, end: -Infinity, width: 1, times: new Map()};
+    const narrow = new NarrowSpans();
     const outlined = [];
     for (let i = firstEndingAfter(row, this.from); i < row.length && row[i].start < this.to; i++) {
-      const span = row[i],
-        x = Math.max(-2, this.#x(span.start));
+      const span = row[i];
+      const x = Math.max(-2, this.#x(span.start));
       const width = Math.min(this.width + 2, this.#x(span.end)) - x;
       if (width >= NARROWEST_SPAN) {
         this.#paintSpan(span, x, y, width, colour);
       } else {
-        if (x >= narrow.end) this.#flush(narrow, Math.floor(x), y);
-        this.#gather(narrow, span, colour);
-        narrow.width = Math.max(1, Math.round(x + width - narrow.x));
+        const part = this.#fadedOrFound(span) ?? colour ?? mainPartOf(span);
+        // A match shows however little of the column it has.
+        narrow.add(x, x + width, part, part === "frame-match" ? Infinity : width);
       }
       if (span === this.pointed) outlined.push([x, y, width, "text"]);
       if (span.key && span.key === this.chosen?.key) outlined.push([x, y, width, "accent"]);
     }
-    this.#flush(narrow, 0, y);
+    for (const run of narrow.finish()) {
+      this.#fill(run.colour, run.left, y, run.right - run.left, LINE_HEIGHT - 1);
+    }
     for (const each of outlined) this.#outline(...each);
-  }
-
-  // Spans too narrow to draw share a pixel's column, in the colour that has most of their time.
-  #gather(narrow, span, colour) {
-    const part = this.#fadedOrFound(span) ?? colour ?? mainPartOf(span);
-    // A match shows however little of the column it has.
-    const weight = part === "frame-match" ? Infinity : span.end - span.start;
-    narrow.times.set(part, (narrow.times.get(part) ?? 0) + weight);
-  }
-
-  #flush(narrow, nextX, y) {
-    let main = null,
-      most = -1;
-    for (const [part, time] of narrow.times) if (time > most) [main, most] = [part, time];
-    if (main) this.#fill(main, narrow.x, y, narrow.width, LINE_HEIGHT - 1);
-    narrow.times.clear();
-    narrow.x = nextX;
-    narrow.end = nextX + 1;
   }
 
   #fadedOrFound({id}) {
@@ -194,13 +226,17 @@ class TimelinePainter {
   }
 
   #paintSpan(span, x, y, width, colour) {
-    const plain = this.#fadedOrFound(span) ?? colour,
-      drawn = width > 4 ? width - 1 : width;
-    let top = y;
+    // Whole pixels are much faster to fill.
+    width = Math.round(x + width) - Math.round(x);
+    x = Math.round(x);
+    const plain = this.#fadedOrFound(span) ?? colour;
+    const drawn = width > 4 ? width - 1 : width;
+    let done = 0;
     for (const [part, share] of plain ? [[plain, 1]] : mixOf(span)) {
-      const height = share * (LINE_HEIGHT - 1);
-      if (height > 0.1) this.#fill(part, x, top, drawn, height);
-      top += height;
+      const top = Math.round(done * (LINE_HEIGHT - 1));
+      done += share;
+      const height = Math.round(done * (LINE_HEIGHT - 1)) - top;
+      if (height) this.#fill(part, x, y + top, drawn, height);
     }
     if (width < NARROWEST_LABEL) return;
     // A span of the innermost row is only a piece of its call, so it has no length to show.

@@ -32,9 +32,9 @@ function linkTimers() {
 function timerRows(nodes, query, folded) {
   const wanted = new Set(nodes.filter((node) => holds(node.name, query)));
   for (const node of wanted) if (node.parent) wanted.add(node.parent);
-  const rows = [],
-    waiting = [nodes[0]],
-    shut = new Set(folded.split(","));
+  const rows = [];
+  const waiting = [nodes[0]];
+  const shut = new Set(folded.split(","));
   while (waiting.length) {
     const node = waiting.pop();
     if (!wanted.has(node)) continue;
