@@ -19,7 +19,8 @@ struct watched_edge {
     const struct watched_frame *frames;  // which hold some of its calls
     struct watched_function *callee;
     struct watched_edge *next;  // from the same caller
-    struct record_thread_edge seen;
+    struct contribution seen;
+    uint32_t id;
 };
 
 struct watched_function {
@@ -44,7 +45,7 @@ static uint32_t hash_of_function(const void *function) {
 }
 
 static uint32_t hash_of_edge(const void *edge) {
-    return hash_word(((const struct watched_edge *)edge)->seen.edge);
+    return hash_word(((const struct watched_edge *)edge)->id);
 }
 
 static struct watched_function *find_function(const struct activity *activity, uint32_t id) {
@@ -58,7 +59,7 @@ static struct watched_function *find_function(const struct activity *activity, u
 static struct watched_edge *find_edge(const struct activity *activity, uint32_t id) {
     struct watched_edge *edge;
     HASH_TABLE_SEARCH(edge, activity->edges, hash_word(id)) {
-        if (edge->seen.edge == id) break;
+        if (edge->id == id) break;
     }
     return edge;
 }
@@ -89,11 +90,8 @@ static bool watch_edge(struct activity *activity, struct watched_edge *edge,
     struct watched_function *caller = find_or_add_function(activity, ends->caller);
     edge->callee = find_or_add_function(activity, ends->callee);
     if (!caller || !edge->callee) return false;
-    edge->seen.edge = entry->edge;
-    if (process.frames_hold_calls) {
-        if (!hash_table_reserve(&activity->edges, hash_of_edge)) return false;
-        hash_table_insert(activity->edges, hash_of_edge(edge), edge);
-    }
+    edge->id = entry->edge;
+    if (process.frames_hold_calls) hash_table_insert(activity->edges, hash_of_edge(edge), edge);
     edge->record = entry;
     edge->next = caller->edges;
     caller->edges = edge;
@@ -103,11 +101,17 @@ static bool watch_edge(struct activity *activity, struct watched_edge *edge,
 
 static bool watch_new_edges(struct activity *activity, const struct record_list *list) {
     uint32_t count = list_cursor_left(&activity->edge_cursor, list);
-    struct watched_edge *edges = count ? memory_allocate(sizeof *edges * count) : NULL;
-    if (count && !edges) return false;
+    if (!count) return true;
+    struct watched_edge *edges = memory_allocate_to_fill(sizeof *edges * count);
+    struct record_thread_edge *rooms = edges ? memory_allocate(sizeof *rooms * count) : NULL;
+    if (!rooms) return false;
+    if (process.frames_hold_calls &&
+        !hash_table_reserve_many(&activity->edges, hash_of_edge, count))
+        return false;
     for (uint32_t i = 0; i < count; i++) {
         struct list_cursor cursor = activity->edge_cursor;
         const struct record_thread_edge *entry = list_cursor_next(&cursor, list, sizeof *entry);
+        edges[i].seen = contribution_new(&rooms[i]);
         if (!watch_edge(activity, &edges[i], entry)) return false;
         activity->edge_cursor = cursor;
     }
@@ -116,7 +120,7 @@ static bool watch_new_edges(struct activity *activity, const struct record_list 
 
 static bool watch_new_frames(struct activity *activity, const struct record_list *list,
                              uint32_t count) {
-    struct watched_frame *frames = count ? memory_allocate(sizeof *frames * count) : NULL;
+    struct watched_frame *frames = count ? memory_allocate_to_fill(sizeof *frames * count) : NULL;
     if (count && !frames) return false;
     for (uint32_t i = 0; i < count; i++) {
         const struct record_frame *entry =
@@ -138,15 +142,14 @@ static bool watch_new(struct activity *activity, const struct record_thread *own
 
 static void read_edge(struct activity *activity, struct watched_edge *edge) {
     // Most have not changed, and this is several times faster than a copy.
-    if (!edge->frames && record_edge_equals(edge->record, &edge->seen)) return;
-    struct record_thread_edge now = {.edge = edge->seen.edge};
+    if (!edge->frames && record_edge_equals(edge->record, edge->seen.tallies)) return;
+    struct record_thread_edge now = {.edge = edge->id};
     record_edge_add(&now, edge->record);
     for (const struct watched_frame *frame = edge->frames; frame; frame = frame->next) {
         now.tallies[record_tally_kind(frame->record->tally)].calls += LOAD(frame->record->calls);
     }
-    if (record_edge_equals(&now, &edge->seen)) return;
-    record_edge_replace(totals_row_to_change(now.edge), &edge->seen, &now);
-    edge->seen = now;
+    if (record_edge_equals(&now, edge->seen.tallies)) return;
+    totals_contribute(edge->id, &edge->seen, &now);
     mark_active(activity, edge->callee);
 }
 

@@ -13,7 +13,8 @@ enum { FIRST_BASELINE_ROWS = 4 };
 struct total {
     const struct record_edge *edge;
     struct record_thread_edge *row;
-    uint64_t update;  // in which it last changed
+    uint64_t update;                // in which it last changed
+    struct contribution *borrower;  // the one that points at the row, if any
 };
 
 static struct {
@@ -69,9 +70,22 @@ static bool save_row(struct baseline *baseline, const struct record_thread_edge 
     return true;
 }
 
+struct contribution contribution_new(struct record_thread_edge *room) {
+    static const struct record_thread_edge nothing;
+    return (struct contribution){&nothing, room};
+}
+
+static void keep_in_room(struct contribution *contribution,
+                         const struct record_thread_edge *tallies) {
+    *contribution->room = *tallies;
+    contribution->tallies = contribution->room;
+}
+
 // The copies are whole before the row changes, so a kill at any point leaves every baseline right.
 struct record_thread_edge *totals_row_to_change(uint32_t edge) {
     struct total *total = &totals.by_edge[edge - 1];
+    if (total->borrower) keep_in_room(total->borrower, total->row);
+    total->borrower = NULL;
     for (struct baseline *baseline = totals.newest; baseline && baseline->update >= total->update;
          baseline = baseline->older) {
         if (baseline->section->state == RECORD_SECTION_OPEN && !save_row(baseline, total->row))
@@ -80,6 +94,17 @@ struct record_thread_edge *totals_row_to_change(uint32_t edge) {
     SIGNAL_FENCE();
     total->update = totals.update;
     return total->row;
+}
+
+void totals_contribute(uint32_t edge, struct contribution *contribution,
+                       const struct record_thread_edge *tallies) {
+    struct total *total = &totals.by_edge[edge - 1];
+    bool is_first_change = !total->update;
+    struct record_thread_edge *row = totals_row_to_change(edge);
+    record_edge_replace(row, contribution->tallies, tallies);
+    if (!is_first_change) return keep_in_room(contribution, tallies);
+    contribution->tallies = row;
+    total->borrower = contribution;
 }
 
 void baseline_begin(struct baseline *baseline, struct record_section *section) {

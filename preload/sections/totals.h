@@ -16,12 +16,25 @@ struct baseline {
     struct baseline *older, *newer;
 };
 
+// What one thread has added to an edge's row. Most edges run on one thread, and never again after
+// the program's start. So this points at the row itself until that next changes, and only then is
+// `room` written, which spares its pages.
+struct contribution {
+    const struct record_thread_edge *tallies;
+    struct record_thread_edge *room;
+};
+
+// One of nothing so far.
+struct contribution contribution_new(struct record_thread_edge *room);
+
 // Begins a round of changes, with a row for every edge that there is. False when memory ran out.
 bool totals_begin_update(void);
 
-// These two take the number of an edge that there was at the start of the update.
+// These three take the number of an edge that there was at the start of the update.
 const struct record_edge *totals_edge(uint32_t edge);
 struct record_thread_edge *totals_row_to_change(uint32_t edge);
+void totals_contribute(uint32_t edge, struct contribution *contribution,
+                       const struct record_thread_edge *tallies);
 
 // The section is marked as lost if there is ever no room for a copy.
 void baseline_begin(struct baseline *baseline, struct record_section *section);

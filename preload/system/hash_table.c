@@ -9,7 +9,7 @@ enum { FIRST_SLOT_COUNT = 32, SLOTS_PER_ENTRY = 4 };
 struct hash_table hash_table_empty = {.slots = {NULL}};
 
 static struct hash_table *new_table(size_t slots) {
-    struct hash_table *table = memory_allocate(sizeof *table + slots * sizeof(void *));
+    struct hash_table *table = memory_allocate_to_fill(sizeof *table + slots * sizeof(void *));
     if (table) table->mask = slots - 1;
     return table;
 }
@@ -20,13 +20,15 @@ void hash_table_insert(struct hash_table *table, uint32_t hash, void *entry) {
     table->count++;
 }
 
-bool hash_table_reserve(struct hash_table **table, hash_function *hash_of) {
+bool hash_table_reserve_many(struct hash_table **table, hash_function *hash_of, uint32_t count) {
     const struct hash_table *old = *table;
     size_t old_slots = (size_t)old->mask + 1;
-    if (old->count < old_slots / SLOTS_PER_ENTRY) return true;
+    size_t needed = ((size_t)old->count + count) * SLOTS_PER_ENTRY;
+    if (needed <= old_slots) return true;
 
-    struct hash_table *grown =
-        new_table(old == &hash_table_empty ? FIRST_SLOT_COUNT : old_slots * 2);
+    size_t slots = FIRST_SLOT_COUNT;
+    while (slots < needed) slots *= 2;
+    struct hash_table *grown = new_table(slots);
     if (!grown) return false;
     for (size_t i = 0; i < old_slots; i++) {
         if (old->slots[i]) hash_table_insert(grown, hash_of(old->slots[i]), old->slots[i]);

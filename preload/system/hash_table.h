@@ -38,9 +38,14 @@ static inline uint64_t hash_scramble(uint64_t word) {
 
 typedef uint32_t hash_function(const void *entry);
 
-// Makes room for one more entry, replacing the table if need be. False when memory ran out. The
-// writer of a table is inside a guard, and holds the lock if other threads write it too.
-bool hash_table_reserve(struct hash_table **table, hash_function *hash_of);
+// Makes room for `count` more entries, replacing the table if need be. False when memory ran out.
+// The writer of a table is inside a guard, and holds the lock if other threads write it too.
+bool hash_table_reserve_many(struct hash_table **table, hash_function *hash_of, uint32_t count);
+
+static inline bool hash_table_reserve(struct hash_table **table, hash_function *hash_of) {
+    return hash_table_reserve_many(table, hash_of, 1);
+}
+
 void hash_table_insert(struct hash_table *table, uint32_t hash, void *entry);
 
 #endif

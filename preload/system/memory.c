@@ -47,6 +47,12 @@ void *memory_allocate(size_t size) {
     return unused - size;
 }
 
+void *memory_allocate_to_fill(size_t size) {
+    void *memory = memory_allocate(size);
+    if (memory && size >= CHUNK_SIZE) KERNEL(madvise, memory, size, MADV_POPULATE_WRITE);
+    return memory;
+}
+
 void memory_restart(uint64_t *shortages) {
     unused_size = 0;
     shortage_count = shortages;

@@ -9,6 +9,10 @@
 // hook that a signal interrupted may still hold a pointer to whatever the handler replaced.
 void *memory_allocate(size_t size);
 
+// The same, for memory that is about to be written all over. The kernel is much quicker at giving
+// its pages in one go than at a fault each.
+void *memory_allocate_to_fill(size_t size);
+
 // Like mmap for reading and writing, but it uses none of the memory that the program may lock, even
 // after mlockall(MCL_FUTURE). Returns the address, or minus an error number.
 long memory_map(size_t size, int flags, long descriptor);
