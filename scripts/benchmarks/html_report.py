@@ -1,12 +1,13 @@
 """The HTML report of Duktape's gcc build: its size, and how fast browsers show it and pan it."""
 
+import json
 from collections.abc import Iterator
 from pathlib import Path
 
 from .figures import Figure
 from .processes import CALLPROF, ROOT, Command, output_of
 from .runs import PROFILE, Effort, measure, printed_number, under_callprof
-from .workloads import DUKTAPE, long_calls
+from .workloads import DUKTAPE
 
 REPORT = Path("report.html")
 WRITE: Command = [CALLPROF, "report", PROFILE, "--format", "html", "-o", REPORT]
@@ -36,7 +37,11 @@ def html_report(effort: Effort) -> Iterator[Figure]:
         yield Figure(f"ready in headless {browser}", _in_browser("ready", browser, effort), "s", 2)
     yield from _panning("Duktape", effort)
 
-    # Together these threads keep more calls than a profile's timeline has room for.
-    output_of(under_callprof([long_calls(5000, threads=16).instrumented()]))
+    # Together these processes keep more calls than a profile's timeline has room for.
+    at_once = 'for i in 1 2 3 4 5 6; do "$0" 1 & done; wait'
+    output_of(under_callprof(["sh", "-c", at_once, DUKTAPE.instrumented("clang")]))
     output_of(WRITE)
+    events = json.loads(output_of([CALLPROF, "report", PROFILE, "--format", "trace"]))
+    calls = sum(event.get("cat") == "call" for event in events["traceEvents"])
+    yield Figure("thousands of calls on a full timeline", [calls / 1000], at_least=32)
     yield from _panning("a full timeline", effort)
