@@ -9,11 +9,18 @@
 // Keeps a damaged record's counts from overflowing once they are summed.
 #define COUNT_LIMIT (INT64_C(1) << 48)
 
+// The sum of a part of the log.
+struct stretch {
+    guint first, end;
+    GArray *changes;
+};
+
 // Each array holds struct record_length_change. A count can be negative once it is subtracted.
 struct length_counts {
     GArray *all;
     GArray *log, *unlogged;
-    GArray *functions;  // struct record_function
+    struct stretch *latest;  // the last that a section asked for
+    GArray *functions;       // struct record_function
     bool is_window;
 };
 
@@ -59,6 +66,8 @@ struct length_counts *length_counts_take(struct record_file *file, const GArray 
     struct length_counts *counts = g_new0(struct length_counts, 1);
     counts->all = g_array_new(FALSE, FALSE, size);
     counts->unlogged = g_array_new(FALSE, FALSE, size);
+    counts->latest = g_new0(struct stretch, 1);
+    counts->latest->changes = g_array_new(FALSE, FALSE, size);
     counts->log = record_file_copy(file, &header->length_changes, size, NULL);
     record_file_visit(file, &header->histograms, sizeof(struct record_histogram), copy_histogram,
                       &(struct copier){file, counts});
@@ -83,6 +92,8 @@ void length_counts_free(struct length_counts *counts) {
     g_array_unref(counts->all);
     g_array_unref(counts->log);
     g_array_unref(counts->unlogged);
+    g_array_unref(counts->latest->changes);
+    g_free(counts->latest);
     g_array_unref(counts->functions);
     g_free(counts);
 }
@@ -135,19 +146,33 @@ static void add_change(struct sums *sums, uint32_t bucket, uint64_t count) {
     g_array_append_val(sums->buckets, counted);
 }
 
+// Leaves one change for each function and bucket, in their order, and none that comes to 0.
+static void combine_changes(GArray *changes) {
+    g_array_sort(changes, compare_changes);
+    struct record_length_change *all = (void *)changes->data;
+    guint kept = 0;
+    for (guint i = 0; i < changes->len; i++) {
+        if (i + 1 < changes->len && compare_changes(&all[i], &all[i + 1]) == 0) {
+            all[i + 1].count += all[i].count;
+        } else if (all[i].count) {
+            all[kept++] = all[i];
+        }
+    }
+    g_array_set_size(changes, kept);
+}
+
 // Rewrites `changes`.
 static void add_changes(GHashTable *all, GArray *changes, struct catalog *catalog) {
     struct record_length_change *first = (void *)changes->data;
     for (guint i = 0; i < changes->len; i++) {
         first[i].function = catalog_function(catalog, first[i].function);
     }
-    g_array_sort(changes, compare_changes);
+    combine_changes(changes);
     for (guint i = 0; i < changes->len; i++) {
-        if (i + 1 < changes->len && compare_changes(&first[i], &first[i + 1]) == 0) {
-            first[i + 1].count += first[i].count;
-        } else if (first[i].function != NO_FUNCTION) {
-            add_change(sums_of(all, first[i].function), first[i].bucket, first[i].count);
-        }
+        const struct record_length_change *change =
+            &g_array_index(changes, struct record_length_change, i);
+        if (change->function == NO_FUNCTION) continue;
+        add_change(sums_of(all, change->function), change->bucket, change->count);
     }
 }
 
@@ -210,15 +235,35 @@ void call_lengths_of_process(const struct length_counts *counts, struct catalog 
     process->has_lengths = true;
 }
 
+// Appends the log from `from` to `to`. If that is backwards, it takes those changes away.
+static void append_log(GArray *changes, const GArray *log, guint from, guint to) {
+    for (guint i = MIN(from, to); i < MAX(from, to); i++) {
+        const struct record_length_change *change =
+            &g_array_index(log, struct record_length_change, i);
+        append_change(changes, change->function, change->bucket,
+                      from < to ? change->count : -change->count);
+    }
+}
+
+// Nested sections share most of their stretches, so summing each afresh would take quadratic time.
+static void move_stretch(struct stretch *stretch, const GArray *log, guint first, guint end) {
+    int64_t distance = ABS((int64_t)first - stretch->first) + ABS((int64_t)end - stretch->end);
+    if (distance > end - first) {
+        g_array_set_size(stretch->changes, 0);
+        stretch->first = stretch->end = first;
+    }
+    append_log(stretch->changes, log, first, stretch->first);
+    append_log(stretch->changes, log, stretch->end, end);
+    combine_changes(stretch->changes);
+    stretch->first = first;
+    stretch->end = end;
+}
+
 static GArray *changes_in(const struct length_counts *counts, const struct record_section *entry) {
     bool is_open = entry->state == RECORD_SECTION_OPEN;
     guint end = is_open ? counts->log->len : MIN(entry->end_length_change, counts->log->len);
-    guint first = MIN(entry->first_length_change, end);
-    GArray *changes = g_array_new(FALSE, FALSE, sizeof(struct record_length_change));
-    if (first < end) {
-        g_array_append_vals(
-            changes, &g_array_index(counts->log, struct record_length_change, first), end - first);
-    }
+    move_stretch(counts->latest, counts->log, MIN(entry->first_length_change, end), end);
+    GArray *changes = g_array_copy(counts->latest->changes);
     if (is_open) g_array_append_vals(changes, counts->unlogged->data, counts->unlogged->len);
     return changes;
 }

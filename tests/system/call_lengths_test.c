@@ -131,6 +131,23 @@ START_TEST(each_section_has_its_own_percentiles) {
     }
 }
 
+// The two outermost are still open at the kill.
+START_TEST(nested_sections_each_have_the_lengths_of_their_own_calls) {
+    g_autoptr(Profile) profile = play(GCC_O2,
+                                      "n1000 n2000 n4000 n8000 n16000 c32000 c64000 c128000 c256000"
+                                      " e512000 e1024000 e2048000 n4096000 e8192000");
+    const uint64_t shortest_ns[] = {1000, 2000, 4000, 8000, 16000, 4096000};
+    const uint32_t buckets[] = {14, 13, 10, 8, 6, 2};
+    ck_assert_uint_eq(profile->sections->len, G_N_ELEMENTS(buckets));
+    for (guint i = 0; i < profile->sections->len; i++) {
+        const struct lengths *found =
+            lengths_array_find(profile_section(profile, i)->lengths, id_of(profile, "measured"));
+        ck_assert_uint_eq(found->bucket_count, buckets[i]);
+        ck_assert_uint_eq(lengths_calls(found), buckets[i]);
+        ck_assert_uint_eq(found->buckets->bucket, length_bucket(shortest_ns[i]));
+    }
+}
+
 START_TEST(a_call_that_did_not_return_does_not_pass_for_one_that_did) {
     g_autoptr(Profile) profile = play(GCC_O2, "c2000 j50000 c2000 j100 k90000");
     const struct lengths *found =
@@ -194,6 +211,7 @@ SUITE(call_lengths) {
                         2 * DISTRIBUTIONS);
     tcase_add_test(tests, the_longest_of_short_calls_is_exact_too);
     tcase_add_test(tests, each_section_has_its_own_percentiles);
+    tcase_add_test(tests, nested_sections_each_have_the_lengths_of_their_own_calls);
     tcase_add_test(tests, a_call_that_did_not_return_does_not_pass_for_one_that_did);
     tcase_add_test(tests, a_slow_call_has_its_place_its_callers_and_its_callees);
     tcase_add_test(tests, the_timeline_is_a_whole_tree_and_keeps_an_early_stall);

@@ -3,7 +3,8 @@
 //
 //   s  begins a section, and ends the one before      j  leaves the call by a jump
 //   r  makes the call through two levels of recursion  k  is killed inside the call
-//   p  makes the call in a phase
+//   p  makes the call in a phase                       n  begins a section inside the open ones
+//   e  ends a section after the call
 #include <setjmp.h>
 #include <signal.h>
 #include <stdio.h>
@@ -44,9 +45,11 @@ int main(void) {
     while (scanf(" %c%lu", &kind, &ns) == 2) {
         if (kind == 's' && sections++) callprof_section_end();
         if (kind == 's') callprof_section_begin("part_%d", sections);
+        if (kind == 'n') callprof_section_begin("nested_%d", ++sections);
         if (kind == 'p') callprof_phase_begin("phase");
         if (!setjmp(landing)) measured(kind, ns, kind == 'r' ? 2 : 0);
         if (kind == 'p') callprof_phase_end();
+        if (kind == 'e') callprof_section_end();
         mark_time();
     }
     return 0;
