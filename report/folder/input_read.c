@@ -3,12 +3,15 @@
 
 #include "report/base/error.h"
 #include "report/folder/outdated.h"
+#include "report/model/slow_calls.h"
 #include "report/model/untimed.h"
 #include "report/record/record_set.h"
 #include "report/store/store.h"
 
 // Merged profiles share this many call paths, so that memory does not grow with their number.
 enum { MERGED_PATH_BUDGET = 1 << 19 };
+// They share the timeline too, so that a large job's calls are not read only to be dropped.
+enum { LEAST_TIMELINE_SHARE = 16 };
 
 static struct profile *read_records(const struct input *input, struct symbolizer *symbolizer,
                                     GError **error) {
@@ -29,11 +32,15 @@ static uint32_t path_limit(struct input_options options, guint input_count) {
 
 static struct profile *read_store(const char *path, struct input_options options, guint input_count,
                                   GError **error) {
-    uint32_t limit = path_limit(options, input_count);
     // Merging numbers the repeats of a name, so a section can have another name in its own file.
     bool renamed = options.section && input_count > 1;
-    if (!options.one_section || renamed) return store_read(path, limit, error);
-    return store_read_section(path, limit, options.section, error);
+    struct store_selection selection = {
+        .path_limit = path_limit(options, input_count),
+        .timeline_limit = MAX(TIMELINE_KEPT / input_count, LEAST_TIMELINE_SHARE),
+        .one_section = options.one_section && !renamed,
+        .section = options.section,
+    };
+    return store_read_part(path, selection, error);
 }
 
 struct profile *input_read(const struct input *input, struct input_options options,

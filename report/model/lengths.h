@@ -6,8 +6,9 @@
 #include "preload/shared/length_buckets.h"
 #include "report/model/profile.h"
 
-struct bucket_count {
-    uint32_t bucket;  // below LENGTH_BUCKETS
+// Packed, as these are most of a large job's memory.
+struct __attribute__((packed)) bucket_count {
+    uint16_t bucket;  // below LENGTH_BUCKETS
     uint64_t calls;
 };
 

@@ -68,10 +68,11 @@ static void settle_slowest(GArray *slowest) {
 }
 
 // A caller lasts at least as long as its callee, so dropping by length leaves whole trees.
-static void shorten_timeline(struct profile *profile) {
+uint64_t profile_shorten_timeline(struct profile *profile, uint32_t most) {
+    if (profile->timeline->len <= most) return 0;
     g_array_sort(profile->timeline, compare_durations);
-    uint64_t least_ns = profile_timeline_call(profile, TIMELINE_KEPT)->duration_ns + 1;
-    guint kept = TIMELINE_KEPT;
+    uint64_t least_ns = profile_timeline_call(profile, most)->duration_ns + 1;
+    guint kept = most;
     while (kept > 0 && profile_timeline_call(profile, kept - 1)->duration_ns < least_ns) kept--;
     for (guint i = kept; i < profile->timeline->len; i++) {
         const struct call *dropped = profile_timeline_call(profile, i);
@@ -79,6 +80,22 @@ static void shorten_timeline(struct profile *profile) {
         process->timeline_least_ns = MAX(process->timeline_least_ns, dropped->duration_ns + 1);
     }
     g_array_set_size(profile->timeline, kept);
+    return least_ns;
+}
+
+GArray *profile_timeline_longest_first(const struct profile *profile) {
+    GArray *copy = g_array_copy(profile->timeline);
+    g_array_sort(copy, compare_durations);
+    return copy;
+}
+
+// A merge appends later processes, so the timeline mostly is, and this is far quicker than a sort.
+static bool is_in_place(const struct profile *profile) {
+    for (guint i = 1; i < profile->timeline->len; i++) {
+        const struct call *call = profile_timeline_call(profile, i);
+        if (compare_places(call - 1, call) > 0) return false;
+    }
+    return true;
 }
 
 void profile_add_phase(struct profile *profile, struct long_phase phase) {
@@ -109,8 +126,8 @@ static void settle_phases(GArray *phases) {
 void profile_settle_calls(struct profile *profile) {
     settle_phases(profile->phases);
     settle_slowest(profile->slowest);
-    if (profile->timeline->len > TIMELINE_KEPT) shorten_timeline(profile);
-    g_array_sort(profile->timeline, compare_places);
+    profile_shorten_timeline(profile, TIMELINE_KEPT);
+    if (!is_in_place(profile)) g_array_sort(profile->timeline, compare_places);
 }
 
 // The index of the first element that is not before `key`, which stands for such an element.

@@ -70,6 +70,13 @@ void profile_add_slow_call(struct profile *profile, const struct slow_call *slow
 // thread and start, a caller before its callees. It does the same for the phases.
 void profile_settle_calls(struct profile *profile);
 
+// Drops all but the `most` longest calls of the timeline, which must then be settled. Returns the
+// length below which it dropped them, or 0 if there were no more.
+uint64_t profile_shorten_timeline(struct profile *profile, uint32_t most);
+
+// A copy of the timeline.
+GArray *profile_timeline_longest_first(const struct profile *profile);
+
 struct slow_range {
     const struct slow_call *calls;  // longest first
     guint count;

@@ -20,10 +20,16 @@ bool store_write(FILE *out, const struct profile *profile, const char *const *fi
 // The file may hold anything: a profile that is returned has every id and parent in range.
 struct profile *store_read(const char *path, uint32_t path_limit, GError **error);
 
-// Sections can be most of a file. This gives all their names and times, but the edges of only the
-// one named `section`, or of none if that is NULL.
-struct profile *store_read_section(const char *path, uint32_t path_limit, const char *section,
-                                   GError **error);
+struct store_selection {
+    uint32_t path_limit;
+    uint32_t timeline_limit;  // of the longest calls
+    // Sections can be most of a file. This gives all their names and times, but the edges of only
+    // the one named `section`, or of none if that is NULL.
+    bool one_section;
+    const char *section;
+};
+
+struct profile *store_read_part(const char *path, struct store_selection selection, GError **error);
 
 // The `files` that were given to store_write. None of them leads out of the folder.
 GStrv store_read_files(const char *path, GError **error);

@@ -22,8 +22,7 @@ struct reader {
     sqlite3 *database;
     uint32_t rows_read[TABLE_COUNT];  // or skipped
     int64_t steps_left, text_left;
-    bool one_section;  // see store_read_section
-    const char *section;
+    struct store_selection wanted;
     struct profile *profile;
     GPtrArray *files;     // char *
     GArray *path_totals;  // struct path_weight, for each thread
@@ -393,13 +392,14 @@ static bool read_table(struct reader *reader, enum schema_table_id id, uint32_t 
 // Reads from the first to the last row of the wanted section, which were written together.
 static bool read_one_sections_rows(struct reader *reader, enum schema_table_id id, GError **error) {
     const struct schema_table *table = &schema_tables[id];
-    if (!reader->section || (table->added && !file_has(reader, table->name, NULL))) return true;
+    if (!reader->wanted.section || (table->added && !file_has(reader, table->name, NULL)))
+        return true;
     if (!check_plain_table(reader, table->name, error)) return false;
     g_autofree char *sql = g_strdup_printf(
         "SELECT min(rowid) - 1, max(rowid) - min(rowid) + 1 FROM %s NOT INDEXED"
         " WHERE section = (SELECT id FROM sections NOT INDEXED WHERE name = ?1)",
         table->name);
-    g_autofree char *name = text_make_valid(reader->section);
+    g_autofree char *name = text_make_valid(reader->wanted.section);
     g_autoptr(sqlite3_stmt) query = NULL;
     if (sqlite3_prepare_v2(reader->database, sql, -1, &query, NULL) ||
         sqlite3_bind_text(query, 1, name, -1, SQLITE_STATIC) || sqlite3_step(query) != SQLITE_ROW) {
@@ -419,20 +419,25 @@ static bool check_totals(const struct reader *reader, GError **error) {
     return within || fail_damaged(reader, cause->message, error);
 }
 
-static bool read_profile(struct reader *reader, uint32_t path_limit, GError **error) {
+// Both tables are stored with their longest first. One call more tells how long the rest may be.
+static uint32_t row_limit(const struct reader *reader, enum schema_table_id id) {
+    if (id == TABLE_TIMELINE) return reader->wanted.timeline_limit + 1;
+    return id == TABLE_PATHS ? reader->wanted.path_limit : UINT32_MAX;
+}
+
+static bool read_profile(struct reader *reader, GError **error) {
     struct profile *profile = reader->profile;
     for (int id = 0; id < TABLE_COUNT; id++) {
         if (id == TABLE_PERCENTILES) continue;
-        uint32_t limit = id == TABLE_PATHS ? path_limit : UINT32_MAX;
         bool is_of_sections = id == TABLE_SECTION_EDGES || id == TABLE_SECTION_LENGTHS;
-        bool read = is_of_sections && reader->one_section
+        bool read = is_of_sections && reader->wanted.one_section
                         ? read_one_sections_rows(reader, id, error)
-                        : read_table(reader, id, limit, error);
+                        : read_table(reader, id, row_limit(reader, id), error);
         if (!read) return false;
     }
     if (reader->rows_read[TABLE_RUN] == 0) return fail_damaged(reader, "'run' is empty", error);
     const struct path_weight *totals = (const struct path_weight *)reader->path_totals->data;
-    if (path_limit > 0 && !paths_restore(profile, reader->ranking, totals)) {
+    if (reader->wanted.path_limit > 0 && !paths_restore(profile, reader->ranking, totals)) {
         return fail_damaged(reader, "its call paths contradict one another", error);
     }
     if (!check_totals(reader, error)) return false;
@@ -446,27 +451,29 @@ static bool read_profile(struct reader *reader, uint32_t path_limit, GError **er
     for (guint i = 0; i < profile->processes->len; i++) {
         lengths_array_combine(profile_process(profile, i)->lengths);
     }
+    uint64_t least_ns = profile_shorten_timeline(profile, reader->wanted.timeline_limit);
+    for (guint i = 0; i < profile->processes->len; i++) {
+        struct process *process = profile_process(profile, i);
+        // The rows that were not read may be any process's.
+        if (process->timeline_least_ns)
+            process->timeline_least_ns = MAX(process->timeline_least_ns, least_ns);
+    }
     profile_settle_calls(profile);
     profile_combine_lines(profile);
     return true;
 }
 
-static struct profile *read_file(struct reader *reader, uint32_t path_limit, GError **error) {
-    if (!open_database(reader, error) || !read_profile(reader, path_limit, error)) return NULL;
-    return g_steal_pointer(&reader->profile);
+struct profile *store_read_part(const char *path, struct store_selection selection,
+                                GError **error) {
+    g_auto(Reader) reader = reader_for(path);
+    reader.wanted = selection;
+    if (!open_database(&reader, error) || !read_profile(&reader, error)) return NULL;
+    return g_steal_pointer(&reader.profile);
 }
 
 struct profile *store_read(const char *path, uint32_t path_limit, GError **error) {
-    g_auto(Reader) reader = reader_for(path);
-    return read_file(&reader, path_limit, error);
-}
-
-struct profile *store_read_section(const char *path, uint32_t path_limit, const char *section,
-                                   GError **error) {
-    g_auto(Reader) reader = reader_for(path);
-    reader.one_section = true;
-    reader.section = section;
-    return read_file(&reader, path_limit, error);
+    struct store_selection all = {.path_limit = path_limit, .timeline_limit = TIMELINE_KEPT};
+    return store_read_part(path, all, error);
 }
 
 GStrv store_read_files(const char *path, GError **error) {

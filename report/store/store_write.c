@@ -134,7 +134,8 @@ static void insert_calls(struct writer *writer, const struct profile *profile) {
         struct stored_slow_call row = stored_slow_call_from(profile_slow_call(profile, i), text);
         insert(writer, TABLE_SLOWEST, &row);
     }
-    insert_array(writer, TABLE_TIMELINE, profile->timeline, 0);
+    g_autoptr(GArray) timeline = profile_timeline_longest_first(profile);
+    insert_array(writer, TABLE_TIMELINE, timeline, 0);
     insert_array(writer, TABLE_PHASES, profile->phases, 0);
 }
 

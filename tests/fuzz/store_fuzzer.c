@@ -24,9 +24,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     g_strfreev(store_read_files(path, NULL));
     g_autoptr(GError) error = NULL;
     uint32_t path_limit = below(choices, 4) ? ALL_PATHS : below(choices, 10);
-    g_autoptr(Profile) profile = below(choices, 4)
-                                     ? store_read(path, path_limit, &error)
-                                     : store_read_section(path, path_limit, "step", &error);
+    struct store_selection part = {path_limit, below(choices, 10), true, "step"};
+    g_autoptr(Profile) profile = below(choices, 4) ? store_read(path, path_limit, &error)
+                                                   : store_read_part(path, part, &error);
     if (!profile) {
         REQUIRE(error && strstr(error->message, path), error);
     } else if (g_rand_boolean(choices)) {

@@ -193,7 +193,8 @@ START_TEST(one_section_is_read_without_the_calls_of_the_others) {
     sample_save(training_profile(), "p");
     const char *const wanted[] = {"step", "episode_9", "step-2", "unknown", NULL};
     g_autoptr(Profile) whole = store_read("p/profile.db", 0, NULL);
-    g_autoptr(Profile) part = store_read_section("p/profile.db", 0, wanted[_i], NULL);
+    struct store_selection selection = {.one_section = true, .section = wanted[_i]};
+    g_autoptr(Profile) part = store_read_part("p/profile.db", selection, NULL);
     ck_assert_uint_eq(part->sections->len, 6);
     for (guint i = 0; i < part->sections->len; i++) {
         const struct section *read = profile_section(part, i), *all = profile_section(whole, i);

@@ -164,6 +164,27 @@ START_TEST(a_merge_keeps_the_longest_calls_and_says_which_it_dropped) {
     ck_assert_uint_eq(sum->timeline->len, 5 * (1 + TIMELINE_KEPT / 2 - first_kept));
 }
 
+START_TEST(stored_profiles_share_a_merged_timeline_and_keep_their_longest_calls) {
+    enum { RANKS = 8, SHARE = TIMELINE_KEPT / RANKS, CALLS = SHARE + 100 };
+    for (int rank = 0; rank < RANKS; rank++) {
+        struct profile *profile = slow_profile_new(rank);
+        slow_profile_keep(profile, "main", (struct call){.duration_ns = 900000 * MS});
+        struct call call = *profile_timeline_call(profile, 0);
+        // The longest come last in time.
+        for (uint64_t i = 1; i < CALLS; i++) {
+            call.start_ns = i * 50 * MS;
+            call.worktime_ns = call.duration_ns = MS + i * US;
+            g_array_append_val(profile->timeline, call);
+        }
+        sample_save(profile, keep(g_strdup_printf("r%d", rank)));
+    }
+    shell_ok("callprof report r? --format profile -o sum");
+    const char *kept = shell_ok(
+        "sqlite3 sum/profile.db 'SELECT DISTINCT count(*), min(duration_ns), max(duration_ns),"
+        " timeline_least_ns FROM timeline JOIN processes p ON p.id = process GROUP BY process'");
+    ck_assert_str_eq(kept, "4096|1101000|900000000000|1100001\n");
+}
+
 START_TEST(the_shortest_of_very_many_slow_calls_keep_their_innermost_callers) {
     g_autoptr(Profile) profile = profile_new();
     const uint32_t callers[] = {1, 2, 3, 4, 5, 6, 7, 8, 9, 10};
@@ -311,6 +332,7 @@ SUITE(slow_calls) {
     tcase_add_test(tests, a_gate_on_lengths_needs_calls_that_were_timed_and_returned);
     tcase_add_test(tests, hidden_functions_leave_every_list_of_calls);
     tcase_add_test(tests, a_merge_keeps_the_longest_calls_and_says_which_it_dropped);
+    tcase_add_test(tests, stored_profiles_share_a_merged_timeline_and_keep_their_longest_calls);
     tcase_add_test(tests, the_shortest_of_very_many_slow_calls_keep_their_innermost_callers);
     tcase_add_test(tests, a_trace_has_each_process_on_one_axis_and_in_its_own_track);
     tcase_add_loop_test(tests, what_cannot_be_shown_is_refused_with_the_cause, 0,
