@@ -125,8 +125,17 @@ static bool has_record(struct ring *ring, uint64_t until_ns) {
     return ring->next_ns <= until_ns;
 }
 
-static void take_record(struct ring *ring, uint8_t *unwrapped, event_visitor *visit,
+// Whether the kernel has written so far beyond `tail` that another record may not have fitted.
+static bool is_full_from(const struct ring *ring, const struct events *events, uint64_t tail) {
+    enum { LARGEST_BUT_STACK = 512 };
+    size_t largest = LARGEST_BUT_STACK + (ring->of_switches ? 0 : events->stack_size);
+    return __atomic_load_n(&ring->control->data_head, __ATOMIC_ACQUIRE) - tail + largest >
+           ring->size;
+}
+
+static void take_record(struct ring *ring, const struct events *events, event_visitor *visit,
                         void *context) {
+    uint8_t *unwrapped = events->unwrapped;
     uint64_t tail = ring->control->data_tail;
     const struct perf_event_header *header = word_at(ring, tail);
     size_t size = header->size;
@@ -140,14 +149,15 @@ static void take_record(struct ring *ring, uint8_t *unwrapped, event_visitor *vi
     struct event event = {.pid = ids[0], .tid = ids[1], .time_ns = ring->next_ns};
     if (decode(ring, header, &event)) visit(&event, context);
     __atomic_store_n(&ring->control->data_tail, tail + size, __ATOMIC_RELEASE);
+    // The reader may have been held up for long since it began, and has now freed some room.
+    ring->was_full |= is_full_from(ring, events, tail);
 }
 
 // The kernel only tells of a loss with the next record that fits, which may be long in coming.
-static void tell_if_full(const struct ring *ring, const struct events *events, uint64_t now_ns,
+static void tell_if_full(struct ring *ring, const struct events *events, uint64_t now_ns,
                          event_visitor *visit, void *context) {
-    enum { LARGEST_BUT_STACK = 512 };
-    size_t largest = LARGEST_BUT_STACK + (ring->of_switches ? 0 : events->stack_size);
-    if (ring->head - ring->control->data_tail + largest <= ring->size) return;
+    if (!ring->was_full && !is_full_from(ring, events, ring->control->data_tail)) return;
+    ring->was_full = false;
     enum event_kind kind = ring->of_switches ? EVENT_LOST_SWITCHES : EVENT_LOST_SAMPLES;
     visit(&(struct event){.kind = kind, .time_ns = now_ns}, context);
 }
@@ -168,7 +178,7 @@ void rings_drain(struct ring *rings, size_t count, const struct events *events, 
         for (size_t i = 1; i < left; i++) {
             if (waiting[i]->next_ns < waiting[first]->next_ns) first = i;
         }
-        take_record(waiting[first], events->unwrapped, visit, context);
+        take_record(waiting[first], events, visit, context);
         if (!has_record(waiting[first], until_ns)) waiting[first] = waiting[--left];
     }
 }

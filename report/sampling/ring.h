@@ -10,6 +10,7 @@ struct ring {
     const uint8_t *bytes;
     size_t size;  // a power of two
     bool of_switches;
+    bool was_full;     // during the last draining
     uint64_t head;     // how far the kernel had written when draining began
     uint64_t next_ns;  // the time of the first unread record
 };

@@ -31,15 +31,23 @@ static void put_name(struct test_ring *buffer, uint64_t time_ns, const char *nam
     put_record(buffer, PERF_RECORD_COMM, time_ns, body, G_N_ELEMENTS(body));
 }
 
+// As the kernel would, while the reader is held up at the record called "pause".
+static void fill_meanwhile(const struct event *event) {
+    if (event->kind != EVENT_NAME || !g_str_equal(event->name, "pause")) return;
+    for (int i = 0; i < 10; i++) put_name(&buffers[0], 2, "x");
+}
+
 static void describe(const struct event *event, void *text) {
+    fill_meanwhile(event);
     if (event->kind == EVENT_NAME) g_string_append_printf(text, "%s;", event->name);
     if (event->kind == EVENT_LOST_SAMPLES)
         g_string_append_printf(text, "lost %d;", (int)event->lost);
 }
 
 static void assert_drained(uint64_t until_ns, const char *expected) {
-    struct ring rings[G_N_ELEMENTS(buffers)];
+    static struct ring rings[G_N_ELEMENTS(buffers)];
     for (size_t i = 0; i < G_N_ELEMENTS(rings); i++) {
+        if (rings[i].control) continue;
         rings[i] = (struct ring){.control = &buffers[i].control,
                                  .bytes = (const uint8_t *)buffers[i].words,
                                  .size = RING_SIZE};
@@ -68,6 +76,13 @@ START_TEST(processors_are_merged_by_time_and_later_records_wait) {
     assert_drained(9, "d;");
 }
 
+START_TEST(a_buffer_that_filled_during_a_reading_is_told_of_though_it_has_room_again) {
+    put_name(&buffers[0], 1, "pause");
+    assert_drained(1, "pause;");
+    assert_drained(1, "lost 0;");
+    assert_drained(1, "");
+}
+
 START_TEST(lost_and_throttled_samples_are_told_and_unknown_records_passed_over) {
     const uint64_t body[] = {0, 42, 0};
     put_record(&buffers[0], PERF_RECORD_LOST, 1, body, 2);
@@ -93,6 +108,8 @@ START_TEST(new_code_takes_the_place_of_just_what_it_covers) {
 SUITE(perf_ring) {
     tcase_add_loop_test(tests, a_record_is_whole_wherever_the_buffer_wraps, 0, 7);
     tcase_add_test(tests, processors_are_merged_by_time_and_later_records_wait);
+    tcase_add_test(tests,
+                   a_buffer_that_filled_during_a_reading_is_told_of_though_it_has_room_again);
     tcase_add_test(tests, lost_and_throttled_samples_are_told_and_unknown_records_passed_over);
     tcase_add_test(tests, new_code_takes_the_place_of_just_what_it_covers);
 }
