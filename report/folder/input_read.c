@@ -27,7 +27,12 @@ static struct profile *read_records(const struct input *input, struct symbolizer
 
 static uint32_t path_limit(struct input_options options, guint input_count) {
     if (!options.with_paths) return 0;
-    return input_count == 1 ? ALL_PATHS : MAX(MERGED_PATH_BUDGET / input_count, 1);
+    return input_count <= 1 ? ALL_PATHS : MAX(MERGED_PATH_BUDGET / input_count, 1);
+}
+
+static uint32_t timeline_limit(guint input_count) {
+    return input_count <= 1 ? TIMELINE_KEPT
+                            : MAX(TIMELINE_KEPT / input_count, LEAST_TIMELINE_SHARE);
 }
 
 static struct profile *read_store(const char *path, struct input_options options, guint input_count,
@@ -36,7 +41,7 @@ static struct profile *read_store(const char *path, struct input_options options
     bool renamed = options.section && input_count > 1;
     struct store_selection selection = {
         .path_limit = path_limit(options, input_count),
-        .timeline_limit = MAX(TIMELINE_KEPT / input_count, LEAST_TIMELINE_SHARE),
+        .timeline_limit = timeline_limit(input_count),
         .one_section = options.one_section && !renamed,
         .section = options.section,
     };
