@@ -12,6 +12,7 @@ from .workloads import REAL_PROGRAMS, Workload
 
 TARGETS = {"with hooks": 1.35, "with no hooks": 1.05}
 UFTRACE_RECORD: Command = ["uftrace", "record", "--force", "--no-libcall", "--no-event"]
+CALLGRIND: Command = ["valgrind", "--tool=callgrind", "--callgrind-out-file=callgrind.out"]
 
 
 def _seconds(launcher: Command, command: Command) -> float:
@@ -44,10 +45,12 @@ def _under_others(effort: Effort, workload: Workload) -> Iterator[Figure]:
     plain_seconds = seconds.pop("plain")
     for name, values in seconds.items():
         yield Figure(f"{workload.title}, gcc: {name}", ratios(values, plain_seconds), "x")
-    # It writes gigabytes, so it runs once.
+    # uftrace writes gigabytes and callgrind takes long, so they run once.
     slowdown = _seconds(UFTRACE_RECORD, [with_mcount]) / measure([plain]).seconds
     shutil.rmtree("uftrace.data")
     yield Figure(f"{workload.title}, gcc: uftrace", [slowdown], "x")
+    slowdown = measure([*CALLGRIND, plain]).seconds / measure([plain]).seconds
+    yield Figure(f"{workload.title}, gcc: callgrind", [slowdown], "x")
 
 
 def fast_slowdown(effort: Effort) -> Iterator[Figure]:
