@@ -6,8 +6,8 @@
 
 #include "preload/counting/counters.h"
 
-// fentry_hooks.c knows this layout. The mask never shrinks and is read first, so a hook stays
-// inside the table even if a signal handler replaces that.
+// gcc/callprof-stubs.s knows this layout and this search. The mask never shrinks and is read first,
+// so a hook stays inside the table even if a signal handler replaces that.
 struct hot_slots {
     struct record_hot_slot *slots;
     uint32_t mask;  // for an offset in bytes

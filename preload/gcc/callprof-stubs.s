@@ -4,8 +4,12 @@
 # Each jumps through a slot. The first call fills both slots: with the hooks of libcallprof.so if
 # that is loaded, and otherwise with a bare return. Every register may be live, so none changes.
 #
+# Under --fast, the entry slot leads to code here that counts the frequent calls. A jump to another
+# module and the return from it would make up a quarter of their cost.
+#
 # Programs that were built with this file must work with every later library. The table that it
-# reads, in preload/life/handshake.c, therefore never changes.
+# reads, in preload/life/handshake.c, therefore never changes. A library that counts in another way
+# can leave the last two words of the table at 0.
 
 # A Makefile may pass its flags twice.
 .ifndef __return__
@@ -37,12 +41,62 @@
 callprof_stub __callprof_enter, .Lcallprof_enter_slot, .Lcallprof_first_enter
 callprof_stub __return__, .Lcallprof_leave_slot, .Lcallprof_first_leave
 
-.Lcallprof_fill_slots:
-    .cfi_startproc
-    .irp register, rax, rcx, rdx
+.macro callprof_push registers:vararg
+    .irp register, \registers
     push %\register
     .cfi_adjust_cfa_offset 8
     .endr
+.endm
+
+.macro callprof_pop registers:vararg
+    .irp register, \registers
+    pop %\register
+    .cfi_adjust_cfa_offset -8
+    .endr
+.endm
+
+# This is hot_slots_count, of preload/counting/hot_slots.h. Above the two saved registers lie the
+# hook's return address and the function's.
+    .type __callprof_count, @function
+    .p2align 6
+__callprof_count:
+    .cfi_startproc
+    endbr64
+    callprof_push rax, rcx
+    mov .Lcallprof_hot_slots(%rip), %rcx
+    mov 16(%rsp), %rax
+    add 24(%rsp), %rax
+    shl $5, %eax
+    and %fs:8(%rcx), %eax
+    add %fs:(%rcx), %rax
+.Lcallprof_try_slot:
+    mov 16(%rsp), %rcx
+    cmp %rcx, (%rax)
+    jne .Lcallprof_next_slot
+    mov .Lcallprof_epoch(%rip), %rcx
+    cmpq $0, 8(%rcx)
+    jne .Lcallprof_is_not_routine  # recording is disabled
+    mov (%rcx), %rcx
+    add 24(%rsp), %rcx
+    cmp %rcx, 8(%rax)
+    jne .Lcallprof_next_slot
+    incq 16(%rax)
+    callprof_pop rcx, rax
+    ret
+    .cfi_adjust_cfa_offset 16
+.Lcallprof_next_slot:
+    cmpq $0, (%rax)
+    lea 32(%rax), %rax
+    jne .Lcallprof_try_slot
+.Lcallprof_is_not_routine:
+    callprof_pop rcx, rax
+    jmp *.Lcallprof_library_enter(%rip)
+    .cfi_endproc
+    .size __callprof_count, . - __callprof_count
+
+.Lcallprof_fill_slots:
+    .cfi_startproc
+    callprof_push rax, rcx, rdx
     mov callprof_anchor@GOTPCREL(%rip), %rax
     test %rax, %rax
     jz .Lcallprof_is_absent
@@ -56,6 +110,14 @@ callprof_stub __return__, .Lcallprof_leave_slot, .Lcallprof_first_leave
     add 32(%rax), %rax
     add (%rax), %rcx
     add 8(%rax), %rdx
+    cmpq $0, 24(%rax)
+    je .Lcallprof_store
+    mov %rcx, .Lcallprof_library_enter(%rip)
+    mov 16(%rax), %rcx
+    mov %rcx, .Lcallprof_epoch(%rip)
+    mov 24(%rax), %rcx
+    mov %rcx, .Lcallprof_hot_slots(%rip)
+    lea __callprof_count(%rip), %rcx
     jmp .Lcallprof_store
 .Lcallprof_is_absent:
     lea .Lcallprof_do_nothing(%rip), %rcx
@@ -63,14 +125,14 @@ callprof_stub __return__, .Lcallprof_leave_slot, .Lcallprof_first_leave
 .Lcallprof_store:
     mov %rcx, .Lcallprof_enter_slot(%rip)
     mov %rdx, .Lcallprof_leave_slot(%rip)
-    .irp register, rdx, rcx, rax
-    pop %\register
-    .cfi_adjust_cfa_offset -8
-    .endr
+    callprof_pop rdx, rcx, rax
 .Lcallprof_do_nothing:
     endbr64
     ret
     .cfi_endproc
+
+# report/binary/gcc_stubs.c knows this size, and so tells these samples apart in a stripped file.
+    .org 352, 0xcc
 
 .section .data.callprof_stubs, "awG", @progbits, callprof_stubs, comdat
     .p2align 4
@@ -78,6 +140,12 @@ callprof_stub __return__, .Lcallprof_leave_slot, .Lcallprof_first_leave
     .quad .Lcallprof_first_enter
 .Lcallprof_leave_slot:
     .quad .Lcallprof_first_leave
+.Lcallprof_library_enter:
+    .quad 0
+.Lcallprof_epoch:  # its address
+    .quad 0
+.Lcallprof_hot_slots:  # their offset in a thread's storage
+    .quad 0
 
 # Tells `callprof check` of these hooks, even in a stripped file.
 .section .note.callprof, "aG", @note, callprof_stubs, comdat

@@ -40,14 +40,32 @@ __attribute__((used)) static void *answer(void *bytes, size_t size) {
 
 #if HAS_FENTRY_HOOKS
 
-// What the stubs add to the addresses of the two hooks. It needs no relocation, as an IFUNC
-// resolver can run a stub before the loader has come to this library.
-__attribute__((used)) static volatile uintptr_t detours[2];
+// What the stubs need under --fast. It has no relocation, as an IFUNC resolver can run a stub
+// before the loader has come to this library.
+__attribute__((used)) static volatile struct {
+    uintptr_t enter_detour, leave_detour;  // added to the addresses of the two hooks
+    const uint64_t *epoch;
+    uintptr_t hot_slots_offset;  // set last, since it tells a stub to count by itself
+} for_counting;
+
+_Static_assert(offsetof(struct hot_slots, mask) == 8 && sizeof(struct record_hot_slot) == 32 &&
+                   offsetof(struct record_hot_slot, stamp) == 8 &&
+                   offsetof(struct record_hot_slot, calls) == 16 &&
+                   offsetof(struct control, counting_off) == offsetof(struct control, epoch) + 8,
+               "the stubs in programs have these offsets");
+
+static uintptr_t hot_slots_offset(void) {
+    uintptr_t thread_pointer = 0;
+    __asm__("mov %%fs:0, %0" : "=r"(thread_pointer));
+    return (uintptr_t)&hot_slots - thread_pointer;
+}
 
 void handshake_choose_hooks(void) {
     if (settings.clock != RECORD_CLOCK_FAST) return;
-    detours[0] = (uintptr_t)fentry_count - (uintptr_t)fentry_enter;
-    detours[1] = (uintptr_t)fentry_skip_exit - (uintptr_t)fentry_leave;
+    for_counting.enter_detour = (uintptr_t)fentry_count - (uintptr_t)fentry_enter;
+    for_counting.leave_detour = (uintptr_t)fentry_skip_exit - (uintptr_t)fentry_leave;
+    for_counting.epoch = &control.epoch;
+    for_counting.hot_slots_offset = hot_slots_offset();
 }
 
 // The stubs of preload/gcc/ may change no register, so they read a table instead of asking. It lies
@@ -56,7 +74,7 @@ __asm__(
     ".pushsection .text\n.globl memfrob\n.type memfrob, @function\n.balign 16\n"
     "memfrob:\n.cfi_startproc\nendbr64\njmp answer\n.cfi_endproc\n.size memfrob, . - memfrob\n"
     ".balign 16\n.ascii \"callprof\"\n.long fentry_enter - memfrob\n.long fentry_leave - memfrob\n"
-    ".quad detours - memfrob\n.popsection");
+    ".quad for_counting - memfrob\n.popsection");
 
 #else
 

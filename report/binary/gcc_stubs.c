@@ -3,7 +3,7 @@
 
 #include <string.h>
 
-enum { STUB_SIZE = 20, STUB_ALIGNMENT = 16, STUB_SPACING = 32 };
+enum { STUB_SIZE = 20, STUB_ALIGNMENT = 16, STUB_SPACING = 32, SIZE_OF_ALL = 352 };
 
 static bool has_note(const struct elf_file *file) {
     for (Elf_Scn *section = NULL; (section = elf_nextscn(file->elf, section));) {
@@ -60,9 +60,8 @@ bool gcc_stubs_find(const struct elf_file *file, struct gcc_stubs *stubs) {
     return false;
 }
 
-// Each stub jumps to its own start.
-static bool stubs_hold(const struct gcc_stubs *stubs, uint64_t offset) {
-    return offset >= stubs->entry && offset < stubs->exit + STUB_SIZE;
+bool gcc_stubs_hold(const struct gcc_stubs *stubs, uint64_t offset) {
+    return offset >= stubs->entry && offset < stubs->entry + SIZE_OF_ALL;
 }
 
 // Either stub will do: a function may never return, and a linker may leave the call of the entry
@@ -76,7 +75,8 @@ static bool code_calls_stubs(const struct elf_file *file) {
             memcpy(&distance, code.bytes + at, sizeof distance);
             uint64_t target = code.offset + at + sizeof distance + distance;
             if (target != stubs.entry && target != stubs.exit) continue;
-            if (!stubs_hold(&stubs, code.offset + at)) return true;
+            // Each stub jumps to its own start.
+            if (!gcc_stubs_hold(&stubs, code.offset + at)) return true;
         }
     }
     return false;

@@ -11,6 +11,9 @@ struct gcc_stubs {
 // False unless a program or library has them. They are found in a stripped file too.
 bool gcc_stubs_find(const struct elf_file *file, struct gcc_stubs *stubs);
 
+// True for the stubs' own code, and for all that comes with them.
+bool gcc_stubs_hold(const struct gcc_stubs *stubs, uint64_t offset);
+
 // For object files too. An assembly file, or a link with -flto, can bring stubs that nothing calls.
 bool gcc_stubs_are_called(const struct elf_file *file);
 

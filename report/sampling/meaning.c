@@ -1,6 +1,7 @@
 // Names sites as report/record/ names the functions that hooks count, so that both give one row.
 #include "report/sampling/meaning.h"
 
+#include "report/binary/gcc_stubs.h"
 #include "report/binary/hook_names.h"
 #include "symbolizer/debug_files.h"
 #include "symbolizer/inlined.h"
@@ -16,6 +17,8 @@ struct module {
     enum code_role role;
     bool has_inlined_hooks;
     GArray *stubs;  // struct stub, by offset; NULL until one is sampled
+    bool was_searched, has_gcc_stubs;
+    struct gcc_stubs gcc_stubs;
 };
 
 static void free_module(void *item) {
@@ -97,8 +100,16 @@ static bool is_stub_of_hook(struct module *module, uint64_t offset) {
     return stub && offset - stub->offset < LONGEST_STUB && hook_role_of(stub->slot.symbol);
 }
 
+static bool is_in_gcc_stubs(struct module *module, uint64_t offset) {
+    if (!module->was_searched) {
+        const struct elf_file *code = symbolizer_module_code(module->symbols);
+        module->has_gcc_stubs = code && gcc_stubs_find(code, &module->gcc_stubs);
+        module->was_searched = true;
+    }
+    return module->has_gcc_stubs && gcc_stubs_hold(&module->gcc_stubs, offset);
+}
+
 static enum code_role role_of_site(struct module *module, const struct code_site *site) {
-    static const char *const hook_stubs[] = {"__callprof_enter", "__return__", NULL};
     static const char *const wrappers[] = {"dlclose", "makecontext", NULL};
     if (site->is_in_plt) {
         return is_stub_of_hook(module, site->offset) ? CODE_OF_HOOKS : CODE_OF_PASSAGE;
@@ -106,7 +117,7 @@ static enum code_role role_of_site(struct module *module, const struct code_site
     if (site->ends_handler) return CODE_OF_PASSAGE;
     const char *linkage = symbolizer_lookup_name(module->symbols, site->offset)->linkage;
     if (module->role == CODE_OF_HOOKS && g_strv_contains(wrappers, linkage)) return CODE_OF_PASSAGE;
-    return g_strv_contains(hook_stubs, linkage) ? CODE_OF_HOOKS : module->role;
+    return is_in_gcc_stubs(module, site->offset) ? CODE_OF_HOOKS : module->role;
 }
 
 static uint32_t add_unknown(struct namer *namer, const struct module *module) {

@@ -144,8 +144,24 @@ START_TEST(samples_inside_the_hooks_are_left_out) {
     ck_assert_uint_gt(query_number("prof", "SELECT dropped_samples FROM run"), 10);
     ck_assert_str_eq(query_text("prof",
                                 "SELECT func FROM function_totals WHERE module LIKE 'libcallprof%'"
-                                " OR func IN ('__callprof_enter', '__return__')"),
+                                " OR func GLOB '__callprof_*' OR func = '__return__'"),
                      "");
+}
+
+START_TEST(samples_inside_the_stubs_of_a_stripped_program_are_left_out) {
+    build((struct build){GCC_AFTER_INLINING, ""});
+    shell_ok("strip -o stripped app && callprof run -q --fast -o prof -- ./stripped tiny_calls");
+    ck_assert_uint_gt(query_number("prof", "SELECT dropped_samples FROM run"), 10);
+    g_autofree char *symbols =
+        g_strdup(shell_ok("nm app | grep -E ' (__callprof_enter|__callprof_count|__return__)$'"));
+    g_auto(GStrv) stubs = g_strsplit(g_strchomp(symbols), "\n", 0);
+    ck_assert_uint_eq(g_strv_length(stubs), 3);
+    for (char **stub = stubs; *stub; stub++) {
+        g_autofree char *rows = g_strdup_printf(
+            "SELECT count(*) FROM functions WHERE module = 'stripped' AND address = %ld",
+            strtol(*stub, NULL, 16));
+        ck_assert_uint_eq(query_number("prof", rows), 0);
+    }
 }
 
 START_TEST(self_time_goes_to_its_line) {
@@ -336,6 +352,7 @@ SUITE(samples) {
     tcase_add_loop_test(tests, an_inlined_function_has_time_of_its_own_only_if_it_has_counts, 0,
                         all_hooked);
     tcase_add_loop_test(tests, samples_inside_the_hooks_are_left_out, 0, all_hooked);
+    tcase_add_test(tests, samples_inside_the_stubs_of_a_stripped_program_are_left_out);
     tcase_add_test(tests, self_time_goes_to_its_line);
     tcase_add_test(tests, kernel_time_goes_to_its_caller_where_the_kernel_is_sampled);
     tcase_add_loop_test(tests, an_ordinary_user_gets_times_and_a_row_for_the_kernel, 0, 2);
