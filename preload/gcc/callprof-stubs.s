@@ -5,7 +5,7 @@
 # that is loaded, and otherwise with a bare return. Every register may be live, so none changes.
 #
 # Under --fast, the entry slot leads to code here that counts the frequent calls. A jump to another
-# module and the return from it would make up a quarter of their cost.
+# module and the return from it would add about a fifth to their cost.
 #
 # Programs that were built with this file must work with every later library. The table that it
 # reads, in preload/life/handshake.c, therefore never changes. A library that counts in another way
