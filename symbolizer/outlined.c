@@ -6,28 +6,16 @@
 
 #include "symbolizer/scopes.h"
 
-struct place {
-    Dwarf_CU *unit;  // whose list of files `file` counts
-    Dwarf_Word file;
-    int line;
-};
-
 struct search {
-    struct place region;
-    int host_line;
+    outlined_file_of *file_of;
+    void *context;
+    const char *file;
+    int region_line, host_line;
     Dwarf_Die *host;
 };
 
 bool outlined_is_anonymous(const char *name) {
     return g_str_has_prefix(name, ".omp");
-}
-
-static bool find_place(Dwarf_Die *function, struct place *place) {
-    Dwarf_Attribute file;
-    if (dwarf_formudata(dwarf_attr_integrate(function, DW_AT_decl_file, &file), &place->file) != 0)
-        return false;
-    place->unit = file.cu;
-    return dwarf_decl_line(function, &place->line) == 0;
 }
 
 // Lambdas and the members of local classes can lie between a host's start and its region.
@@ -38,23 +26,27 @@ static bool can_be_host(Dwarf_Die *function) {
            !(linkage && g_str_has_prefix(linkage, "_ZZ"));
 }
 
+// Files are compared by path, since clang can list one file under two numbers.
 static int consider(Dwarf_Die *function, void *context) {
     struct search *search = context;
-    struct place place;
-    if (find_place(function, &place) && place.unit == search->region.unit &&
-        place.file == search->region.file && place.line <= search->region.line &&
-        place.line > search->host_line && can_be_host(function)) {
-        search->host_line = place.line;
+    int line = 0;
+    if (dwarf_decl_line(function, &line) == 0 && line <= search->region_line &&
+        line > search->host_line && can_be_host(function) &&
+        g_strcmp0(search->file_of(search->context, function), search->file) == 0) {
+        search->host_line = line;
         *search->host = *function;
     }
     return DWARF_CB_OK;
 }
 
-bool outlined_find_host(Dwarf_Die *region, Dwarf_Die *host) {
-    struct search search = {.host = host};
+bool outlined_find_host(Dwarf_Die *region, outlined_file_of *file_of, void *context,
+                        Dwarf_Die *host) {
+    struct search search = {file_of, context, file_of(context, region), .host = host};
     Dwarf_Die unit;
-    if (!find_place(region, &search.region) || !dwarf_diecu(region, &unit, NULL, NULL))
+    if (!search.file || dwarf_decl_line(region, &search.region_line) != 0 ||
+        !dwarf_diecu(region, &unit, NULL, NULL)) {
         return false;
+    }
     dwarf_getfuncs(&unit, consider, &search, 0);
     return search.host_line > 0;
 }

@@ -8,7 +8,11 @@
 // Whether this is the name of a function that clang made for OpenMP, with nothing of its host's.
 bool outlined_is_anonymous(const char *name);
 
+// The path of the file that declares a function, or NULL.
+typedef const char *outlined_file_of(void *context, Dwarf_Die *function);
+
 // Finds the function in whose text `region` stands. False when that is unknown.
-bool outlined_find_host(Dwarf_Die *region, Dwarf_Die *host);
+bool outlined_find_host(Dwarf_Die *region, outlined_file_of *file_of, void *context,
+                        Dwarf_Die *host);
 
 #endif

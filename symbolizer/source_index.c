@@ -190,7 +190,7 @@ static const char *full_path(struct source_index *index, Dwarf_Die *unit, const 
 }
 
 // Before elfutils 0.191, dwarf_decl_file rejects DWARF 5's file 0 and aborts on split units.
-static const char *declared_file(struct source_index *index, Dwarf_Die *function) {
+static const char *declared_file(void *index, Dwarf_Die *function) {
     Dwarf_Attribute attribute;
     Dwarf_Word number = 0;
     if (dwarf_formudata(dwarf_attr_integrate(function, DW_AT_decl_file, &attribute), &number) !=
@@ -281,7 +281,8 @@ char *source_index_name(struct source_index *index, uint64_t offset) {
 char *source_index_host_name(struct source_index *index, uint64_t offset) {
     Dwarf_Die *region = function_at(index, offset);
     Dwarf_Die host;
-    return region && outlined_find_host(region, &host) ? short_qualified_name(index, &host) : NULL;
+    if (!region || !outlined_find_host(region, declared_file, index, &host)) return NULL;
+    return short_qualified_name(index, &host);
 }
 
 char *source_index_fortran_name(struct source_index *index, uint64_t offset) {

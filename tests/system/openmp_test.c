@@ -26,6 +26,17 @@ START_TEST(each_region_is_the_caller_of_its_own_calls) {
     assert_totals_agree("prof");
 }
 
+START_TEST(a_task_is_named_after_its_host_however_the_source_was_named) {
+    static const char *const sources[] = {"regions.c", "./regions.c", "sub/../regions.c",
+                                          "\"$PWD/regions.c\" -fdebug-compilation-dir=/elsewhere"};
+    shell_ok(
+        "mkdir sub && cp \"$PROGRAMS/hosts/regions.c\" . &&"
+        " clang -O2 -g -finstrument-functions -fopenmp -pthread %s -o app &&"
+        " OMP_WAIT_POLICY=passive callprof run -q -o prof -- ./app",
+        sources[_i]);
+    ck_assert_uint_eq(calls_from("spawn", "kernel"), 20);
+}
+
 START_TEST(a_region_without_hooks_has_the_time_of_its_calls) {
     run_regions(GCC_O2, "");
     assert_profile("prof",
@@ -52,6 +63,7 @@ START_TEST(regions_reach_every_format_under_any_clock) {
 
 SUITE(openmp) {
     tcase_add_loop_test(tests, each_region_is_the_caller_of_its_own_calls, 0, PLAIN_VARIANTS);
+    tcase_add_loop_test(tests, a_task_is_named_after_its_host_however_the_source_was_named, 0, 4);
     tcase_add_test(tests, a_region_without_hooks_has_the_time_of_its_calls);
     tcase_add_loop_test(tests, regions_reach_every_format_under_any_clock, 0, 2);
 }
