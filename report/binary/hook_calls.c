@@ -19,6 +19,7 @@ struct survey {
     GHashTable *roles;   // a function's offset to the set of roles of the hooks that it calls
     GHashTable *units;   // the set of all source files
     GHashTable *hooked;  // and of those that call a hook
+    const struct gcc_stubs *gcc;  // NULL if the file has none
 };
 
 static void add_target(GArray *targets, uint64_t offset, const char *symbol) {
@@ -26,7 +27,8 @@ static void add_target(GArray *targets, uint64_t offset, const char *symbol) {
     if (target.role != HOOK_NONE) g_array_append_val(targets, target);
 }
 
-static GArray *list_targets(const struct elf_file *file, GArray *slots) {
+static GArray *list_targets(const struct elf_file *file, GArray *slots,
+                            const struct gcc_stubs *gcc) {
     GArray *targets = g_array_new(FALSE, FALSE, sizeof(struct target));
     for (guint i = 0; i < slots->len; i++) {
         const struct slot *slot = &g_array_index(slots, struct slot, i);
@@ -37,9 +39,8 @@ static GArray *list_targets(const struct elf_file *file, GArray *slots) {
         const struct stub *stub = &g_array_index(stubs, struct stub, i);
         add_target(targets, stub->offset, stub->slot.symbol);
     }
-    struct gcc_stubs gcc;
-    if (gcc_stubs_find(file, &gcc)) {
-        struct target both[] = {{gcc.entry, HOOK_GCC_STUB}, {gcc.exit, HOOK_GCC_STUB}};
+    if (gcc) {
+        struct target both[] = {{gcc->entry, HOOK_GCC_STUB}, {gcc->exit, HOOK_GCC_STUB}};
         g_array_append_vals(targets, both, G_N_ELEMENTS(both));
     }
     return targets;
@@ -100,7 +101,7 @@ static bool is_target(const struct survey *survey, uint64_t offset) {
     for (guint i = 0; i < survey->targets->len; i++) {
         if (g_array_index(survey->targets, struct target, i).offset == offset) return true;
     }
-    return false;
+    return survey->gcc && gcc_stubs_hold(survey->gcc, offset);
 }
 
 static void sort_function(uint64_t offset, const char *func, const char *signature G_GNUC_UNUSED,
@@ -163,11 +164,13 @@ struct hook_calls *hook_calls_survey(const char *path, struct symbolizer *symbol
     const struct elf_file *file = symbolizer_module_code(module);
     if (!file) return calls;
     g_autoptr(GArray) slots = stubs_read_slots(file);
-    g_autoptr(GArray) targets = list_targets(file, slots);
+    struct gcc_stubs stubs;
+    const struct gcc_stubs *gcc = gcc_stubs_find(file, &stubs) ? &stubs : NULL;
+    g_autoptr(GArray) targets = list_targets(file, slots, gcc);
     g_autoptr(GHashTable) roles = g_hash_table_new(NULL, NULL);
     g_autoptr(GHashTable) units = g_hash_table_new(NULL, NULL);
     g_autoptr(GHashTable) hooked = g_hash_table_new(NULL, NULL);
-    struct survey survey = {calls, module, targets, roles, units, hooked};
+    struct survey survey = {calls, module, targets, roles, units, hooked, gcc};
     search_code(&survey, file);
     if (g_hash_table_size(roles) == 0) return calls;
     symbolizer_each_function(module, sort_function, &survey);
