@@ -1,6 +1,8 @@
 // Checks and applies `--hide`, and says what came of it.
 #include "report/commands/hide_option.h"
 
+#include <string.h>
+
 #include "report/base/error.h"
 #include "report/commands/message.h"
 #include "report/model/hiding.h"
@@ -46,24 +48,33 @@ bool hide_option_check_view(GStrv texts, const struct view *view, const struct p
                       check_shown(texts, view->slowest_of, "slowest calls", profile, error));
 }
 
-static bool matches_any(const char *text, struct profile *const *profiles, size_t count) {
+// A function's name such as `main` can also be part of a folder's, and then hides far more.
+static void tell_if_surprising(const char *text, struct profile *const *profiles, size_t count) {
+    bool hides_any = false, leaves_any = false;
+    const struct function *by_place = NULL;
     for (size_t i = 0; i < count; i++) {
         for (uint32_t id = 1; id < profiles[i]->functions->len; id++) {
-            if (hiding_matches(text, profile_function(profiles[i], id))) return true;
+            const struct function *function = profile_function(profiles[i], id);
+            bool matches = hiding_matches(text, function);
+            hides_any |= matches;
+            leaves_any |= !matches;
+            if (matches && !g_str_has_prefix(function->func, text)) by_place = function;
         }
     }
-    return false;
+    if (!hides_any) {
+        message(
+            "--hide '%s' hides nothing: no function's name starts with it, and no module or "
+            "file holds it",
+            text);
+    } else if (!leaves_any && by_place) {
+        message("--hide '%s' hides every function, as it is also part of '%s'", text,
+                strstr(by_place->file, text) ? by_place->file : by_place->module);
+    }
 }
 
 void hide_option_apply(GStrv texts, struct profile *const *profiles, size_t count) {
     if (!texts) return;
-    for (GStrv text = texts; *text; text++) {
-        if (matches_any(*text, profiles, count)) continue;
-        message(
-            "--hide '%s' hides nothing: no function's name starts with it, and no module or "
-            "file holds it",
-            *text);
-    }
+    for (GStrv text = texts; *text; text++) tell_if_surprising(*text, profiles, count);
     bool is_exact = true;
     for (size_t i = 0; i < count; i++) {
         is_exact &= profile_hide(profiles[i], (const char *const *)texts);

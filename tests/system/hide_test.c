@@ -68,6 +68,8 @@ START_TEST(the_standard_library_folds_into_its_callers) {
                     "--hide hides 'std::sort'");
     assert_contains(shell("callprof report prof --hide ''").err, "--hide needs a text");
     ck_assert_int_eq(report_csv("--hide sorts").rows, 1);
+    assert_contains(shell("callprof report prof --hide sorts").err,
+                    "--hide 'sorts' hides every function, as it is also part of '");
 }
 
 START_TEST(by_section_is_one_table_of_all_sections) {

@@ -18,10 +18,12 @@ static void write_profile(struct profile *profile, const char *name, const char 
     write_report(name, options);
 }
 
+// Hiding and searching look at file names too, so those must not depend on where the checkout is.
 static void write_run(const char *name, const char *source) {
     shell_ok(
-        "gcc -O2 -g -pthread -finstrument-functions -I\"$SOURCE/preload/include\" \"%s\" -lm "
-        "-o program && callprof run -q -o %s -- ./program",
+        "gcc -O2 -g -pthread -finstrument-functions -ffile-prefix-map=\"$SOURCE\"=/source "
+        "-I\"$SOURCE/preload/include\" \"%s\" -lm -o program && "
+        "callprof run -q -o %s -- ./program",
         source, name);
     write_report(name, "");
 }
