@@ -20,16 +20,24 @@ static long cancel_jumps(const struct module *module, uintptr_t address) {
     return patch_out_jumps_in(module, code.start, code.end, (uintptr_t)__cyg_profile_func_exit);
 }
 
+#if HAS_FENTRY_HOOKS
+// A module with frequent exits has frequent entries too, which are spared a jump from now on.
+static long cancel_call_of_stub(const struct site *site) {
+    enum { STUB_SPACING = 128 };  // as in gcc/callprof-stubs.s
+    uintptr_t exit_stub = patch_call_target(site->pc);
+    long result = patch_out_call(site, (uintptr_t)fentry_skip_exit);
+    if (result == 0 && exit_stub) patch_out_stub_jump(exit_stub - STUB_SPACING);
+    // Stubs that ran before the library's constructor lead to the hook that times calls.
+    return result == -ENOEXEC ? patch_out_call(site, (uintptr_t)fentry_leave) : result;
+}
+#endif
+
 static long cancel(uintptr_t function, uintptr_t return_address, uintptr_t pc) {
     LOCK();
     struct site site = {.pc = pc, .module = module_at(pc)};
     if (!site.module) return -ENOEXEC;
 #if HAS_FENTRY_HOOKS
-    if (function == FENTRY_FUNCTION) {
-        long result = patch_out_call(&site, (uintptr_t)fentry_skip_exit);
-        // Stubs that ran before the library's constructor lead to the hook that times calls.
-        return result == -ENOEXEC ? patch_out_call(&site, (uintptr_t)fentry_leave) : result;
-    }
+    if (function == FENTRY_FUNCTION) return cancel_call_of_stub(&site);
 #endif
     if (pc != return_address) return patch_out_call(&site, (uintptr_t)__cyg_profile_func_exit);
     // What was called may be a clone of the function, or a part that the compiler split off.

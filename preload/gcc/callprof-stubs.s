@@ -22,24 +22,26 @@
 
 .pushsection .text.callprof_stubs, "axG", @progbits, callprof_stubs, comdat
 
-.macro callprof_stub name, slot, first_call
+.macro callprof_stub name, slot
     .weak \name
     .hidden \name
     .type \name, @function
-    .p2align 4
+    .p2align 6
 \name:
     .cfi_startproc
     jmp *\slot(%rip)
-\first_call:
-    endbr64
-    call .Lcallprof_fill_slots
-    jmp \name
     .cfi_endproc
     .size \name, . - \name
 .endm
 
-callprof_stub __callprof_enter, .Lcallprof_enter_slot, .Lcallprof_first_enter
-callprof_stub __return__, .Lcallprof_leave_slot, .Lcallprof_first_leave
+.macro callprof_first_call label, stub
+\label:
+    .cfi_startproc
+    endbr64
+    call .Lcallprof_fill_slots
+    jmp \stub
+    .cfi_endproc
+.endm
 
 .macro callprof_push registers:vararg
     .irp register, \registers
@@ -55,10 +57,12 @@ callprof_stub __return__, .Lcallprof_leave_slot, .Lcallprof_first_leave
     .endr
 .endm
 
-# This is hot_slots_count, of preload/counting/hot_slots.h. Above the two saved registers lie the
-# hook's return address and the function's.
+callprof_stub __callprof_enter, .Lcallprof_enter_slot
+
+# This is hot_slots_count, of preload/counting/hot_slots.h. It follows the stub's jump directly, so
+# that the library can cancel that. Above the two saved registers lie the hook's return address and
+# the function's.
     .type __callprof_count, @function
-    .p2align 6
 __callprof_count:
     .cfi_startproc
     endbr64
@@ -93,6 +97,12 @@ __callprof_count:
     jmp *.Lcallprof_library_enter(%rip)
     .cfi_endproc
     .size __callprof_count, . - __callprof_count
+
+# The library and report/binary/gcc_stubs.c know this distance between the stubs.
+    .org 128, 0xcc
+callprof_stub __return__, .Lcallprof_leave_slot
+callprof_first_call .Lcallprof_first_leave, __return__
+callprof_first_call .Lcallprof_first_enter, __callprof_enter
 
 .Lcallprof_fill_slots:
     .cfi_startproc

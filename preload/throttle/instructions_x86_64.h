@@ -89,6 +89,14 @@ static inline bool instruction_calls_stub(uintptr_t address, uintptr_t end,
     return target >= module->start && target < module->end && leads_to(target, hook);
 }
 
+// Whether the instruction at `address` only jumps to the next one, through a slot.
+static inline bool instruction_jumps_to_next(uintptr_t address, struct code_change *change) {
+    uint8_t code[sizeof(uint64_t)];
+    *change = (struct code_change){address, TEST_MEMORY};
+    return read_safely(address, code, sizeof code) && code[0] == INDIRECT && code[1] == JUMP_SLOT &&
+           slot_holds(named_address(address + SLOT_SIZE, code + SLOT_SIZE), address + SLOT_SIZE);
+}
+
 static inline void instruction_store(struct code_change change) {
     STORE(*(uint8_t *)change.address, (uint8_t)change.value);
 }

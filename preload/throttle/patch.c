@@ -64,6 +64,13 @@ uintptr_t patch_call_target(uintptr_t pc) {
     return instruction_call_target(pc);
 }
 
+#if HAS_FENTRY_HOOKS
+void patch_out_stub_jump(uintptr_t entry_stub) {
+    struct code_change change;
+    if (instruction_jumps_to_next(entry_stub, &change)) apply(change);
+}
+#endif
+
 long patch_out_fentry_calls(const struct site *entry) {
 #if HAS_FENTRY_HOOKS
     if (!entry->module->record->path[0]) return -ENOEXEC;

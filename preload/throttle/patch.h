@@ -19,6 +19,9 @@ uintptr_t patch_call_target(uintptr_t pc);
 // If `entry` is its function's own entry site, makes the function's jumps to `hook` into returns.
 void patch_out_jumps(const struct site *entry, uintptr_t hook);
 
+// Lets gcc's entry stub run straight into the code that counts, if that is where it jumps.
+void patch_out_stub_jump(uintptr_t entry_stub);
+
 // As patch_out_call, for a function's entry hook after inlining and for its exit hooks. Those in a
 // cold part, or in code with no unwind table, are not found. They stay, and do nothing.
 long patch_out_fentry_calls(const struct site *entry);

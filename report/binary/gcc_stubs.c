@@ -3,7 +3,7 @@
 
 #include <string.h>
 
-enum { STUB_SIZE = 20, STUB_ALIGNMENT = 16, STUB_SPACING = 32, SIZE_OF_ALL = 352 };
+enum { STUB_SIZE = 20, STUB_ALIGNMENT = 64, STUB_SPACING = 128, SIZE_OF_ALL = 352 };
 
 static bool has_note(const struct elf_file *file) {
     for (Elf_Scn *section = NULL; (section = elf_nextscn(file->elf, section));) {
@@ -42,8 +42,14 @@ static bool next_code(const struct elf_file *file, struct code *code) {
     return false;
 }
 
+// jmp *slot(%rip); endbr64; push %rax; push %rcx
+static bool is_entry_stub(const char *bytes) {
+    return memcmp(bytes, "\xff\x25", 2) == 0 &&
+           memcmp(bytes + 6, "\xf3\x0f\x1e\xfa\x50\x51", 6) == 0;
+}
+
 // jmp *slot(%rip); endbr64; call ...; and a jump back to the start.
-static bool is_stub(const char *bytes) {
+static bool is_exit_stub(const char *bytes) {
     return memcmp(bytes, "\xff\x25", 2) == 0 && memcmp(bytes + 6, "\xf3\x0f\x1e\xfa\xe8", 5) == 0 &&
            memcmp(bytes + 15, "\xe9\xec\xff\xff\xff", 5) == 0;
 }
@@ -52,7 +58,8 @@ bool gcc_stubs_find(const struct elf_file *file, struct gcc_stubs *stubs) {
     if (!has_note(file)) return false;
     for (struct code code = {0}; next_code(file, &code);) {
         for (size_t at = 0; at + STUB_SPACING + STUB_SIZE <= code.size; at += STUB_ALIGNMENT) {
-            if (!is_stub(code.bytes + at) || !is_stub(code.bytes + at + STUB_SPACING)) continue;
+            const char *bytes = code.bytes + at;
+            if (!is_entry_stub(bytes) || !is_exit_stub(bytes + STUB_SPACING)) continue;
             *stubs = (struct gcc_stubs){code.offset + at, code.offset + at + STUB_SPACING};
             return true;
         }
@@ -75,7 +82,7 @@ static bool code_calls_stubs(const struct elf_file *file) {
             memcpy(&distance, code.bytes + at, sizeof distance);
             uint64_t target = code.offset + at + sizeof distance + distance;
             if (target != stubs.entry && target != stubs.exit) continue;
-            // Each stub jumps to its own start.
+            // The stubs jump to their own starts.
             if (!gcc_stubs_hold(&stubs, code.offset + at)) return true;
         }
     }

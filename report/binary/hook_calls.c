@@ -63,8 +63,9 @@ static void note_reference(struct survey *survey, uint64_t offset, uint64_t refe
         const struct target *target = &g_array_index(survey->targets, struct target, i);
         if (target->offset != referred) continue;
         uint64_t start = symbolizer_lookup_name(survey->module, offset)->start;
-        // Each of gcc's stubs jumps to its own start.
-        if (!start || start == referred) return;
+        // gcc's stubs jump to their own starts.
+        if (!start || start == referred || (survey->gcc && gcc_stubs_hold(survey->gcc, offset)))
+            return;
         g_hash_table_insert(survey->roles, GSIZE_TO_POINTER(start),
                             GUINT_TO_POINTER(roles_at(survey, start) | target->role));
     }

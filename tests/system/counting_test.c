@@ -37,6 +37,12 @@ START_TEST(counts_are_whole_where_code_may_not_be_changed) {
     ck_assert_str_eq(warning_kinds(), "unpatched_hooks");
 }
 
+START_TEST(the_entry_stub_loses_its_jump_only_where_it_counts) {
+    assert_contains(run(GCC_AFTER_INLINING, "counting/stub_jump.c", "", "").out, "runs on");
+    assert_profile("prof", "main>step=100000");
+    assert_contains(shell_ok("callprof run -q --throttle -o timed -- ./app"), "jumps");
+}
+
 START_TEST(moved_code_belongs_to_the_function_that_it_came_from) {
     ck_assert_int_eq(run(_i, "counting/shapes.c", "", "").status, 0);
     if (_i != CLANG_O2) assert_contains(shell_ok("nm app"), "check.cold");
@@ -139,5 +145,6 @@ SUITE(counting) {
         tcase_add_loop_test(tests, for_each_kind[i], GCC_O2, GCC_O2 + 1);
         tcase_add_loop_test(tests, for_each_kind[i], CLANG_O2, GCC_AFTER_INLINING + 1);
     }
+    tcase_add_test(tests, the_entry_stub_loses_its_jump_only_where_it_counts);
     tcase_add_test(tests, a_switch_that_was_written_over_has_no_time);
 }
