@@ -139,7 +139,13 @@ static void insert_calls(struct writer *writer, const struct profile *profile) {
     insert_array(writer, TABLE_PHASES, profile->phases, 0);
 }
 
+static void insert_paths(struct writer *writer, const struct profile *profile) {
+    g_autoptr(GArray) ranking = paths_rank(profile);
+    insert_array(writer, TABLE_PATHS, ranking, 0);
+}
+
 static void insert_profile(struct writer *writer, const struct profile *profile) {
+    insert_paths(writer, profile);  // first, as ranking them takes much memory for a moment
     insert(writer, TABLE_RUN, &profile->run);
     for (guint i = 0; i < profile->warnings->len; i++) {
         const struct warning *warning = &g_array_index(profile->warnings, struct warning, i);
@@ -161,24 +167,31 @@ static void insert_profile(struct writer *writer, const struct profile *profile)
     insert_array(writer, TABLE_TIMERS, profile->timers, 0);
     insert_array(writer, TABLE_LINES, profile->lines, 0);
     insert_calls(writer, profile);
-    g_autoptr(GArray) ranking = paths_rank(profile);
-    insert_array(writer, TABLE_PATHS, ranking, 0);
 }
 
-static int copy_out(sqlite3 *database, FILE *out) {
+// Unlike a plain database in memory, this one is in one piece, and needs no copy to be written.
+static int open_in_one_piece(sqlite3 **database) {
+    sqlite3_int64 limit = STORE_SIZE_LIMIT - (1 << 16);  // the most pages that SQLite can allocate
+    int status =
+        sqlite3_open_v2(":memory:", database, SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX, NULL);
+    if (status != SQLITE_OK) return status;
+    status = sqlite3_deserialize(*database, "main", NULL, 0, 0,
+                                 SQLITE_DESERIALIZE_RESIZEABLE | SQLITE_DESERIALIZE_FREEONCLOSE);
+    if (status != SQLITE_OK) return status;
+    return sqlite3_file_control(*database, "main", SQLITE_FCNTL_SIZE_LIMIT, &limit);
+}
+
+static void write_out(sqlite3 *database, FILE *out) {
     sqlite3_int64 size = 0;
-    unsigned char *bytes = sqlite3_serialize(database, "main", &size, 0);
-    if (!bytes) return size >= (sqlite3_int64)STORE_SIZE_LIMIT ? SQLITE_FULL : SQLITE_NOMEM;
+    const unsigned char *bytes =
+        sqlite3_serialize(database, "main", &size, SQLITE_SERIALIZE_NOCOPY);
     fwrite(bytes, 1, (size_t)size, out);
-    sqlite3_free(bytes);
-    return SQLITE_OK;
 }
 
 bool store_write(FILE *out, const struct profile *profile, const char *const *files,
                  GError **error) {
     g_autoptr(sqlite3) database = NULL;
-    int flags = SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX;
-    int status = sqlite3_open_v2(":memory:", &database, flags, NULL);
+    int status = open_in_one_piece(&database);
     struct writer writer = {.database = database, .status = status};
     g_autofree char *schema = schema_sql();
     execute(&writer, "PRAGMA journal_mode = OFF; BEGIN");
@@ -194,7 +207,7 @@ bool store_write(FILE *out, const struct profile *profile, const char *const *fi
         sqlite3_finalize(writer.batch_inserts[id]);
     }
     execute(&writer, "COMMIT");
-    if (writer.status == SQLITE_OK) writer.status = copy_out(database, out);
+    if (writer.status == SQLITE_OK) write_out(database, out);
     if (writer.status == SQLITE_FULL) {
         return fail(error, STORE_FILE_NAME " would be over its limit of %d GiB",
                     (int)(STORE_SIZE_LIMIT >> 30));
