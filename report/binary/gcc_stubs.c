@@ -4,6 +4,7 @@
 #include <string.h>
 
 enum { STUB_SIZE = 20, STUB_ALIGNMENT = 64, STUB_SPACING = 128, SIZE_OF_ALL = 352 };
+enum { CALL_OPCODE = 0xe8 };
 
 static bool has_note(const struct elf_file *file) {
     for (Elf_Scn *section = NULL; (section = elf_nextscn(file->elf, section));) {
@@ -71,19 +72,24 @@ bool gcc_stubs_hold(const struct gcc_stubs *stubs, uint64_t offset) {
     return offset >= stubs->entry && offset < stubs->entry + SIZE_OF_ALL;
 }
 
+bool gcc_stubs_called_at(const struct gcc_stubs *stubs, const uint8_t *bytes, uint64_t offset) {
+    // The padding just before the stubs is full of small numbers that would pass for distances.
+    if (bytes[0] != CALL_OPCODE) return false;
+    int32_t distance = 0;
+    memcpy(&distance, bytes + 1, sizeof distance);
+    uint64_t target = offset + GCC_STUB_CALL_SIZE + distance;
+    return target == stubs->entry || target == stubs->exit;
+}
+
 // Either stub will do: a function may never return, and a linker may leave the call of the entry
 // stub to go through the GOT.
 static bool code_calls_stubs(const struct elf_file *file) {
     struct gcc_stubs stubs;
     if (!gcc_stubs_find(file, &stubs)) return false;
     for (struct code code = {0}; next_code(file, &code);) {
-        for (size_t at = 0; at + sizeof(int32_t) <= code.size; at++) {
-            int32_t distance = 0;
-            memcpy(&distance, code.bytes + at, sizeof distance);
-            uint64_t target = code.offset + at + sizeof distance + distance;
-            if (target != stubs.entry && target != stubs.exit) continue;
-            // The stubs jump to their own starts.
-            if (!gcc_stubs_hold(&stubs, code.offset + at)) return true;
+        for (size_t at = 0; at + GCC_STUB_CALL_SIZE <= code.size; at++) {
+            if (gcc_stubs_called_at(&stubs, (const uint8_t *)code.bytes + at, code.offset + at))
+                return true;
         }
     }
     return false;

@@ -27,8 +27,7 @@ static void add_target(GArray *targets, uint64_t offset, const char *symbol) {
     if (target.role != HOOK_NONE) g_array_append_val(targets, target);
 }
 
-static GArray *list_targets(const struct elf_file *file, GArray *slots,
-                            const struct gcc_stubs *gcc) {
+static GArray *list_targets(const struct elf_file *file, GArray *slots) {
     GArray *targets = g_array_new(FALSE, FALSE, sizeof(struct target));
     for (guint i = 0; i < slots->len; i++) {
         const struct slot *slot = &g_array_index(slots, struct slot, i);
@@ -38,10 +37,6 @@ static GArray *list_targets(const struct elf_file *file, GArray *slots,
     for (guint i = 0; i < stubs->len; i++) {
         const struct stub *stub = &g_array_index(stubs, struct stub, i);
         add_target(targets, stub->offset, stub->slot.symbol);
-    }
-    if (gcc) {
-        struct target both[] = {{gcc->entry, HOOK_GCC_STUB}, {gcc->exit, HOOK_GCC_STUB}};
-        g_array_append_vals(targets, both, G_N_ELEMENTS(both));
     }
     return targets;
 }
@@ -58,16 +53,17 @@ static unsigned roles_at(const struct survey *survey, uint64_t start) {
     return GPOINTER_TO_UINT(g_hash_table_lookup(survey->roles, GSIZE_TO_POINTER(start)));
 }
 
+static void note_role(struct survey *survey, uint64_t offset, enum hook_role role) {
+    uint64_t start = symbolizer_lookup_name(survey->module, offset)->start;
+    if (!start) return;
+    g_hash_table_insert(survey->roles, GSIZE_TO_POINTER(start),
+                        GUINT_TO_POINTER(roles_at(survey, start) | role));
+}
+
 static void note_reference(struct survey *survey, uint64_t offset, uint64_t referred) {
     for (guint i = 0; i < survey->targets->len; i++) {
         const struct target *target = &g_array_index(survey->targets, struct target, i);
-        if (target->offset != referred) continue;
-        uint64_t start = symbolizer_lookup_name(survey->module, offset)->start;
-        // gcc's stubs jump to their own starts.
-        if (!start || start == referred || (survey->gcc && gcc_stubs_hold(survey->gcc, offset)))
-            return;
-        g_hash_table_insert(survey->roles, GSIZE_TO_POINTER(start),
-                            GUINT_TO_POINTER(roles_at(survey, start) | target->role));
+        if (target->offset == referred) note_role(survey, offset, target->role);
     }
 }
 
@@ -82,10 +78,13 @@ static void search_code(struct survey *survey, const struct elf_file *file) {
         Elf_Data *code = elf_getdata(section, NULL);
         if (!name || g_str_has_prefix(name, ".plt") || !code || !code->d_buf) continue;
         for (size_t at = 0; at + 4 <= code->d_size; at++) {
+            const uint8_t *bytes = (const uint8_t *)code->d_buf + at;
             uint32_t word = 0;
-            memcpy(&word, (const char *)code->d_buf + at, sizeof word);
+            memcpy(&word, bytes, sizeof word);
             uint64_t offset = header.sh_addr + at;
             note_reference(survey, offset, referent(file_header.e_machine, offset, word));
+            if (survey->gcc && at > 0 && gcc_stubs_called_at(survey->gcc, bytes - 1, offset - 1))
+                note_role(survey, offset, HOOK_GCC_STUB);
         }
     }
 }
@@ -167,7 +166,7 @@ struct hook_calls *hook_calls_survey(const char *path, struct symbolizer *symbol
     g_autoptr(GArray) slots = stubs_read_slots(file);
     struct gcc_stubs stubs;
     const struct gcc_stubs *gcc = gcc_stubs_find(file, &stubs) ? &stubs : NULL;
-    g_autoptr(GArray) targets = list_targets(file, slots, gcc);
+    g_autoptr(GArray) targets = list_targets(file, slots);
     g_autoptr(GHashTable) roles = g_hash_table_new(NULL, NULL);
     g_autoptr(GHashTable) units = g_hash_table_new(NULL, NULL);
     g_autoptr(GHashTable) hooked = g_hash_table_new(NULL, NULL);

@@ -54,6 +54,8 @@ static const struct {
      "/own.S. Their time"},
     {": > empty.s; cc $(after) -c empty.s -o app", 1, "./app is not instrumented"},
     {"program a.o -g -flto -c; cc $(after) -flto a.o -o app", 1, "./app is not instrumented"},
+    {"printf 'nop; .long __return__ - . - 4\\n' > odd.s; cc $(after) -c odd.s; program app odd.o",
+     1, "./app is not instrumented"},
     {"program a.o $(after) -flto -c; cc a.o -o app", 1, "-flto but linked without"},
     {"cc $(after) -flto -c part.c; program a.o $(after) -c; cc a.o part.o -Wl,-u,part -o app", 0,
      "-flto but linked without"},
