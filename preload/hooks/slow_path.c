@@ -2,6 +2,7 @@
 #include "preload/hooks/hooks.h"
 #include "preload/process/clock.h"
 #include "preload/process/process.h"
+#include "preload/sections/boundary.h"
 #include "preload/sections/chosen_calls.h"
 #include "preload/stack/call_stack.h"
 #include "preload/stack/repair.h"
@@ -57,6 +58,7 @@ static bool enter_guarded(const struct hook_call *call) {
     if (new_edge && relation != RELATION_DIRECT) {
         PUBLISH(new_edge->saved_stack, saved_stack_take(&new_call, call->fp, relation));
     }
+    boundary_prepare();
     if (relation != RELATION_OTHER_STACK) note_checked(link, top, new_call.address, epoch);
     struct frame *frame = call_stack_prepare((struct call){link, call->sp, new_call.address});
     if (!frame) return false;

@@ -177,13 +177,21 @@ static void mark_open_calls(struct activity *activity, const struct open_calls *
     }
 }
 
+static struct activity *activity_of(struct thread_tables *tables) {
+    if (tables->activity) return tables->activity;
+    tables->activity = memory_allocate(sizeof *tables->activity);
+    if (tables->activity) tables->activity->functions = tables->activity->edges = &hash_table_empty;
+    return tables->activity;
+}
+
+void activity_prepare(struct thread_tables *tables) {
+    struct activity *activity = activity_of(tables);
+    if (activity) watch_new(activity, tables->record);
+}
+
 bool activity_add_to_totals(struct thread_tables *tables) {
-    if (!tables->activity) {
-        tables->activity = memory_allocate(sizeof *tables->activity);
-        if (!tables->activity) return false;
-        tables->activity->functions = tables->activity->edges = &hash_table_empty;
-    }
-    struct activity *activity = tables->activity;
+    struct activity *activity = activity_of(tables);
+    if (!activity) return false;
     if (settings.clock == RECORD_CLOCK_FAST)
         return counted_calls_add_to_totals(tables->record, &activity->seen_calls);
     activity->look++;

@@ -14,6 +14,10 @@
 // update of the totals. False when memory ran out; a later look then makes up for it.
 bool activity_add_to_totals(struct thread_tables *tables);
 
+// Does the part of the next look that takes memory. Call it within an update too, and not under
+// --fast.
+void activity_prepare(struct thread_tables *tables);
+
 // For a call that opens with no count to show for it.
 void activity_note_running(struct thread_tables *tables, uint32_t function);
 

@@ -3,16 +3,18 @@
 
 #include <string.h>
 
+#include "preload/process/board.h"
 #include "preload/process/clock.h"
 #include "preload/sections/activity.h"
 #include "preload/sections/totals.h"
 #include "preload/shared/open_calls.h"
 #include "preload/shared/tally_sums.h"
+#include "preload/system/guard.h"
 #include "preload/system/kernel.h"
 #include "preload/system/memory.h"
 #include "preload/waits/waits.h"
 
-enum { FIRST_OPEN_PARTS = 32 };
+enum { FIRST_OPEN_PARTS = 32, EDGES_PREPARED_AT_ONCE = 1024 };
 
 // What an open call has added to the totals, to be taken out again at the next boundary.
 struct open_part {
@@ -116,6 +118,13 @@ bool boundary_update_totals(void) {
         add_threads(&attempt);
     }
     return attempt.whole;
+}
+
+void boundary_prepare(void) {
+    if (!board || !board->has_sections || thread.record->edges.count % EDGES_PREPARED_AT_ONCE)
+        return;
+    LOCK();
+    if (totals_begin_update()) activity_prepare(thread.tables);
 }
 
 void boundary_watch(struct thread_tables *tables) {

@@ -7,6 +7,11 @@
 // False when memory ran out.
 bool boundary_update_totals(void);
 
+// Spreads the cost of making room for the totals over the calls that make new edges, so that a
+// large program does not stall at its first section. Call it inside a guard; it takes the lock
+// itself.
+void boundary_prepare(void);
+
 // For tables that a thread has just taken.
 void boundary_watch(struct thread_tables *tables);
 

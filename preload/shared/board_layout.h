@@ -69,6 +69,7 @@ struct board {
 
     uint32_t only;                      // functions that no option names are not recorded
     uint32_t has_choices;               // otherwise the file ends at `requests`
+    uint32_t has_sections;              // some of the options are --section
     uint32_t closed;                    // nobody will answer any more
     uint32_t unanswered;                // modules whose choices are missing
     uint64_t waited_ns;                 // by all processes together

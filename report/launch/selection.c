@@ -79,6 +79,7 @@ void selection_post(struct selection *selection, struct board *board) {
     for (guint i = 0; i < selection->patterns->len; i++) {
         struct pattern *pattern = pattern_at(selection, i);
         pattern->label = board_add_text(board, pattern->func, strlen(pattern->func) + 1);
+        board->has_sections |= pattern->purpose == PURPOSE_SECTION;
     }
 }
 

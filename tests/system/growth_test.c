@@ -54,6 +54,28 @@ START_TEST(each_section_left_open_holds_what_came_after_its_own_start) {
     ck_assert_uint_eq(count_sections("second", 2), 1);
 }
 
+START_TEST(sections_are_exact_among_thousands_of_edges) {
+    enum { FUNCTIONS = 1500 };
+    g_autoptr(GString) source = g_string_new("#include <pthread.h>\nvoid leaf(void) {}\n");
+    for (int i = 0; i < FUNCTIONS; i++)
+        g_string_append_printf(source, "void f%d(void) { leaf(); }\n", i);
+    g_string_append(source, "void *work(void *unused) {\n");
+    for (int i = 0; i < FUNCTIONS; i++) g_string_append_printf(source, "f%d();\n", i);
+    g_string_append(source,
+                    "return unused; }\n"
+                    "void quiet(void) {} void here(void) { work(0); }\n"
+                    "void elsewhere(void) { pthread_t thread;\n"
+                    "pthread_create(&thread, 0, work, 0); pthread_join(thread, 0); }\n"
+                    "int main(void) { work(0); quiet(); here(); elsewhere(); quiet(); }\n");
+    write_file("app.c", source->str);
+    shell_ok(
+        "gcc -finstrument-functions app.c -o app && "
+        "callprof run -q -o prof --section quiet --section here --section elsewhere -- ./app");
+    ck_assert_uint_eq(count_sections("quiet", 0), 2);
+    ck_assert_uint_eq(count_sections("here", FUNCTIONS), 1);
+    ck_assert_uint_eq(count_sections("elsewhere", FUNCTIONS), 1);
+}
+
 START_TEST(large_threads_hand_their_tables_on_sooner) {
     enum { FUNCTIONS = 1000 };
     g_autoptr(GString) source = g_string_new("#include <pthread.h>\nvoid leaf(void) {}\n");
@@ -77,5 +99,6 @@ SUITE(growth) {
     tcase_add_loop_test(tests, a_section_finds_calls_of_functions_that_had_been_quiet, 0,
                         2 * G_N_ELEMENTS(scenarios));
     tcase_add_loop_test(tests, each_section_left_open_holds_what_came_after_its_own_start, 0, 2);
+    tcase_add_test(tests, sections_are_exact_among_thousands_of_edges);
     tcase_add_test(tests, large_threads_hand_their_tables_on_sooner);
 }
