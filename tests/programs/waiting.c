@@ -1,5 +1,6 @@
 // Works and waits in known amounts. The first argument picks what it does. Work is counted in
 // processor time, so the amounts hold on a busy machine.
+#include <fcntl.h>
 #include <pthread.h>
 #include <sched.h>
 #include <semaphore.h>
@@ -15,7 +16,9 @@
 #define NO_HOOKS __attribute__((no_instrument_function))
 #define OWN_FRAME __attribute__((noinline))
 
-enum { MS = 1000 * 1000, THREADS = 3, HANDOFFS = 20000 };
+enum { MS = 1000 * 1000, THREADS = 3, HANDOFFS = 20000, LEAST_OVERRUN_NS = MS / 10 };
+
+static int overruns;
 
 NO_HOOKS static long cpu_ns(clockid_t clock) {
     struct timespec time;
@@ -23,9 +26,12 @@ NO_HOOKS static long cpu_ns(clockid_t clock) {
     return time.tv_sec * 1000 * MS + time.tv_nsec;
 }
 
+// When its host stalls a virtual machine, processor time can jump by many milliseconds. The file
+// `overruns` gets a line with each amount that was burnt beyond the one asked for.
 NO_HOOKS static void burn(long ns) {
-    for (long end = cpu_ns(CLOCK_THREAD_CPUTIME_ID) + ns; cpu_ns(CLOCK_THREAD_CPUTIME_ID) < end;) {
-    }
+    long now = cpu_ns(CLOCK_THREAD_CPUTIME_ID), end = now + ns;
+    while (now < end) now = cpu_ns(CLOCK_THREAD_CPUTIME_ID);
+    if (now - end >= LEAST_OVERRUN_NS) dprintf(overruns, "%ld\n", now - end);
 }
 
 NO_HOOKS static void nap(long ns) {
@@ -126,6 +132,9 @@ OWN_FRAME static void sleeps_in_a_child(void) {
     wait(NULL);
 }
 
+static _Atomic long threads_cpu_ns;
+
+// Prints what the bodies added to threads_cpu_ns. Starting the process is no function's work.
 NO_HOOKS static void share_one_processor(void *(*body)(void *), int count) {
     cpu_set_t one;
     CPU_ZERO(&one);
@@ -134,7 +143,7 @@ NO_HOOKS static void share_one_processor(void *(*body)(void *), int count) {
     pthread_t threads[THREADS];
     for (long i = 0; i < count; i++) pthread_create(&threads[i], NULL, body, (void *)i);
     for (int i = 0; i < count; i++) pthread_join(threads[i], NULL);
-    printf("%ld\n", cpu_ns(CLOCK_PROCESS_CPUTIME_ID) / MS);
+    printf("%ld\n", threads_cpu_ns / MS);
 }
 
 OWN_FRAME static void *competes(void *unused) {
@@ -148,11 +157,13 @@ NO_HOOKS static void crowded(void) {
 
 // It never enters the kernel by itself, so it is often preempted in a hook that does.
 OWN_FRAME static void *competes_in_steps(void *unused) {
+    threads_cpu_ns -= cpu_ns(CLOCK_THREAD_CPUTIME_ID);
     for (int i = 0; i < 1000; i++) {
         for (volatile int spins = 0; spins < 100000; spins++) {
         }
         tiny();
     }
+    threads_cpu_ns += cpu_ns(CLOCK_THREAD_CPUTIME_ID);
     return unused;
 }
 
@@ -168,11 +179,13 @@ OWN_FRAME static void await_turn(long side) {
 
 OWN_FRAME static void *takes_turns(void *own_side) {
     long side = (long)own_side;
+    threads_cpu_ns -= cpu_ns(CLOCK_THREAD_CPUTIME_ID);
     for (int i = 0; i < HANDOFFS; i++) {
         burn(3000);
         sem_post(&turns[!side]);
         await_turn(side);
     }
+    threads_cpu_ns += cpu_ns(CLOCK_THREAD_CPUTIME_ID);
     return NULL;
 }
 
@@ -181,6 +194,7 @@ NO_HOOKS static void handoffs(void) {
 }
 
 int main(int count, char **words) {
+    overruns = open("overruns", O_WRONLY | O_CREAT | O_TRUNC | O_APPEND, 0666);
 #define PLAY(name) \
     if (count > 1 && strcmp(words[1], #name) == 0) name()
     PLAY(in_turn);

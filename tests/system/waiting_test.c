@@ -27,10 +27,18 @@ static double ms_in(const char *file, const char *func, const char *column) {
     return 1000 * g_ascii_strtod(cell, NULL);
 }
 
+// How much more the program says that it worked than it meant to.
+static double overrun_ms(void) {
+    return g_ascii_strtod(shell_ok("awk '{ ns += $1 } END { printf \"%%d\", ns / 1000 }' overruns"),
+                          NULL) /
+           1000;
+}
+
 static void assert_split_in(const char *file, const char *func, double least_work, double most_work,
                             double least_blocked) {
     double work = ms_in(file, func, "worktime"), blocked = ms_in(file, func, "blocked");
     double preempted = ms_in(file, func, "preempted");
+    if (least_work > 0) most_work += overrun_ms();
     ck_assert_msg(work >= least_work && work <= most_work && blocked >= least_blocked,
                   "%s: %.1f ms of work, %.1f blocked, %.1f preempted", func, work, blocked,
                   preempted);
