@@ -29,9 +29,8 @@ static double ms_in(const char *file, const char *func, const char *column) {
 
 // How much more the program says that it worked than it meant to.
 static double overrun_ms(void) {
-    return g_ascii_strtod(shell_ok("awk '{ ns += $1 } END { printf \"%%d\", ns / 1000 }' overruns"),
-                          NULL) /
-           1000;
+    const char *sum = shell_ok("LC_ALL=C awk '{ ns += $1 } END { print ns / 1e6 }' overruns");
+    return g_ascii_strtod(sum, NULL);
 }
 
 static void assert_split_in(const char *file, const char *func, double least_work, double most_work,
