@@ -54,20 +54,24 @@ START_TEST(each_section_left_open_holds_what_came_after_its_own_start) {
     ck_assert_uint_eq(count_sections("second", 2), 1);
 }
 
-START_TEST(sections_are_exact_among_thousands_of_edges) {
-    enum { FUNCTIONS = 1500 };
+// Writes app.c, in which `work` calls `count` functions that each call `leaf`, and then `rest`.
+static void write_large_program(int count, const char *rest) {
     g_autoptr(GString) source = g_string_new("#include <pthread.h>\nvoid leaf(void) {}\n");
-    for (int i = 0; i < FUNCTIONS; i++)
+    for (int i = 0; i < count; i++)
         g_string_append_printf(source, "void f%d(void) { leaf(); }\n", i);
     g_string_append(source, "void *work(void *unused) {\n");
-    for (int i = 0; i < FUNCTIONS; i++) g_string_append_printf(source, "f%d();\n", i);
-    g_string_append(source,
-                    "return unused; }\n"
-                    "void quiet(void) {} void here(void) { work(0); }\n"
-                    "void elsewhere(void) { pthread_t thread;\n"
-                    "pthread_create(&thread, 0, work, 0); pthread_join(thread, 0); }\n"
-                    "int main(void) { work(0); quiet(); here(); elsewhere(); quiet(); }\n");
+    for (int i = 0; i < count; i++) g_string_append_printf(source, "f%d();\n", i);
+    g_string_append_printf(source, "return unused; }\n%s", rest);
     write_file("app.c", source->str);
+}
+
+START_TEST(sections_are_exact_among_thousands_of_edges) {
+    enum { FUNCTIONS = 1500 };
+    write_large_program(FUNCTIONS,
+                        "void quiet(void) {} void here(void) { work(0); }\n"
+                        "void elsewhere(void) { pthread_t thread;\n"
+                        "pthread_create(&thread, 0, work, 0); pthread_join(thread, 0); }\n"
+                        "int main(void) { work(0); quiet(); here(); elsewhere(); quiet(); }\n");
     shell_ok(
         "gcc -finstrument-functions app.c -o app && "
         "callprof run -q -o prof --section quiet --section here --section elsewhere -- ./app");
@@ -77,17 +81,9 @@ START_TEST(sections_are_exact_among_thousands_of_edges) {
 }
 
 START_TEST(large_threads_hand_their_tables_on_sooner) {
-    enum { FUNCTIONS = 1000 };
-    g_autoptr(GString) source = g_string_new("#include <pthread.h>\nvoid leaf(void) {}\n");
-    for (int i = 0; i < FUNCTIONS; i++)
-        g_string_append_printf(source, "void f%d(void) { leaf(); }\n", i);
-    g_string_append(source, "void *work(void *unused) {\n");
-    for (int i = 0; i < FUNCTIONS; i++) g_string_append_printf(source, "f%d();\n", i);
-    g_string_append(source,
-                    "return unused; }\n"
-                    "int main(void) { for (int i = 0; i < 200; i++) { pthread_t thread;\n"
-                    "pthread_create(&thread, 0, work, 0); pthread_join(thread, 0); } }\n");
-    write_file("app.c", source->str);
+    write_large_program(1000,
+                        "int main(void) { for (int i = 0; i < 200; i++) { pthread_t thread;\n"
+                        "pthread_create(&thread, 0, work, 0); pthread_join(thread, 0); } }\n");
     shell_ok("gcc -finstrument-functions app.c -o app && callprof run -q -o prof -- ./app");
     assert_profile("prof", ">work=200 *>leaf=200000 threads=34..60 lost=0");
     assert_totals_agree("prof");
