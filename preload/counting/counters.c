@@ -62,8 +62,11 @@ static struct counter *find_or_add(struct hash_table **table, const struct hook_
     if (counter) return counter;
     counter = hash_table_reserve(table, hash_of_counter) ? memory_allocate(sizeof *counter) : NULL;
     if (!counter) return NULL;
-    *counter = (struct counter){
-        call->pc, call->return_address, call->function, STALE_STAMP, NULL, CALLS_UNTIL_HOT, 0};
+    *counter = (struct counter){.pc = call->pc,
+                                .return_address = call->return_address,
+                                .function = call->function,
+                                .stamp = STALE_STAMP,
+                                .calls_until_hot = CALLS_UNTIL_HOT};
     hash_table_insert(*table, hash_of_counter(counter), counter);
     return counter;
 }

@@ -17,7 +17,8 @@ struct counter {
     uint64_t stamp;
     struct record_thread_edge *row;
     int32_t calls_until_hot;
-    uint32_t tries;  // to get a hot slot
+    uint32_t tries;   // to get a hot slot
+    uint32_t factor;  // of the shortcut that its calls last came through, or 0
 };
 
 // NULL unless the thread has made such a call in this epoch.

@@ -6,6 +6,8 @@
 
 // Takes a hook_call's fields in registers, so that another hook can jump here.
 void counting_enter(uintptr_t function, uintptr_t return_address, uintptr_t pc);
+// `factor` is that of the shortcut that the call came through, or 0.
+void counting_enter_without_slot(const struct hook_call *call, uint32_t factor);
 
 // The exit hooks have nothing to do, so now and then one takes the call that led to it out of the
 // program. The more often a call runs, the sooner that is, and one that seldom runs costs no patch.

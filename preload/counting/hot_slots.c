@@ -31,7 +31,9 @@ static void adopt(struct record_hot_table *table) {
 // A slot keeps its edge for good. So when libraries take turns at an address, each needs its own,
 // and those that find no room are left to their counters.
 static void put(struct record_hot_table *table, const struct counter *counter) {
-    struct record_hot_slot *slot = hot_slots_first(counter->pc, counter->return_address);
+    uint64_t key = counter->return_address * (counter->factor ? counter->factor : 1);
+    struct record_hot_slot *slot =
+        counter->factor ? hot_slots_at(key) : hot_slots_first(counter->pc, counter->return_address);
     uint32_t edge = counter->row->edge;
     for (int tries = 0; tries < LONGEST_SEARCH; tries++, slot++) {
         if (slot->pc && (slot->edge != edge || slot->function != (uint32_t)counter->function))
@@ -39,7 +41,7 @@ static void put(struct record_hot_table *table, const struct counter *counter) {
         table->used += !slot->pc;
         slot->edge = edge;
         slot->function = (uint32_t)counter->function;
-        slot->stamp = counter->stamp;
+        slot->stamp = counter->stamp - counter->return_address + key;
         slot->pc = counter->pc;
         return;
     }

@@ -54,18 +54,12 @@ _Static_assert(offsetof(struct hot_slots, mask) == 8 && sizeof(struct record_hot
                    offsetof(struct control, counting_off) == offsetof(struct control, epoch) + 8,
                "the stubs in programs have these offsets");
 
-static uintptr_t hot_slots_offset(void) {
-    uintptr_t thread_pointer = 0;
-    __asm__("mov %%fs:0, %0" : "=r"(thread_pointer));
-    return (uintptr_t)&hot_slots - thread_pointer;
-}
-
 void handshake_choose_hooks(void) {
     if (settings.clock != RECORD_CLOCK_FAST) return;
     for_counting.enter_detour = (uintptr_t)fentry_count - (uintptr_t)fentry_enter;
     for_counting.leave_detour = (uintptr_t)fentry_skip_exit - (uintptr_t)fentry_leave;
     for_counting.epoch = &control.epoch;
-    for_counting.hot_slots_offset = hot_slots_offset();
+    for_counting.hot_slots_offset = hot_slots_offset_in_thread();
 }
 
 // The stubs of preload/gcc/ may change no register, so they read a table instead of asking. It lies

@@ -1,5 +1,6 @@
 // Where the library's life begins: in its constructor, and again in each forked child.
 #include "preload/counting/places.h"
+#include "preload/counting/shortcuts.h"
 #include "preload/life/handshake.h"
 #include "preload/life/shutdown.h"
 #include "preload/life/threads.h"
@@ -23,7 +24,7 @@ static void begin_life(void) {
     process.generation++;
     process.start = clock_moment();
     process.error = 0;
-    control_new_epoch();
+    control_first_epoch();
 }
 
 static void forget_parent(void) {
@@ -68,6 +69,7 @@ __attribute__((constructor)) static void construct(int count, char **arguments,
     if (!libc_find() || (settings_under_run() && !board)) return;
     clock_choose();
     handshake_choose_hooks();
+    shortcuts_start();
     control_wipe_on_fork();
     begin_life();
     seccomp_note_start();

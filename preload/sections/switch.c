@@ -23,7 +23,7 @@ void switch_apply_to_new(struct record_thread *owner) {
 
 // The sampler reads these times, to leave out the samples in between.
 static void note_switch(uint64_t ns) {
-    STORE(control.counting_off, disabled ? COUNTING_OFF : 0);
+    control_switch_counting(!disabled);
     // Once there has been no room, a later start would have the wrong number.
     bool is_first = !record->switches && !record->shortages;
     if (is_first) PUBLISH(record->switches, record_allocate(sizeof *record->switches));

@@ -11,6 +11,7 @@ enum { DWARF_FP = 29, DWARF_SP = 31 };
 enum { HAS_RETURN_SLOT = false };
 
 #define HAS_FENTRY_HOOKS 0
+#define HAS_SHORTCUTS 0
 #define PRESERVES_REGISTERS
 
 // `hint 34` is the landing pad that branch target identification asks for.

@@ -11,6 +11,7 @@ enum { DWARF_FP = 6, DWARF_SP = 7 };
 enum { HAS_RETURN_SLOT = true };
 
 #define HAS_FENTRY_HOOKS 1
+#define HAS_SHORTCUTS 1
 // Only in a file that is compiled with -mgeneral-regs-only.
 #ifdef __clang__
 // Before a tail call, clang would restore the registers over that call's arguments.

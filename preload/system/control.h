@@ -24,9 +24,10 @@ struct control {
     uint32_t unloading;  // how many calls of dlclose are under way
     // Mixed into all that is cached about an address, so that a new value makes it all stale.
     uint64_t epoch;
-    // COUNTING_OFF while recording is disabled under --fast. The routine hooks add it to the epoch,
-    // and so find no counter.
-    uint64_t counting_off;
+    uint64_t counting_off;  // COUNTING_OFF while recording is disabled under --fast
+    // The sum of those two, which the routine hooks use as their epoch. So they find no slot while
+    // recording is disabled.
+    uint64_t counting_epoch;
     _Alignas(128) uint32_t lock;  // apart, as the slow paths write it
     bool patching;
 };
@@ -36,6 +37,10 @@ extern struct control control __attribute__((visibility("hidden")));
 void control_wipe_on_fork(void);
 // False where the kernel has refused that, as gVisor may. Only the atfork handlers then see a fork.
 bool control_is_wiped_on_fork(void);
+// The first epoch of a process, or of a forked child. It also switches counting on.
+void control_first_epoch(void);
 void control_new_epoch(void);
+// Call it under the lock.
+void control_switch_counting(bool is_on);
 
 #endif

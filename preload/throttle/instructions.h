@@ -15,7 +15,7 @@
 
 struct code_change {
     uintptr_t address;
-    uint32_t value;
+    uint64_t value;
 };
 
 // What is decoded may turn out not to be an instruction, and then points anywhere.

@@ -79,7 +79,7 @@ static inline bool instruction_jumps(uintptr_t address, uintptr_t end,
 }
 
 static inline void instruction_store(struct code_change change) {
-    STORE(*(uint32_t *)change.address, change.value);
+    STORE(*(uint32_t *)change.address, (uint32_t)change.value);
     __builtin___clear_cache((char *)change.address, (char *)change.address + WORD_SIZE);
 }
 

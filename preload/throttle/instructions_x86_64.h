@@ -89,12 +89,31 @@ static inline bool instruction_calls_stub(uintptr_t address, uintptr_t end,
     return target >= module->start && target < module->end && leads_to(target, hook);
 }
 
-// Whether the instruction at `address` only jumps to the next one, through a slot.
-static inline bool instruction_jumps_to_next(uintptr_t address, struct code_change *change) {
+// gcc's entry stub while it counts: it jumps to its next instruction, or that has been cancelled.
+static inline bool is_counting_stub(uintptr_t address) {
     uint8_t code[sizeof(uint64_t)];
-    *change = (struct code_change){address, TEST_MEMORY};
-    return read_safely(address, code, sizeof code) && code[0] == INDIRECT && code[1] == JUMP_SLOT &&
+    return read_safely(address, code, sizeof code) &&
+           (code[0] == INDIRECT || code[0] == TEST_MEMORY) && code[1] == JUMP_SLOT &&
            slot_holds(named_address(address + SLOT_SIZE, code + SLOT_SIZE), address + SLOT_SIZE);
+}
+
+// Whether that jump is at `address`, and is still to be cancelled.
+static inline bool instruction_jumps_to_next(uintptr_t address, struct code_change *change) {
+    *change = (struct code_change){address, TEST_MEMORY};
+    return is_counting_stub(address) && *(const uint8_t *)address == INDIRECT;
+}
+
+// Where the instruction before `pc` begins if it calls such a stub, and otherwise 0.
+static inline uintptr_t instruction_calling_stub(uintptr_t pc) {
+    uint8_t code[sizeof(uint64_t)];
+    if (!read_safely(pc - sizeof code, code, sizeof code)) return 0;
+    const uint8_t *end = code + sizeof code;
+    uintptr_t target = named_address(pc, end);
+    if (end[-RELATIVE_SIZE] == CALL_RELATIVE)
+        return is_counting_stub(target) ? pc - RELATIVE_SIZE : 0;
+    bool is_through_slot = end[-SLOT_SIZE] == INDIRECT && end[-SLOT_SIZE + 1] == CALL_SLOT &&
+                           read_safely(target, &target, sizeof target);
+    return is_through_slot && is_counting_stub(target) ? pc - SLOT_SIZE : 0;
 }
 
 static inline void instruction_store(struct code_change change) {

@@ -7,6 +7,7 @@
 #include "preload/system/hook_symbols.h"
 #include "preload/system/kernel.h"
 #include "preload/throttle/instructions.h"
+#include "preload/throttle/jump.h"
 
 // Adds 0 to a word, which the kernel refuses on a page that is not writable.
 static bool is_writable(uintptr_t page) {
@@ -15,25 +16,31 @@ static bool is_writable(uintptr_t page) {
                   FUTEX_OP(FUTEX_OP_ADD, 0, FUTEX_OP_CMP_EQ, 0)) >= 0;
 }
 
+typedef void code_store(struct code_change change);
+
 // The page stays executable throughout. One that the program made writable is left that way.
-static long store(struct code_change change) {
+static long store_with_access(struct code_change change, code_store *store) {
     size_t size = kernel_page_size();
     uintptr_t page = change.address & ~(size - 1);
     bool was_writable = is_writable(page);
     long result =
         was_writable ? 0 : KERNEL(mprotect, page, size, PROT_READ | PROT_WRITE | PROT_EXEC);
     if (result < 0) return result;
-    instruction_store(change);
+    store(change);
     if (!was_writable) KERNEL(mprotect, page, size, PROT_READ | PROT_EXEC);
     return 0;
 }
 
 // Two threads at once could each take write access away under the other's store.
-static long apply(struct code_change change) {
+static long apply_by(struct code_change change, code_store *store) {
     if (__atomic_exchange_n(&control.patching, true, __ATOMIC_ACQUIRE)) return -EBUSY;
-    long result = store(change);
+    long result = store_with_access(change, store);
     PUBLISH(control.patching, false);
     return result;
+}
+
+static long apply(struct code_change change) {
+    return apply_by(change, instruction_store);
 }
 
 long patch_out_call(const struct site *site, uintptr_t hook) {
@@ -68,6 +75,24 @@ uintptr_t patch_call_target(uintptr_t pc) {
 void patch_out_stub_jump(uintptr_t entry_stub) {
     struct code_change change;
     if (instruction_jumps_to_next(entry_stub, &change)) apply(change);
+}
+#endif
+
+#if HAS_SHORTCUTS
+static uintptr_t start_of_entry_call(const struct site *site) {
+    struct code_change call;
+    if (site->hook_argument == FENTRY_FUNCTION) return instruction_calling_stub(site->pc);
+    return instruction_calls(site->pc, (uintptr_t)__cyg_profile_func_enter, &call) ? call.address
+                                                                                   : 0;
+}
+
+uintptr_t patch_find_entry_call(const struct site *site) {
+    uintptr_t start = site->module->record->path[0] ? start_of_entry_call(site) : 0;
+    return start && jump_can_replace(start, site->pc) ? start : 0;
+}
+
+long patch_call_into_jump(uintptr_t start, uintptr_t end, uintptr_t target) {
+    return apply_by(jump_in_place_of(start, end, target), jump_store);
 }
 #endif
 

@@ -26,4 +26,10 @@ void patch_out_stub_jump(uintptr_t entry_stub);
 // cold part, or in code with no unwind table, are not found. They stay, and do nothing.
 long patch_out_fentry_calls(const struct site *entry);
 
+// Where the site's call of the entry hook begins, if it can be made a jump; otherwise 0.
+uintptr_t patch_find_entry_call(const struct site *site);
+
+// Makes that call, which ends at `end`, a jump. The result is as patch_out_call's.
+long patch_call_into_jump(uintptr_t start, uintptr_t end, uintptr_t target);
+
 #endif

@@ -110,7 +110,7 @@ static bool is_in_gcc_stubs(struct module *module, uint64_t offset) {
 }
 
 static enum code_role role_of_site(struct module *module, const struct code_site *site) {
-    static const char *const wrappers[] = {"dlclose", "makecontext", NULL};
+    static const char *const wrappers[] = {"dlclose", "makecontext", "_dl_find_object", NULL};
     if (site->is_in_plt) {
         return is_stub_of_hook(module, site->offset) ? CODE_OF_HOOKS : CODE_OF_PASSAGE;
     }

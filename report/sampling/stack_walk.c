@@ -5,6 +5,8 @@
 #include <sys/uio.h>
 #include <unistd.h>
 
+#include "preload/shared/shortcut_layout.h"
+
 enum { MOST_FRAMES = 1024, SLEEPERS_FIRST_READ = 8 << 10, SLEEPERS_LAST_READ = 128 << 10 };
 
 #define BIT(number) (UINT64_C(1) << (number))
@@ -13,6 +15,7 @@ enum { MOST_FRAMES = 1024, SLEEPERS_FIRST_READ = 8 << 10, SLEEPERS_LAST_READ = 1
 
 struct stack_copy {
     const GArray *map;
+    int32_t tid;
     uint64_t start;
     const uint8_t *bytes;
     size_t size;
@@ -125,10 +128,23 @@ static bool find_frame_pointer(const struct stack_copy *copy, const struct code_
     return false;
 }
 
+// As follow_rule, if `address` is in a shortcut of the hooks. Only the program's memory tells.
+static bool leave_shortcut(const struct stack_copy *copy, uint64_t address, struct frame *frame) {
+    struct shortcut shortcut;
+    struct iovec here = {&shortcut, sizeof shortcut};
+    struct iovec there = {GSIZE_TO_POINTER(shortcut_start(address)), sizeof shortcut};
+    if (process_vm_readv(copy->tid, &here, 1, &there, 1, 0) != sizeof shortcut) return false;
+    if (shortcut.mark != SHORTCUT_MARK) return false;
+    frame->registers[UNWIND_SP] += sizeof(uint64_t) * shortcut_pushed_words(&shortcut, address);
+    frame->registers[UNWIND_IP] = shortcut.site;
+    return true;
+}
+
 // Returns whether it reached the outermost frame. `sites` may be NULL.
 // NOLINTNEXTLINE(misc-no-recursion): see find_frame_pointer
 static bool walk(const struct stack_copy *copy, struct frame frame, bool is_innermost,
                  struct code_site **sites, uint32_t *depth) {
+    bool has_handler = false;
     for (bool was_interrupted = is_innermost; *depth < MOST_FRAMES;) {
         if (frame.registers[UNWIND_IP] == 0) return sites != NULL;
         // A return address follows its call, which may be its function's last instruction.
@@ -138,14 +154,16 @@ static bool walk(const struct stack_copy *copy, struct frame frame, bool is_inne
         struct code_site *site = code_file_site(range->file, address - range->bias);
         if (sites) sites[*depth] = site;
         ++*depth;
-        if (site->rule->outcome != UNWIND_HAS_CALLER)
-            return site->rule->outcome == UNWIND_OUTERMOST;
+        if (site->rule->outcome == UNWIND_OUTERMOST) return true;
         uint64_t stack_pointer = frame.registers[UNWIND_SP];
-        if (!follow_rule(site->rule, copy, &frame) &&
-            !(sites && find_frame_pointer(copy, site, &frame))) {
-            return false;
-        }
+        // Any other sample with a shortcut on its stack is the hooks' own, and is left out.
+        bool has_caller = site->rule->outcome == UNWIND_UNKNOWN
+                              ? has_handler && leave_shortcut(copy, address, &frame)
+                              : follow_rule(site->rule, copy, &frame) ||
+                                    (sites && find_frame_pointer(copy, site, &frame));
+        if (!has_caller) return false;
         was_interrupted = site->ends_handler;
+        has_handler |= site->ends_handler;
         if (frame.registers[UNWIND_SP] < stack_pointer && !was_interrupted) return false;
     }
     return false;
@@ -164,11 +182,12 @@ static struct stack *unwind(const struct stack_copy *copy, const struct frame *f
     return stack;
 }
 
-struct stack *stack_of_sample(const GArray *map, const struct event_sample *sample) {
+struct stack *stack_of_sample(const GArray *map, int32_t tid, const struct event_sample *sample) {
     if (!sample->has_registers) return NULL;
     struct frame frame = {.known = BIT(UNWIND_REGISTERS) - 1};
     memcpy(frame.registers, sample->registers, sizeof frame.registers);
-    struct stack_copy copy = {map, frame.registers[UNWIND_SP], sample->stack, sample->stack_size};
+    struct stack_copy copy = {map, tid, frame.registers[UNWIND_SP], sample->stack,
+                              sample->stack_size};
     return unwind(&copy, &frame);
 }
 
@@ -200,7 +219,7 @@ struct stack *stack_of_sleeper(const GArray *map, int32_t pid, int32_t tid) {
         struct iovec here = {bytes, size};
         struct iovec there = {GSIZE_TO_POINTER(frame.registers[UNWIND_SP]), size};
         ssize_t copied = process_vm_readv(tid, &here, 1, &there, 1, 0);
-        struct stack_copy copy = {map, frame.registers[UNWIND_SP], bytes, MAX(copied, 0)};
+        struct stack_copy copy = {map, tid, frame.registers[UNWIND_SP], bytes, MAX(copied, 0)};
         struct stack *stack = unwind(&copy, &frame);
         if (!stack || !stack->is_cut || copy.size < size || size == SLEEPERS_LAST_READ)
             return stack;

@@ -14,7 +14,7 @@ struct stack {
 void stack_release(struct stack *stack);  // accepts NULL
 
 // Both give NULL if not even the innermost frame is in known code.
-struct stack *stack_of_sample(const GArray *map, const struct event_sample *sample);
+struct stack *stack_of_sample(const GArray *map, int32_t tid, const struct event_sample *sample);
 // Reads the stack of a thread that is blocked, without disturbing it. NULL too if it is not
 // blocked, or may not be read. The caller must find out whether it woke meanwhile.
 struct stack *stack_of_sleeper(const GArray *map, int32_t pid, int32_t tid);

@@ -101,7 +101,7 @@ void task_sample(struct task *task, const struct event *event) {
     task->unsampled_ns -= (int64_t)period_ns;
     task->samples++;
     balance(task, event->time_ns);
-    struct stack *stack = stack_of_sample(task->process->map, &event->sample);
+    struct stack *stack = stack_of_sample(task->process->map, task->tid, &event->sample);
     hand_over(task, event->sample.in_kernel ? ACTIVITY_KERNEL : ACTIVITY_WORK,
               (struct pool){event->time_ns, event->time_ns, period_ns}, stack);
     if (!stack) return;

@@ -4,29 +4,33 @@
 
 // Programs rely on these names, so none may go. A new one can clash with a program's own.
 START_TEST(the_library_exports_exactly_these_symbols) {
-    ck_assert_str_eq(shell_ok("LC_ALL=C nm -D --defined-only -j \"$LIBCALLPROF\""),
-                     "_Exit\n"
-                     "__cyg_profile_func_enter\n"
-                     "__cyg_profile_func_exit\n"
-                     "_exit\n"
-                     "callprof_disable\n"
-                     "callprof_enable\n"
-                     "callprof_phase_begin\n"
-                     "callprof_phase_end\n"
-                     "callprof_phase_record\n"
-                     "callprof_section_begin\n"
-                     "callprof_section_end\n"
-                     "callprof_stopwatch_bind\n"
-                     "callprof_stopwatch_current\n"
-                     "callprof_stopwatch_format\n"
-                     "callprof_stopwatch_free\n"
-                     "callprof_stopwatch_new\n"
-                     "callprof_stopwatch_reset\n"
-                     "callprof_stopwatch_total\n"
-                     "callprof_timers_format\n"
-                     "dlclose\n"
-                     "makecontext\n"
-                     "memfrob\n");
+    const char *expected =
+        "_Exit\n"
+        "__cyg_profile_func_enter\n"
+        "__cyg_profile_func_exit\n"
+#ifdef __x86_64__
+        "_dl_find_object\n"
+#endif
+        "_exit\n"
+        "callprof_disable\n"
+        "callprof_enable\n"
+        "callprof_phase_begin\n"
+        "callprof_phase_end\n"
+        "callprof_phase_record\n"
+        "callprof_section_begin\n"
+        "callprof_section_end\n"
+        "callprof_stopwatch_bind\n"
+        "callprof_stopwatch_current\n"
+        "callprof_stopwatch_format\n"
+        "callprof_stopwatch_free\n"
+        "callprof_stopwatch_new\n"
+        "callprof_stopwatch_reset\n"
+        "callprof_stopwatch_total\n"
+        "callprof_timers_format\n"
+        "dlclose\n"
+        "makecontext\n"
+        "memfrob\n";
+    ck_assert_str_eq(shell_ok("LC_ALL=C nm -D --defined-only -j \"$LIBCALLPROF\""), expected);
 }
 
 // A program can replace any function that the library imports, and a compiler adds calls of its

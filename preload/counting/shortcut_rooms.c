@@ -1,0 +1,70 @@
+// Maps copies of an empty stretch of the library's own code. Unlike anonymous memory, a copy still
+// has the library's name, so the sampler knows its samples for those of the hooks.
+#include "preload/counting/shortcut_rooms.h"
+
+#include <string.h>
+
+#include "preload/system/kernel.h"
+
+#if HAS_SHORTCUTS
+
+enum { PAGE_BYTES = 4096, ROOM_SIZE = 16384, MOST_ROOMS = 128 };
+
+__asm__(
+    ".pushsection .text.shortcuts, \"ax\"\n.balign 4096\n.type empty_room, @function\n"
+    "empty_room:\n.fill 16384, 1, 0xcc\n.size empty_room, . - empty_room\n.popsection");
+extern const uint8_t empty_room[ROOM_SIZE] __attribute__((visibility("hidden")));
+
+static struct room { uintptr_t start, used; } rooms[MOST_ROOMS];
+static uint32_t room_count;
+
+static bool is_in_reach(uintptr_t start, uintptr_t pc) {
+    return (start < pc ? pc - start : start - pc) < INT32_MAX - ROOM_SIZE;
+}
+
+// The address is only a wish, so nothing is mapped over. It is below the module, since the heap
+// grows from just above the program. Linux refuses before version 5.13.
+static struct room *add_room(const struct site *site) {
+    if (room_count == MOST_ROOMS) return NULL;
+    uintptr_t wish = excess_of(site->module->record->start, (room_count + 2UL) * ROOM_SIZE);
+    long start = KERNEL(mremap, empty_room, ROOM_SIZE, ROOM_SIZE, MREMAP_MAYMOVE | MREMAP_DONTUNMAP,
+                        wish & -(uintptr_t)PAGE_BYTES);
+    if (start < 0) return NULL;
+    if (!is_in_reach(start, site->pc)) {
+        KERNEL(munmap, start, ROOM_SIZE);
+        return NULL;
+    }
+    struct room *room = &rooms[room_count];
+    *room = (struct room){start, 0};
+    PUBLISH(room_count, room_count + 1);
+    return room;
+}
+
+uintptr_t shortcut_rooms_take(const struct site *site) {
+    struct room *room = rooms, *end = rooms + room_count;
+    while (room < end && (room->used == ROOM_SIZE || !is_in_reach(room->start, site->pc))) room++;
+    if (room == end) room = add_room(site);
+    if (!room) return 0;
+    room->used += SHORTCUT_SIZE;
+    return room->start + room->used - SHORTCUT_SIZE;
+}
+
+// The page stays executable, for the threads that are in its other shortcuts.
+bool shortcut_rooms_store(uintptr_t address, const struct shortcut *shortcut) {
+    uintptr_t page = address & -(uintptr_t)PAGE_BYTES;
+    if (KERNEL(mprotect, page, PAGE_BYTES, PROT_READ | PROT_WRITE | PROT_EXEC) < 0) return false;
+    memcpy((void *)address, shortcut, sizeof *shortcut);
+    KERNEL(mprotect, page, PAGE_BYTES, PROT_READ | PROT_EXEC);
+    return true;
+}
+
+const struct shortcut *shortcut_rooms_find(uintptr_t address) {
+    for (uint32_t i = ACQUIRE(room_count); i-- > 0;) {
+        if (address - rooms[i].start >= ROOM_SIZE) continue;
+        const struct shortcut *shortcut = (const struct shortcut *)shortcut_start(address);
+        return shortcut->mark == SHORTCUT_MARK ? shortcut : NULL;
+    }
+    return NULL;
+}
+
+#endif

@@ -1,0 +1,57 @@
+// Decides whether a site can have a shortcut, and leads it there.
+#include "preload/counting/shortcuts.h"
+
+#include "preload/counting/shortcut_code.h"
+#include "preload/counting/shortcut_rooms.h"
+#include "preload/counting/shortcut_unwinding.h"
+#include "preload/process/seccomp.h"
+#include "preload/process/settings.h"
+#include "preload/system/vectors.h"
+#include "preload/tables/thread.h"
+#include "preload/throttle/patch.h"
+
+#if HAS_SHORTCUTS
+
+static bool are_allowed;
+
+void shortcuts_start(void) {
+    are_allowed = settings.clock == RECORD_CLOCK_FAST && shortcuts_can_be_unwound();
+}
+
+static void make_shortcut(const struct site *site) {
+    uintptr_t call = patch_find_entry_call(site);
+    uintptr_t address = call ? shortcut_rooms_take(site) : 0;
+    if (!address) return;
+    struct shortcut shortcut;
+    shortcut_code_write(&shortcut, address, site);
+    if (shortcut_rooms_store(address, &shortcut)) patch_call_into_jump(call, site->pc, address);
+}
+
+static NEVER_INLINE void settle(const struct hook_call *call) {
+    GUARD_IN_HOOK(call->function);
+    if (!thread_is_ready()) return;  // a handler has forked
+    LOCK();
+    uint64_t epoch = modules_epoch();
+    struct site *site = site_resolve(call->pc, call->function);
+    if (!site) return;
+    STORE(site->settled_epoch, epoch);
+    // A filter may end a program that makes its code writable.
+    if (!seccomp_has_tightened()) make_shortcut(site);
+}
+
+void shortcuts_offer(const struct hook_call *call) {
+    if (!are_allowed || guard_depth || !thread_is_ready()) return;
+    uint64_t epoch = modules_epoch();
+    const struct site *site = site_find(call->pc, call->function, epoch);
+    if (site && LOAD(site->settled_epoch) != epoch) settle(call);
+}
+
+#else
+
+void shortcuts_start(void) {}
+
+void shortcuts_offer(const struct hook_call *call) {
+    (void)call;
+}
+
+#endif

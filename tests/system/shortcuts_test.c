@@ -1,0 +1,126 @@
+// The shortcuts that frequent calls take under `callprof run --fast`, on x86-64. Each scenario of
+// tests/programs/counting/shortcuts.c steps through a call to see that it does take one.
+#include "tests/support/profile_checks.h"
+#include "tests/support/suite.h"
+#include "tests/support/variant.h"
+
+// They differ in the instruction that calls the hook, and in where the code lies.
+static const struct build {
+    int variant;
+    const char *flags;
+} builds[] = {
+    {GCC_AFTER_INLINING, ""},
+    {GCC_AFTER_INLINING, "-fcf-protection -fno-pie -no-pie"},
+    {GCC_AFTER_INLINING, "-O0 -Wl,--no-relax"},
+    {CLANG_O2, ""},
+    {GCC_O2, "-fno-plt"},
+};
+
+static const char *play_with(int build, const char *flags, const char *scenario) {
+    int variant = builds[build].variant;
+    variant_build(variant, "counting/shortcuts.c",
+                  keep(g_strjoin(" ", builds[build].flags, "-rdynamic", flags, NULL)), "app");
+    struct outcome outcome =
+        variant_run_with(variant, "--fast", keep(g_strconcat("./app ", scenario, NULL)));
+    if (g_str_equal(query_text("prof", "SELECT clock FROM run"), "sampled"))
+        skip_test("perf events");
+    ck_assert_msg(outcome.status == 0, "%s exited %d: %.1000s", scenario, outcome.status,
+                  outcome.err);
+    assert_profile("prof", "lost=0 other_warnings=0");
+    return outcome.out;
+}
+
+static const char *play(int build, const char *scenario) {
+    return play_with(build, "", scenario);
+}
+
+static void assert_expected(const char *expectations) {
+    assert_contains(expectations, ">");
+    assert_profile("prof", expectations);
+}
+
+// For a scenario that prints what the profile must hold.
+#define SCENARIO_TEST(name)               \
+    START_TEST(name) {                    \
+        assert_expected(play(_i, #name)); \
+    }
+
+SCENARIO_TEST(a_shortcut_tells_its_callers_apart)
+SCENARIO_TEST(functions_that_share_a_return_address_have_their_own_counts)
+SCENARIO_TEST(a_shortcut_counts_nothing_while_recording_is_disabled)
+SCENARIO_TEST(a_handler_can_unwind_from_any_instruction_of_a_shortcut)
+SCENARIO_TEST(a_handler_can_use_the_slot_that_it_interrupted)
+SCENARIO_TEST(a_handler_can_fork_in_a_shortcut)
+SCENARIO_TEST(a_call_in_two_blocks_of_code_stays_once_there_are_threads)
+
+START_TEST(shortcuts_are_made_under_running_threads) {
+    enum { SHORTCUTS_IN_A_ROOM = 128 };
+    long shortcuts = strtol(play(_i, "shortcuts_are_made_under_running_threads"), NULL, 10);
+    // In the other builds, every one of these calls of a hook may lie in two blocks of code.
+    if (builds[_i].variant == GCC_AFTER_INLINING && !strstr(builds[_i].flags, "-O0"))
+        ck_assert_int_gt(shortcuts, SHORTCUTS_IN_A_ROOM);
+    ck_assert_str_eq(query_text("prof",
+                                "SELECT ncalls, count(*) FROM caller_totals"
+                                " WHERE caller = 'call_all' AND ncalls GROUP BY 1"),
+                     "120000|256");
+}
+
+START_TEST(plugins_at_one_address_have_their_own_shortcuts_and_counts) {
+    int variant = builds[_i].variant;
+    variant_build(variant, "counting/calls_back.c", "-shared -fPIC -DNAME=alpha", "alpha.so");
+    variant_build(variant, "counting/calls_back.c", "-shared -fPIC -DNAME=omega", "omega.so");
+    assert_expected(play(_i, "plugins_at_one_address_have_their_own_shortcuts_and_counts"));
+}
+
+START_TEST(no_shortcut_is_made_beside_an_unwinder_that_would_stop_there) {
+    assert_expected(play_with(_i, "-Wl,--no-as-needed -lunwind",
+                              "no_shortcut_is_made_beside_an_unwinder_that_would_stop_there"));
+}
+
+START_TEST(no_shortcut_is_made_beside_an_older_libgcc) {
+    shell_ok("gcc -shared -fPIC -DNAME=alpha \"$PROGRAMS/hosts/library.c\" -o libgcc_s.so.0");
+    assert_expected(play_with(_i, "-Wl,--no-as-needed ./libgcc_s.so.0",
+                              "no_shortcut_is_made_beside_an_unwinder_that_would_stop_there"));
+}
+
+START_TEST(todays_libgcc_does_not_stand_in_the_way) {
+    assert_expected(
+        play_with(_i, "-Wl,--no-as-needed -lgcc_s", "a_shortcut_tells_its_callers_apart"));
+}
+
+START_TEST(a_handler_is_sampled_above_each_instruction_of_a_shortcut) {
+    play(_i, "a_handler_is_sampled_above_each_instruction_of_a_shortcut");
+    const char *stacks = shell_ok("callprof report prof --format folded | grep spin_in_handler");
+    assert_contains(stacks, ";call_lower;work;spin_in_shortcut;spin_in_handler");
+    assert_lacks(stacks, "[cut stack]");
+}
+
+START_TEST(samples_in_a_shortcut_are_left_out) {
+    play(_i, "samples_in_a_shortcut_are_left_out");
+    ck_assert_uint_gt(query_number("prof", "SELECT dropped_samples FROM run"), 20);
+    ck_assert_str_eq(query_text("prof",
+                                "SELECT func FROM functions"
+                                " WHERE module LIKE '%callprof%' OR func = '[anonymous]'"),
+                     "");
+}
+
+SUITE(shortcuts) {
+    const TTest *const for_each_build[] = {
+        a_shortcut_tells_its_callers_apart,
+        functions_that_share_a_return_address_have_their_own_counts,
+        a_shortcut_counts_nothing_while_recording_is_disabled,
+        a_handler_can_unwind_from_any_instruction_of_a_shortcut,
+        a_handler_can_use_the_slot_that_it_interrupted,
+        a_handler_can_fork_in_a_shortcut,
+        shortcuts_are_made_under_running_threads,
+        plugins_at_one_address_have_their_own_shortcuts_and_counts,
+        a_handler_is_sampled_above_each_instruction_of_a_shortcut,
+        samples_in_a_shortcut_are_left_out,
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(for_each_build); i++)
+        tcase_add_loop_test(tests, for_each_build[i], 0, G_N_ELEMENTS(builds));
+    tcase_add_test(tests, a_call_in_two_blocks_of_code_stays_once_there_are_threads);
+    tcase_add_test(tests, no_shortcut_is_made_beside_an_unwinder_that_would_stop_there);
+    tcase_add_test(tests, no_shortcut_is_made_beside_an_older_libgcc);
+    tcase_add_test(tests, todays_libgcc_does_not_stand_in_the_way);
+}
