@@ -290,6 +290,10 @@ static struct resolved_symbol *resolve_name(struct symbolizer_module *module, ui
     return resolved;
 }
 
+bool symbolizer_has_symbol(struct symbolizer_module *module, uint64_t offset) {
+    return symbol_table_find(binary_of(module)->symbols, offset) != NULL;
+}
+
 const struct symbol *symbolizer_lookup_name(struct symbolizer_module *module, uint64_t offset) {
     return &resolve_name(module, offset)->symbol;
 }

@@ -67,6 +67,9 @@ const struct symbol *symbolizer_lookup(struct symbolizer_module *module, uint64_
 // The same, but much cheaper in a large module: `file` and `line` may be left unknown.
 const struct symbol *symbolizer_lookup_name(struct symbolizer_module *module, uint64_t offset);
 
+// Whether a symbol holds `offset`. For an offset that none does, the two above read all the DWARF.
+bool symbolizer_has_symbol(struct symbolizer_module *module, uint64_t offset);
+
 // The compiler can emit a function several times, as `parse` and `parse.constprop.0`. This gives
 // one offset for all of them, which for any other function is `offset` itself.
 uint64_t symbolizer_original(struct symbolizer_module *module, uint64_t offset);

@@ -115,8 +115,10 @@ static enum code_role role_of_site(struct module *module, const struct code_site
         return is_stub_of_hook(module, site->offset) ? CODE_OF_HOOKS : CODE_OF_PASSAGE;
     }
     if (site->ends_handler) return CODE_OF_PASSAGE;
-    const char *linkage = symbolizer_lookup_name(module->symbols, site->offset)->linkage;
-    if (module->role == CODE_OF_HOOKS && g_strv_contains(wrappers, linkage)) return CODE_OF_PASSAGE;
+    if (module->role == CODE_OF_HOOKS) {
+        const char *linkage = symbolizer_lookup_name(module->symbols, site->offset)->linkage;
+        return g_strv_contains(wrappers, linkage) ? CODE_OF_PASSAGE : CODE_OF_HOOKS;
+    }
     return is_in_gcc_stubs(module, site->offset) ? CODE_OF_HOOKS : module->role;
 }
 
@@ -147,10 +149,14 @@ static uint32_t add_function(struct namer *namer, const struct module *module, u
     return profile_add_function(namer->names, &function);
 }
 
-// Without a symbol, .eh_frame still tells where the function begins.
+// Without a symbol, .eh_frame still tells where the function begins. The loader's entry point,
+// which most runs are sampled under, has neither and is not worth reading the loader's DWARF for.
 static uint32_t function_around(struct namer *namer, const struct module *module,
                                 const struct code_site *site) {
-    uint64_t start = symbolizer_lookup_name(module->symbols, site->offset)->start;
+    bool may_have_name =
+        module->role != CODE_OF_RUNTIME || symbolizer_has_symbol(module->symbols, site->offset);
+    uint64_t start =
+        may_have_name ? symbolizer_lookup_name(module->symbols, site->offset)->start : 0;
     if (!start) start = site->function_start;
     return start ? add_function(namer, module, start) : add_unknown(namer, module);
 }

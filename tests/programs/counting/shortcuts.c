@@ -183,8 +183,9 @@ SCENARIO(a_handler_can_fork_in_a_shortcut) {
 #define SIXTY_FOUR(each, high)                                                          \
     EIGHT(each, high##0)                                                                \
     EIGHT(each, high##1)                                                                \
-    EIGHT(each, high##2) EIGHT(each, high##3) EIGHT(each, high##4) EIGHT(each, high##5) \
-        EIGHT(each, high##6) EIGHT(each, high##7)
+    EIGHT(each, high##2)                                                                \
+    EIGHT(each, high##3) EIGHT(each, high##4) EIGHT(each, high##5) EIGHT(each, high##6) \
+        EIGHT(each, high##7)
 #define MORE_THAN_A_ROOM_HOLDS(each) \
     SIXTY_FOUR(each, 1) SIXTY_FOUR(each, 2) SIXTY_FOUR(each, 3) SIXTY_FOUR(each, 4)
 
