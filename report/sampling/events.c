@@ -17,8 +17,9 @@
 #include "report/sampling/ring.h"
 
 enum {
-    // Near 2 kHz, but in step with no timer that a program is likely to have.
-    USUAL_PERIOD_NS = 503 * 1000,
+    // A sample can take 20 us in a virtual machine, and more often than this they would slow the
+    // program by over 5% there. It is in step with no timer that a program is likely to have.
+    USUAL_PERIOD_NS = 701 * 1000,
     MOST_SAMPLES_A_SECOND = 128 * 1000,  // from all processors; one thread unwinds them
     LARGEST_RING = 8 << 20,
     SMALLEST_RING = 64 << 10,

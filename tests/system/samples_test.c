@@ -54,10 +54,26 @@ static double ms(const char *func, const char *column) {
     return ms_in("prof/profile.csv", func, column);
 }
 
+// What the host of a virtual machine has taken from its processors since they started.
+static double stolen_ms(void) {
+    double ticks = g_ascii_strtod(shell_ok("awk '$1 == \"cpu\" {print $9}' /proc/stat"), NULL);
+    return 1000 * ticks / (double)sysconf(_SC_CLK_TCK);
+}
+
+// Time that no sample stands for holds the stolen time too, which the program's clock leaves out.
+static void assert_about_with_stolen(double found_ms, double expected_ms, double stolen) {
+    double lost_ms = 0.71 * (double)query_number("prof", "SELECT lost_samples FROM run");
+    ck_assert_msg(found_ms > 0.7 * expected_ms - lost_ms && found_ms < 1.3 * expected_ms + stolen,
+                  "%.1f ms for %.0f, with %.0f lost and %.0f stolen", found_ms, expected_ms,
+                  lost_ms, stolen);
+}
+
 static void assert_about(double found_ms, double expected_ms) {
-    double lost_ms = 0.51 * (double)query_number("prof", "SELECT lost_samples FROM run");
-    ck_assert_msg(found_ms > 0.7 * expected_ms - lost_ms && found_ms < 1.3 * expected_ms,
-                  "%.1f ms for %.0f, with %.0f lost", found_ms, expected_ms, lost_ms);
+    assert_about_with_stolen(found_ms, expected_ms, 0);
+}
+
+static double all_work_ms(void) {
+    return (double)query_number("prof", "SELECT sum(worktime_ns) FROM edges") / 1e6;
 }
 
 static const char *folded(void) {
@@ -185,6 +201,7 @@ START_TEST(an_ordinary_user_gets_times_and_a_row_for_the_kernel) {
     static const char *const ways[] = {"setpriv --reuid 65534 --regid 65534 --clear-groups",
                                        "ulimit -l 0 && setpriv --reuid 65533"};
     build(hooked[1]);
+    double stolen_before = stolen_ms();
     shell_ok(
         "cp \"$(command -v callprof)\" \"$LIBCALLPROF\" . && chmod a+x .. && chmod a+rwx . &&"
         " %s ./callprof run -q --fast -o prof -- ./app reads_zeros",
@@ -193,7 +210,7 @@ START_TEST(an_ordinary_user_gets_times_and_a_row_for_the_kernel) {
     ck_assert_str_eq(cell("light", "ncalls"), "1");
     assert_about(ms("light", "worktime"), 50);
     if (!query_number("prof", "SELECT lost_samples FROM run")) {
-        assert_about(ms("[kernel]", "worktime"), 150);
+        assert_about_with_stolen(ms("[kernel]", "worktime"), 150, stolen_ms() - stolen_before);
     }
 }
 
@@ -220,17 +237,19 @@ START_TEST(hundreds_of_brief_threads_and_children_are_sampled) {
 
 START_TEST(threads_too_brief_for_a_sample_still_show_as_work) {
     build(plain[0]);
+    double stolen_before = stolen_ms();
     const char *cpu_ms = shell_ok("callprof run -q --fast -o prof -- ./app fleeting_threads");
-    assert_about((double)query_number("prof", "SELECT sum(worktime_ns) FROM edges") / 1e6,
-                 g_ascii_strtod(cpu_ms, NULL));
+    assert_about_with_stolen(all_work_ms(), g_ascii_strtod(cpu_ms, NULL),
+                             stolen_ms() - stolen_before);
 }
 
 START_TEST(a_program_that_is_written_over_after_it_ran_keeps_its_counts_and_times) {
     build(hooked[1]);
+    double stolen_before = stolen_ms();
     struct outcome outcome =
         shell("callprof run -q --fast -o prof -- sh -c './app stages; echo short >app'");
     ck_assert_int_eq(outcome.status, 0);
-    assert_about((double)query_number("prof", "SELECT sum(worktime_ns) FROM edges") / 1e6, 210);
+    assert_about_with_stolen(all_work_ms(), 210, stolen_ms() - stolen_before);
     ck_assert_uint_eq(query_number("prof", "SELECT sum(ncalls) FROM edges"), 7);
 }
 

@@ -180,12 +180,12 @@ SCENARIO(a_handler_can_fork_in_a_shortcut) {
 #define EIGHT(each, high)                                                               \
     each(high##0) each(high##1) each(high##2) each(high##3) each(high##4) each(high##5) \
         each(high##6) each(high##7)
-#define SIXTY_FOUR(each, high)                                                          \
-    EIGHT(each, high##0)                                                                \
-    EIGHT(each, high##1)                                                                \
-    EIGHT(each, high##2)                                                                \
-    EIGHT(each, high##3) EIGHT(each, high##4) EIGHT(each, high##5) EIGHT(each, high##6) \
-        EIGHT(each, high##7)
+#define SIXTY_FOUR(each, high) \
+    EIGHT(each, high##0)       \
+    EIGHT(each, high##1)       \
+    EIGHT(each, high##2)       \
+    EIGHT(each, high##3)       \
+    EIGHT(each, high##4) EIGHT(each, high##5) EIGHT(each, high##6) EIGHT(each, high##7)
 #define MORE_THAN_A_ROOM_HOLDS(each) \
     SIXTY_FOUR(each, 1) SIXTY_FOUR(each, 2) SIXTY_FOUR(each, 3) SIXTY_FOUR(each, 4)
 
