@@ -17,7 +17,7 @@ static __thread int32_t pause = SHORTEST_PAUSE;
 static long cancel_jumps(const struct module *module, uintptr_t address) {
     struct unwind_entry code;
     if (!module || !unwind_entry_find(module->unwind_table, address, &code)) return -ENOEXEC;
-    return patch_out_jumps_in(module, code.start, code.end, (uintptr_t)__cyg_profile_func_exit);
+    return patch_out_jumps_in(module, code.start, code.end, (uintptr_t)own_exit_hook);
 }
 
 #if HAS_FENTRY_HOOKS
@@ -39,7 +39,7 @@ static long cancel(uintptr_t function, uintptr_t return_address, uintptr_t pc) {
 #if HAS_FENTRY_HOOKS
     if (function == FENTRY_FUNCTION) return cancel_call_of_stub(&site);
 #endif
-    if (pc != return_address) return patch_out_call(&site, (uintptr_t)__cyg_profile_func_exit);
+    if (pc != return_address) return patch_out_call(&site, (uintptr_t)own_exit_hook);
     // What was called may be a clone of the function, or a part that the compiler split off.
     long result = cancel_jumps(site.module, patch_call_target(pc));
     return result == -ENOEXEC ? cancel_jumps(module_at(function), function) : result;

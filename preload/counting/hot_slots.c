@@ -69,6 +69,8 @@ static uint32_t places_wanted(const struct record_hot_table *table) {
 }
 
 void hot_slots_add(const struct counter *counter) {
+    // A fiber may begin with a null return address, which would be the same key at every site.
+    if ((uint32_t)counter->return_address == 0) return;
     struct record_hot_table *table = thread.record->hot_table;
     uint32_t places = places_wanted(table);
     if (!table || places != places_in(table)) table = record->shortages ? NULL : add_table(places);

@@ -22,13 +22,23 @@ static bool is_in_reach(uintptr_t start, uintptr_t pc) {
     return (start < pc ? pc - start : start - pc) < INT32_MAX - ROOM_SIZE;
 }
 
-// The address is only a wish, so nothing is mapped over. It is below the module, since the heap
-// grows from just above the program. Linux refuses before version 5.13.
+// Where no program can count on free memory, or 0. That is just below a module whose place was
+// chosen at random. A program at a fixed address may have plans for all around it, except for the
+// gap of random length before its heap.
+static uintptr_t place_near(const struct record_module *module) {
+    uintptr_t distance = (room_count + 1UL) * ROOM_SIZE;
+    if (module->bias)
+        return excess_of(module->start, distance + ROOM_SIZE) & -(uintptr_t)PAGE_BYTES;
+    uintptr_t end = round_up(module->end + distance, PAGE_BYTES);
+    return end <= (uintptr_t)KERNEL(brk, 0) ? end - ROOM_SIZE : 0;
+}
+
+// The place is only a wish, so nothing is mapped over. Linux refuses before version 5.13.
 static struct room *add_room(const struct site *site) {
-    if (room_count == MOST_ROOMS) return NULL;
-    uintptr_t wish = excess_of(site->module->record->start, (room_count + 2UL) * ROOM_SIZE);
-    long start = KERNEL(mremap, empty_room, ROOM_SIZE, ROOM_SIZE, MREMAP_MAYMOVE | MREMAP_DONTUNMAP,
-                        wish & -(uintptr_t)PAGE_BYTES);
+    uintptr_t wish = room_count < MOST_ROOMS ? place_near(site->module->record) : 0;
+    if (!wish) return NULL;
+    long start =
+        KERNEL(mremap, empty_room, ROOM_SIZE, ROOM_SIZE, MREMAP_MAYMOVE | MREMAP_DONTUNMAP, wish);
     if (start < 0) return NULL;
     if (!is_in_reach(start, site->pc)) {
         KERNEL(munmap, start, ROOM_SIZE);

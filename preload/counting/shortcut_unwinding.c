@@ -2,14 +2,12 @@
 #include "preload/counting/shortcut_unwinding.h"
 
 #include <dlfcn.h>
-#include <link.h>
-#include <string.h>
+#include <stddef.h>
 
 #include "preload/counting/shortcut_rooms.h"
 #include "preload/shared/processor.h"
-#include "preload/system/libc.h"
+#include "preload/system/loader_list.h"
 #include "preload/system/text.h"
-#include "preload/tables/dynamic_section.h"
 
 #if HAS_SHORTCUTS
 
@@ -43,10 +41,11 @@ __asm__(
     ".popsection");
 extern const uint8_t unwind_tables[][TABLE_SIZE] __attribute__((visibility("hidden")));
 
+// Another library's constructor can run before ours, and throw.
 static int ask_loader(void *address, struct dl_find_object *result) {
-    // Another library's constructor can run before ours, and throw.
-    if (!libc.next_find_object) libc.next_find_object = dlsym(RTLD_NEXT, "_dl_find_object");
-    return libc.next_find_object ? libc.next_find_object(address, result) : -1;
+    static __typeof__(_dl_find_object) *next;
+    if (!LOAD(next)) STORE(next, loader_list_next_definition("_dl_find_object"));
+    return LOAD(next) ? LOAD(next)(address, result) : -1;
 }
 
 // NOLINTNEXTLINE(readability-inconsistent-declaration-parameter-name): glibc's names are reserved
@@ -69,22 +68,18 @@ static const char *file_name(const char *path) {
     return name;
 }
 
-// libunwind, LLVM's library of that name and an older libgcc read the loader's list instead.
-static bool is_other_unwinder(const struct link_map *map) {
-    const char *name = file_name(map->l_name);
-    if (!text_after(name, "libunwind") && !text_after(name, "libgcc_s")) return false;
-    struct record_module place = {.start = map->l_addr, .bias = map->l_addr};
-    struct module module = {.record = &place, .link_map = map};
-    return !dynamic_section_names(&module, "_dl_find_object");
+// libunwind, LLVM's library of that name and an older libgcc go through the loader's list instead,
+// and any module may have one linked in. libgfortran does so only to name what libgcc has found.
+static bool may_have_other_unwinder(const struct link_map *module) {
+    return loader_list_imports(module, "dl_iterate_phdr") &&
+           !loader_list_imports(module, "_dl_find_object") &&
+           !text_after(file_name(module->l_name), "libgfortran");
 }
 
 bool shortcuts_can_be_unwound(void) {
-    struct dl_find_object own;
-    if (ask_loader(&libc, &own) != 0) return false;
-    const struct link_map *map = own.dlfo_link_map;
-    while (map->l_prev) map = map->l_prev;
-    while (map && !is_other_unwinder(map)) map = map->l_next;
-    return !map;
+    const struct link_map *module = loader_list_first();
+    while (module && !may_have_other_unwinder(module)) module = module->l_next;
+    return !module;
 }
 
 #endif

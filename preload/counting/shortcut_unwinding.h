@@ -5,8 +5,8 @@
 
 #include <stdbool.h>
 
-// False if the program has an unwinder that would stop at a shortcut. It reads the loader's list
-// without a lock, so call it while the process has one thread.
+// False if the program may have an unwinder that would stop at a shortcut. It reads the loader's
+// list without a lock, so call it while the process has one thread.
 bool shortcuts_can_be_unwound(void);
 
 #endif

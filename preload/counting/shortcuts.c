@@ -15,7 +15,8 @@
 static bool are_allowed;
 
 void shortcuts_start(void) {
-    are_allowed = settings.clock == RECORD_CLOCK_FAST && shortcuts_can_be_unwound();
+    are_allowed =
+        settings.clock == RECORD_CLOCK_FAST && !settings.no_shortcuts && shortcuts_can_be_unwound();
 }
 
 static void make_shortcut(const struct site *site) {

@@ -106,6 +106,9 @@ static NEVER_INLINE void leave_otherwise(uintptr_t function, uintptr_t return_ad
 
 DEFINE_HOOK(__cyg_profile_func_enter, enter_or_count, enter_plainly)
 DEFINE_HOOK(__cyg_profile_func_exit, leave_unsampled, leave_otherwise)
+__asm__(
+    ".globl own_enter_hook, own_exit_hook\n.hidden own_enter_hook, own_exit_hook\n"
+    ".set own_enter_hook, __cyg_profile_func_enter\n.set own_exit_hook, __cyg_profile_func_exit");
 
 #if HAS_FENTRY_HOOKS
 

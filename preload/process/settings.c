@@ -83,6 +83,7 @@ void settings_read(char **arguments, char **environment) {
     settings.throttle =
         setting_is_on(variable("CALLPROF_THROTTLE")) && settings.clock != RECORD_CLOCK_FAST;
     settings.no_waits = setting_is_on(variable("CALLPROF_NO_WAITS"));
+    settings.no_shortcuts = setting_is_on(variable("CALLPROF_NO_SHORTCUTS"));
     settings.quiet = setting_is_on(variable("CALLPROF_QUIET"));
     settings.decimal_comma = setting_is_on(variable("CALLPROF_DECIMAL_COMMA"));
     settings.rank = read_rank();

@@ -9,7 +9,7 @@
 struct settings {
     enum record_clock clock;
     bool unknown_clock;  // CALLPROF_CLOCK was not understood, or needs `callprof run`
-    bool throttle, only, no_waits;
+    bool throttle, only, no_waits, no_shortcuts;
     bool quiet, decimal_comma;
     int32_t rank;
     // Absolute. Under `callprof run` it holds the records; otherwise, a folder for each process.

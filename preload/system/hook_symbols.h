@@ -6,6 +6,9 @@
 
 typedef void hook_function(void *function, void *return_address);
 hook_function __cyg_profile_func_enter, __cyg_profile_func_exit;
+// The same two. Those names can stand for hooks of the program's own that pass calls on to these,
+// and whose calls must not be patched.
+__attribute__((visibility("hidden"))) hook_function own_enter_hook, own_exit_hook;
 
 // gcc's hooks after inlining, on x86-64. The stubs in preload/gcc/ jump to them before a function's
 // first instruction and before its `ret`. They have no arguments, and any register may be live.

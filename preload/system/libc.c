@@ -1,6 +1,8 @@
 // Finds libc's own functions.
 #include "preload/system/libc.h"
 
+#include <dlfcn.h>
+
 #include "preload/shared/processor.h"
 
 struct libc libc;
@@ -17,7 +19,6 @@ bool libc_find(void) {
     libc.register_atfork = find("__register_atfork", LIBC_ATFORK_VERSION);
     libc.next_makecontext = dlsym(RTLD_NEXT, "makecontext");
     libc.next_exit = dlsym(RTLD_NEXT, "_exit");
-    libc.next_find_object = dlsym(RTLD_NEXT, "_dl_find_object");
     return libc.clock_gettime && libc.on_exit && libc.pthread_key_create &&
            libc.pthread_setspecific && libc.register_atfork;
 }

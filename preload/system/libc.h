@@ -3,7 +3,6 @@
 #ifndef CALLPROF_LIBC_H
 #define CALLPROF_LIBC_H
 
-#include <dlfcn.h>
 #include <pthread.h>
 #include <stdbool.h>
 #include <time.h>
@@ -18,7 +17,6 @@ struct libc {
     // Whichever comes after ours. Looking it up later could wait for ever for the loader's lock.
     void *next_makecontext;
     void (*next_exit)(int status);
-    int (*next_find_object)(void *address, struct dl_find_object *result);
 };
 
 extern struct libc libc;

@@ -32,13 +32,3 @@ bool dynamic_section_needs(const struct module *module, const char *prefix) {
     }
     return false;
 }
-
-bool dynamic_section_names(const struct module *module, const char *name) {
-    const char *names = dynamic_section_table(module, DT_STRTAB);
-    uint64_t size = names ? dynamic_section_value(module, DT_STRSZ) : 0;
-    for (uint64_t offset = 0; offset < size; offset++) {
-        const char *rest = text_after(names + offset, name);
-        if (rest && !*rest) return true;
-    }
-    return false;
-}

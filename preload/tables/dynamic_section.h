@@ -15,7 +15,4 @@ const void *dynamic_section_table(const struct module *module, int64_t tag);
 // Whether it was linked against a library whose name starts with `prefix`.
 bool dynamic_section_needs(const struct module *module, const char *prefix);
 
-// Whether it imports or exports a symbol of this name.
-bool dynamic_section_names(const struct module *module, const char *name);
-
 #endif

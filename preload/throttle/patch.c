@@ -82,8 +82,7 @@ void patch_out_stub_jump(uintptr_t entry_stub) {
 static uintptr_t start_of_entry_call(const struct site *site) {
     struct code_change call;
     if (site->hook_argument == FENTRY_FUNCTION) return instruction_calling_stub(site->pc);
-    return instruction_calls(site->pc, (uintptr_t)__cyg_profile_func_enter, &call) ? call.address
-                                                                                   : 0;
+    return instruction_calls(site->pc, (uintptr_t)own_enter_hook, &call) ? call.address : 0;
 }
 
 uintptr_t patch_find_entry_call(const struct site *site) {

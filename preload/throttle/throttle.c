@@ -80,8 +80,8 @@ static void patch_site(struct site *site, uint64_t epoch, hook_function *hook) {
     STORE(site->settled_epoch, epoch);
     STORE(site->skips, 0);
     if (result < 0) STORE(record->patch_error, (int32_t)-result);
-    if (result == 0 && !is_fentry && hook == __cyg_profile_func_enter) {
-        patch_out_jumps(site, (uintptr_t)__cyg_profile_func_exit);
+    if (result == 0 && !is_fentry && hook == own_enter_hook) {
+        patch_out_jumps(site, (uintptr_t)own_exit_hook);
     }
 }
 
@@ -89,7 +89,7 @@ static void patch_site(struct site *site, uint64_t epoch, hook_function *hook) {
 static void close_skipped_frames(const struct site *site, const struct hook_call *call,
                                  hook_function *hook) {
     const struct frame *top = LOAD(thread.top);
-    bool entering = hook == __cyg_profile_func_enter;
+    bool entering = hook == own_enter_hook;
     struct new_call new_call = {
         site, call->return_address,
         entering ? frame_rule_address(&site->rule, call->sp, call->fp) : call->sp};
@@ -142,9 +142,9 @@ static bool skips(const struct hook_call *call, hook_function *hook) {
 }
 
 bool throttle_skips_entry(const struct hook_call *call) {
-    return skips(call, __cyg_profile_func_enter);
+    return skips(call, own_enter_hook);
 }
 
 bool throttle_skips_exit(const struct hook_call *call) {
-    return skips(call, __cyg_profile_func_exit);
+    return skips(call, own_exit_hook);
 }

@@ -43,6 +43,13 @@ START_TEST(the_entry_stub_loses_its_jump_only_where_it_counts) {
     assert_contains(shell_ok("callprof run -q --throttle -o timed -- ./app"), "jumps");
 }
 
+START_TEST(hooks_of_the_programs_own_that_pass_calls_on_are_never_patched_out) {
+    variant_build(GCC_O2, "counting/own_hooks.c", "", "app");
+    ck_assert_str_eq(shell_ok("callprof run -q %s -o prof -- ./app", _i ? "--fast" : "--throttle"),
+                     "100000 100000\n");
+    assert_profile("prof", _i ? "*>step=100000" : "*>step=10000..99999");
+}
+
 START_TEST(moved_code_belongs_to_the_function_that_it_came_from) {
     ck_assert_int_eq(run(_i, "counting/shapes.c", "", "").status, 0);
     if (_i != CLANG_O2) assert_contains(shell_ok("nm app"), "check.cold");
@@ -146,5 +153,7 @@ SUITE(counting) {
         tcase_add_loop_test(tests, for_each_kind[i], CLANG_O2, GCC_AFTER_INLINING + 1);
     }
     tcase_add_test(tests, the_entry_stub_loses_its_jump_only_where_it_counts);
+    tcase_add_loop_test(tests, hooks_of_the_programs_own_that_pass_calls_on_are_never_patched_out,
+                        0, 2);
     tcase_add_test(tests, a_switch_that_was_written_over_has_no_time);
 }

@@ -65,7 +65,27 @@ START_TEST(the_exit_helper_links_nothing) {
     assert_lacks(headers, "NEEDED");
 }
 
+// Only one library can have its constructor run first, and the later one wins.
+START_TEST(an_exception_before_the_librarys_constructor_leaves_dlerror_alone) {
+    shell_ok(
+        "g++ -shared -fPIC -Wl,-z,initfirst \"$PROGRAMS/hosts/early_throw.cpp\" -o early.so &&"
+        " gcc \"$PROGRAMS/tiny_calls.c\" -Wl,--no-as-needed ./early.so -o app");
+    assert_contains(shell("LD_PRELOAD=\"$LIBCALLPROF\" ./app").out, "absent.so: cannot open");
+}
+
+// The plug-in's libgcc then finds the library ahead of libc, though the library was loaded later.
+START_TEST(a_plugin_that_links_the_library_can_throw_under_deepbind) {
+    shell_ok(
+        "g++ -shared -fPIC \"$PROGRAMS/hosts/early_throw.cpp\" -Wl,--no-as-needed \"$LIBCALLPROF\""
+        " -Wl,-rpath,'" BUILD_FOLDER "' -o early.so");
+    assert_contains(
+        shell_ok("python3 -c 'import ctypes, os; ctypes.CDLL(\"./early.so\", os.RTLD_DEEPBIND)'"),
+        "absent.so: cannot open");
+}
+
 SUITE(linkage) {
+    tcase_add_test(tests, a_plugin_that_links_the_library_can_throw_under_deepbind);
+    tcase_add_test(tests, an_exception_before_the_librarys_constructor_leaves_dlerror_alone);
     tcase_add_test(tests, the_library_exports_exactly_these_symbols);
     tcase_add_test(tests, the_library_imports_only_these_symbols);
     tcase_add_test(tests, the_library_links_libc_alone_and_keeps_its_name);

@@ -4,19 +4,23 @@
 #include "tests/support/suite.h"
 #include "tests/support/variant.h"
 
+enum { FIXED_ADDRESS = 1 };
+
 // They differ in the instruction that calls the hook, and in where the code lies.
 static const struct build {
     int variant;
     const char *flags;
 } builds[] = {
     {GCC_AFTER_INLINING, ""},
-    {GCC_AFTER_INLINING, "-fcf-protection -fno-pie -no-pie"},
+    [FIXED_ADDRESS] = {GCC_AFTER_INLINING, "-fcf-protection -fno-pie -no-pie"},
     {GCC_AFTER_INLINING, "-O0 -Wl,--no-relax"},
     {CLANG_O2, ""},
     {GCC_O2, "-fno-plt"},
 };
 
 static const char *play_with(int build, const char *flags, const char *scenario) {
+    if (build == FIXED_ADDRESS && *read_file("/proc/sys/kernel/randomize_va_space") != '2')
+        skip_test("address randomisation");
     int variant = builds[build].variant;
     variant_build(variant, "counting/shortcuts.c",
                   keep(g_strjoin(" ", builds[build].flags, "-rdynamic", flags, NULL)), "app");
@@ -51,6 +55,8 @@ SCENARIO_TEST(a_shortcut_counts_nothing_while_recording_is_disabled)
 SCENARIO_TEST(a_handler_can_unwind_from_any_instruction_of_a_shortcut)
 SCENARIO_TEST(a_handler_can_use_the_slot_that_it_interrupted)
 SCENARIO_TEST(a_handler_can_fork_in_a_shortcut)
+SCENARIO_TEST(functions_with_a_null_return_address_have_their_own_counts)
+SCENARIO_TEST(the_memory_below_a_program_at_a_fixed_address_stays_free)
 SCENARIO_TEST(a_call_in_two_blocks_of_code_stays_once_there_are_threads)
 
 START_TEST(shortcuts_are_made_under_running_threads) {
@@ -73,19 +79,19 @@ START_TEST(plugins_at_one_address_have_their_own_shortcuts_and_counts) {
 }
 
 START_TEST(no_shortcut_is_made_beside_an_unwinder_that_would_stop_there) {
-    assert_expected(play_with(_i, "-Wl,--no-as-needed -lunwind",
-                              "no_shortcut_is_made_beside_an_unwinder_that_would_stop_there"));
+    static const char *const links[] = {"-Wl,--no-as-needed -lunwind",
+                                        "-no-pie -u _ULx86_64_step -l:libunwind.a -llzma"};
+    assert_expected(play_with(0, links[_i], "no_shortcut_is_made"));
 }
 
-START_TEST(no_shortcut_is_made_beside_an_older_libgcc) {
-    shell_ok("gcc -shared -fPIC -DNAME=alpha \"$PROGRAMS/hosts/library.c\" -o libgcc_s.so.0");
-    assert_expected(play_with(_i, "-Wl,--no-as-needed ./libgcc_s.so.0",
-                              "no_shortcut_is_made_beside_an_unwinder_that_would_stop_there"));
+START_TEST(no_shortcut_is_made_against_the_users_wish) {
+    g_setenv("CALLPROF_NO_SHORTCUTS", "1", TRUE);
+    assert_expected(play(0, "no_shortcut_is_made"));
 }
 
-START_TEST(todays_libgcc_does_not_stand_in_the_way) {
-    assert_expected(
-        play_with(_i, "-Wl,--no-as-needed -lgcc_s", "a_shortcut_tells_its_callers_apart"));
+START_TEST(the_compilers_own_libraries_do_not_stand_in_the_way) {
+    assert_expected(play_with(0, "-Wl,--no-as-needed -lgcc_s -lstdc++ -lgomp -lgfortran",
+                              "a_shortcut_tells_its_callers_apart"));
 }
 
 START_TEST(a_handler_is_sampled_above_each_instruction_of_a_shortcut) {
@@ -120,7 +126,10 @@ SUITE(shortcuts) {
     for (size_t i = 0; i < G_N_ELEMENTS(for_each_build); i++)
         tcase_add_loop_test(tests, for_each_build[i], 0, G_N_ELEMENTS(builds));
     tcase_add_test(tests, a_call_in_two_blocks_of_code_stays_once_there_are_threads);
-    tcase_add_test(tests, no_shortcut_is_made_beside_an_unwinder_that_would_stop_there);
-    tcase_add_test(tests, no_shortcut_is_made_beside_an_older_libgcc);
-    tcase_add_test(tests, todays_libgcc_does_not_stand_in_the_way);
+    tcase_add_test(tests, functions_with_a_null_return_address_have_their_own_counts);
+    tcase_add_loop_test(tests, the_memory_below_a_program_at_a_fixed_address_stays_free,
+                        FIXED_ADDRESS, FIXED_ADDRESS + 1);
+    tcase_add_loop_test(tests, no_shortcut_is_made_beside_an_unwinder_that_would_stop_there, 0, 2);
+    tcase_add_test(tests, no_shortcut_is_made_against_the_users_wish);
+    tcase_add_test(tests, the_compilers_own_libraries_do_not_stand_in_the_way);
 }

@@ -2,6 +2,7 @@
 #include <dlfcn.h>
 #include <execinfo.h>
 #include <pthread.h>
+#include <sys/mman.h>
 #include <time.h>
 
 #include "preload/include/callprof.h"
@@ -274,8 +275,45 @@ int called_back(int value) {
     return value;
 }
 
-SCENARIO(no_shortcut_is_made_beside_an_unwinder_that_would_stop_there) {
+SCENARIO(no_shortcut_is_made) {
     REQUIRE(!gets_shortcut(work));
+    expect("call_lower>work=%d", MANY + 1);
+}
+
+static jmp_buf after_fiber;
+
+OWN_FRAME static void first_fiber(void) {
+    longjmp(after_fiber, 1);
+}
+
+OWN_FRAME static void second_fiber(void) {
+    longjmp(after_fiber, 2);
+}
+
+NO_HOOKS OWN_FRAME static void enter_fiber(void (*body)(void)) {
+    static _Alignas(16) char stack[64 * 1024];
+    if (setjmp(after_fiber)) return;
+    __asm__ volatile("mov %0, %%rsp; push $0; jmp *%1"
+                     :
+                     : "r"(stack + sizeof stack), "r"(body)
+                     : "memory");
+}
+
+SCENARIO(functions_with_a_null_return_address_have_their_own_counts) {
+    for (int i = 0; i < MANY; i++) {
+        enter_fiber(first_fiber);
+        enter_fiber(second_fiber);
+    }
+    expect("*>first_fiber=%d *>second_fiber=%d", MANY, MANY);
+}
+
+// An emulator may keep its guest's memory there.
+SCENARIO(the_memory_below_a_program_at_a_fixed_address_stays_free) {
+    enum { LOWEST = 0x10000, PROGRAM_START = 0x400000 };
+    REQUIRE(gets_shortcut(work));
+    REQUIRE(mmap((void *)LOWEST, PROGRAM_START - LOWEST, PROT_NONE,
+                 MAP_PRIVATE | MAP_ANONYMOUS | MAP_FIXED_NOREPLACE, -1, 0) == (void *)LOWEST);
+    REQUIRE(sbrk(1 << 26) != (void *)-1);
     expect("call_lower>work=%d", MANY + 1);
 }
 
