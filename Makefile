@@ -41,7 +41,7 @@ PRELOAD_OBJECTS := $(filter-out $(HELPER_OBJECT),$(PRELOAD_OBJECTS))
 GCC_FILES := $(patsubst preload/gcc/%,$(BUILD)/gcc-files/%,$(wildcard preload/gcc/*))
 COMMAND_OBJECTS := $(call objects,$(wildcard symbolizer/*.c report/*/*.c))
 TEST_SUPPORT := $(call objects,$(wildcard tests/support/*.c))
-UNIT_OBJECTS := $(call objects,$(wildcard tests/unit/*.c))
+UNIT_OBJECTS := $(call objects,$(wildcard tests/unit/*.c) preload/counting/spare_registers.c)
 SYSTEM_OBJECTS := $(call objects,$(wildcard tests/system/*.c))
 
 .PHONY: all preload check check-unit check-system check-aarch64 check-clang clean

@@ -4,7 +4,9 @@
 #include <string.h>
 
 #include "preload/counting/counting.h"
+#include "preload/counting/spare_registers.h"
 #include "preload/system/hook_symbols.h"
+#include "preload/system/kernel.h"
 #include "preload/unwind/fentry_site.h"
 
 #if HAS_SHORTCUTS
@@ -16,57 +18,74 @@ struct pattern {
 };
 
 _Static_assert(offsetof(struct shortcut, on_miss) == 96 &&
-                   offsetof(struct shortcut, first_pop) == 116 && SHORTCUT_SIZE == 128,
+                   offsetof(struct shortcut, pushes) == 116 && SHORTCUT_SIZE == 128,
                "the patterns have these offsets");
 
 // This is the search that hot_slots_add describes. Every instruction shows in the slowdown of a
 // program of tiny calls, and so does a way through that is longer than one cache line.
-// Where gcc's hooks after inlining run, any register may be live. The others have an argument that
-// must match too, since two inlined functions can share a site.
+//
+// It needs rax and a register that points to the slot. Where gcc's hooks after inlining run, any
+// register may be live, so it saves those that the function does not overwrite at once. The other
+// hooks have an argument that must match too, since two inlined functions can share a site.
 __asm__(
-    ".macro pattern name, is_after_inlining, return_address\n"
-    "\\name:\n"
-    "    .if \\is_after_inlining; push %rax; push %rcx; .endif\n"
-    "    imul $0x7fffffff, \\return_address, %rcx\n"
-    ".L\\name\\()_factor:\n"
+    ".macro pattern slot, low_half, saves_rax=0, saves_slot=0, chain=0, has_arguments=0\n"
+    "0:  .if \\saves_rax; push %rax; .endif\n"
+    "    .if \\saves_slot; push %\\slot; .endif\n"
+    "    .if \\has_arguments\n"
+    "    imul $0x7fffffff, %rsi, %\\slot\n"
+    "    .else\n"
+    "    imul $0x7fffffff, 8 * (\\saves_rax + \\saves_slot + \\chain)(%rsp), %\\slot\n"
+    "    .endif\n"
+    ".Lfactor\\@:\n"
     "    movabs 0, %rax\n"
-    ".L\\name\\()_epoch:\n"
-    "    add %rcx, %rax\n"
-    "    and %fs:0, %ecx\n"
-    ".L\\name\\()_mask:\n"
-    "    add %fs:0, %rcx\n"
-    ".L\\name\\()_slots:\n"
-    "1:  cmp %rax, 8(%rcx)\n"
+    ".Lepoch\\@:\n"
+    "    add %\\slot, %rax\n"
+    "    and %fs:0, %\\low_half\n"
+    ".Lmask\\@:\n"
+    "    add %fs:0, %\\slot\n"
+    ".Lslots\\@:\n"
+    "1:  cmp %rax, 8(%\\slot)\n"
     "    jne 3f\n"
-    "    .if !\\is_after_inlining; cmp %edi, 24(%rcx); jne 3f; .endif\n"
-    "    incq 16(%rcx)\n"
-    "2:  .if \\is_after_inlining; pop %rcx; pop %rax; .endif\n"
+    "    .if \\has_arguments; cmp %edi, 24(%\\slot); jne 3f; .endif\n"
+    "    incq 16(%\\slot)\n"
+    "2:  .if \\saves_slot; pop %\\slot; .endif\n"
+    "    .if \\saves_rax; pop %rax; .endif\n"
     "    .byte 0xe9, 0, 0, 0, 0\n"  // jmp
-    ".L\\name\\()_site:\n"
-    "3:  cmpq $0, (%rcx)\n"
-    "    lea 32(%rcx), %rcx\n"
+    ".Lsite\\@:\n"
+    "3:  cmpq $0, (%\\slot)\n"
+    "    lea 32(%\\slot), %\\slot\n"
     "    jne 1b\n"
     "    call *4f(%rip)\n"
     "    jmp 2b\n"
-    "    .org \\name + 96, 0xcc\n"
-    "4:  .org \\name + 116\n"
-    "    .if \\is_after_inlining; .long 2b - \\name; .endif\n"
-    "    .org \\name + 128\n"
-    "    .irp constant, factor, epoch, mask, slots, site\n"
-    "    .byte .L\\name\\()_\\constant - \\name\n"
-    "    .endr\n"
+    "    .org 0b + 96, 0xcc\n"
+    "4:  .org 0b + 116\n"
+    "    .short \\saves_rax + \\saves_slot, 2b - 0b\n"
+    "    .org 0b + 128\n"
+    "    .byte .Lfactor\\@ - 0b, .Lepoch\\@ - 0b, .Lmask\\@ - 0b, .Lslots\\@ - 0b, .Lsite\\@ - 0b\n"
     "    .balign 8\n"
     ".endm\n"
     ".pushsection .rodata\n"
     ".balign 8\n"
-    "pattern with_arguments, 0, %rsi\n"
-    "pattern after_inlining, 1, 16(%rsp)\n"
-    "pattern after_pushed_chain, 1, 24(%rsp)\n"
+    "with_arguments: pattern rcx, ecx, has_arguments=1\n"
+    "after_pushed_chain: pattern rcx, ecx, 1, 1, chain=1\n"
+    "after_inlining:\n"
+    ".irp saves_rax, 0, 1\n"
+    "    pattern rcx, ecx, \\saves_rax\n"
+    "    pattern rdx, edx, \\saves_rax\n"
+    "    pattern r8, r8d, \\saves_rax\n"
+    "    pattern r9, r9d, \\saves_rax\n"
+    "    pattern r10, r10d, \\saves_rax\n"
+    "    pattern r11, r11d, \\saves_rax\n"
+    "    pattern rcx, ecx, \\saves_rax, 1\n"
+    ".endr\n"
     ".popsection");
 
+// In the order of their patterns, which the one that saves rcx follows.
+static const uint8_t slot_registers[] = {1, 2, 8, 9, 10, 11};
+
 extern const struct pattern with_arguments __attribute__((visibility("hidden"))),
-    after_inlining __attribute__((visibility("hidden"))),
-    after_pushed_chain __attribute__((visibility("hidden")));
+    after_pushed_chain __attribute__((visibility("hidden"))),
+    after_inlining[2][sizeof slot_registers + 1] __attribute__((visibility("hidden")));
 
 static void count_missed(uintptr_t function, uintptr_t return_address, uintptr_t in_shortcut) {
     const struct shortcut *shortcut = (const struct shortcut *)shortcut_start(in_shortcut);
@@ -81,10 +100,10 @@ static void on_miss_with_arguments(uintptr_t function, uintptr_t return_address)
 
 PRESERVES_REGISTERS __attribute__((force_align_arg_pointer)) static void on_miss_after_inlining(
     void) {
-    enum { PUSHED_WORDS = 2 };
     const uintptr_t *sp = __builtin_dwarf_cfa();
-    uintptr_t site = ((const struct shortcut *)shortcut_start(sp[-1]))->site;
-    count_missed(FENTRY_FUNCTION, sp[PUSHED_WORDS + fentry_site_pushes_chain(site)], sp[-1]);
+    const struct shortcut *shortcut = (const struct shortcut *)shortcut_start(sp[-1]);
+    unsigned pushed_words = shortcut->pushes + fentry_site_pushes_chain(shortcut->site);
+    count_missed(FENTRY_FUNCTION, sp[pushed_words], sp[-1]);
 }
 
 // Odd, with its bits well mixed, and never the same twice.
@@ -96,7 +115,13 @@ static uint32_t new_factor(void) {
 
 static const struct pattern *pattern_for(const struct site *site) {
     if (site->hook_argument != FENTRY_FUNCTION) return &with_arguments;
-    return fentry_site_pushes_chain(site->pc) ? &after_pushed_chain : &after_inlining;
+    if (fentry_site_pushes_chain(site->pc)) return &after_pushed_chain;
+    enum { RAX = 1, CODE_TO_READ = 64 };
+    bool can_read = kernel_can_read(site->pc + CODE_TO_READ - sizeof(uint64_t));
+    register_set spare = can_read ? spare_registers_at((uint8_t *)site->pc, CODE_TO_READ) : 0;
+    size_t choice = 0;
+    while (choice < sizeof slot_registers && !(spare >> slot_registers[choice] & 1)) choice++;
+    return &after_inlining[!(spare & RAX)][choice];
 }
 
 static void end_with(uint8_t *instruction_end, uint64_t constant, size_t size) {

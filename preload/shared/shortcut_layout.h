@@ -15,8 +15,8 @@ struct shortcut {
     uint64_t on_miss;  // the function that counts a call for which the code finds no slot
     uint64_t site;     // where the program goes on, which was the hook's return address
     uint32_t factor;   // see hot_slots_add
-    // The code may begin with two pushes, and then has two pops from here on. Otherwise this is 0.
-    uint32_t first_pop;
+    // The code begins with up to two pushes, of one byte each. As many pops precede its jump back.
+    uint16_t pushes, first_pop;
     uint64_t mark;
 };
 
@@ -29,9 +29,9 @@ static inline uint64_t shortcut_start(uint64_t address_in_it) {
 // How many words it has on the stack just before the instruction at `address`.
 static inline unsigned shortcut_pushed_words(const struct shortcut *shortcut, uint64_t address) {
     uint32_t offset = address % SHORTCUT_SIZE;
-    uint32_t second_pop = shortcut->first_pop + 1;
-    if (!shortcut->first_pop || offset == 0 || offset == second_pop + 1) return 0;
-    return offset == 1 || offset == second_pop ? 1 : 2;
+    if (offset < shortcut->pushes) return offset;
+    uint32_t pops = offset - shortcut->first_pop;
+    return pops <= shortcut->pushes ? shortcut->pushes - pops : shortcut->pushes;
 }
 
 #endif

@@ -18,11 +18,12 @@ static const struct build {
     {GCC_O2, "-fno-plt"},
 };
 
-static const char *play_with(int build, const char *flags, const char *scenario) {
+static const char *play_program(const char *source, int build, const char *flags,
+                                const char *scenario) {
     if (build == FIXED_ADDRESS && *read_file("/proc/sys/kernel/randomize_va_space") != '2')
         skip_test("address randomisation");
     int variant = builds[build].variant;
-    variant_build(variant, "counting/shortcuts.c",
+    variant_build(variant, source,
                   keep(g_strjoin(" ", builds[build].flags, "-rdynamic", flags, NULL)), "app");
     struct outcome outcome =
         variant_run_with(variant, "--fast", keep(g_strconcat("./app ", scenario, NULL)));
@@ -32,6 +33,10 @@ static const char *play_with(int build, const char *flags, const char *scenario)
                   outcome.err);
     assert_profile("prof", "lost=0 other_warnings=0");
     return outcome.out;
+}
+
+static const char *play_with(int build, const char *flags, const char *scenario) {
+    return play_program("counting/shortcuts.c", build, flags, scenario);
 }
 
 static const char *play(int build, const char *scenario) {
@@ -94,6 +99,10 @@ START_TEST(the_compilers_own_libraries_do_not_stand_in_the_way) {
                               "a_shortcut_tells_its_callers_apart"));
 }
 
+START_TEST(a_shortcut_saves_just_the_registers_that_its_function_does_not_overwrite) {
+    assert_expected(play_program("counting/live_registers.c", _i, "", "each_function"));
+}
+
 START_TEST(a_handler_is_sampled_above_each_instruction_of_a_shortcut) {
     play(_i, "a_handler_is_sampled_above_each_instruction_of_a_shortcut");
     const char *stacks = shell_ok("callprof report prof --format folded | grep spin_in_handler");
@@ -125,6 +134,9 @@ SUITE(shortcuts) {
     };
     for (size_t i = 0; i < G_N_ELEMENTS(for_each_build); i++)
         tcase_add_loop_test(tests, for_each_build[i], 0, G_N_ELEMENTS(builds));
+    tcase_add_loop_test(tests,
+                        a_shortcut_saves_just_the_registers_that_its_function_does_not_overwrite, 0,
+                        FIXED_ADDRESS + 1);
     tcase_add_test(tests, a_call_in_two_blocks_of_code_stays_once_there_are_threads);
     tcase_add_test(tests, functions_with_a_null_return_address_have_their_own_counts);
     tcase_add_loop_test(tests, the_memory_below_a_program_at_a_fixed_address_stays_free,
