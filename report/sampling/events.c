@@ -17,9 +17,9 @@
 #include "report/sampling/ring.h"
 
 enum {
-    // A sample can take 20 us in a virtual machine, and more often than this they would slow the
-    // program by over 5% there. It is in step with no timer that a program is likely to have.
-    USUAL_PERIOD_NS = 701 * 1000,
+    // A sample can take over 20 us in a virtual machine, which is 4% of this. A longer period would
+    // make a short run's times rougher. It is in step with no timer that programs commonly have.
+    USUAL_PERIOD_NS = 601 * 1000,
     MOST_SAMPLES_A_SECOND = 128 * 1000,  // from all processors; one thread unwinds them
     LARGEST_RING = 8 << 20,
     SMALLEST_RING = 64 << 10,
