@@ -5,6 +5,8 @@
 #include "report/formats/notes.h"
 #include "report/model/doubts.h"
 
+static const double NOTABLE_SHARE_IN_HOOKS = 0.2;
+
 static void append_clause(GString *text, uint64_t count, const char *one, const char *many) {
     if (amount_or_zero(count) == 0) return;
     g_autofree char *clause = figure_counted(count, one, many);
@@ -22,6 +24,18 @@ static char *describe_samples(const struct run *run) {
     append_clause(text, run->lost_samples, "more was lost", "more were lost");
     append_clause(text, run->dropped_samples, "more fell in the hooks", "more fell in the hooks");
     return g_string_free(g_string_append_c(text, '.'), FALSE);
+}
+
+// A tiny function's instructions run alongside its hook, so the samples that were left out can
+// stand for enough of its work to change the order of the rows.
+static void add_share_in_hooks(GArray *notes, const struct run *run) {
+    double in_hooks = (double)amount_or_zero(run->dropped_samples);
+    double share = in_hooks / (in_hooks + (double)run->samples);
+    if (share < NOTABLE_SHARE_IN_HOOKS) return;
+    notes_add(notes, NOTE_REMARK,
+              "The hooks took %.0f%%, so tiny functions may rank too low; a build without hooks "
+              "ranks them better.",
+              100 * share);
 }
 
 static void add_counts(GArray *notes, const struct table *whole) {
@@ -47,6 +61,8 @@ void sample_notes_add(GArray *notes, const struct table *whole) {
     if (run_is_too_short(run)) {
         notes_add(notes, NOTE_REMARK,
                   "The run is too short to judge where its work goes; give it more to do.");
+    } else {
+        add_share_in_hooks(notes, run);
     }
     add_counts(notes, whole);
 }

@@ -71,6 +71,30 @@ START_TEST(a_short_run_without_hooks_says_so_and_claims_no_counts) {
     assert_lacks(screen, "exact");
 }
 
+START_TEST(a_large_share_of_samples_in_the_hooks_casts_doubt_on_the_order) {
+    static const struct {
+        uint64_t kept, in_hooks;
+        const char *note;
+    } cases[] = {
+        {2000, 1000, "The hooks took 33%, so tiny functions may rank too low; a build without"},
+        {2000, 500, "The hooks took 20%"},
+        {2000, 499, NULL},
+        {50, 50, NULL},  // too few to judge
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
+        struct profile *profile = fast_profile(true);
+        profile->run.samples = cases[i].kept;
+        profile->run.dropped_samples = cases[i].in_hooks;
+        sample_save(profile, "p");
+        const char *text = shell_ok("callprof report p && rm -r p");
+        if (cases[i].note) {
+            assert_contains(text, cases[i].note);
+        } else {
+            assert_lacks(text, "The hooks took");
+        }
+    }
+}
+
 START_TEST(no_format_shows_an_unmeasured_count_as_a_number) {
     struct profile *profile = fast_profile(_i);
     const GArray *edges = profile_thread(profile, 0)->edges;
@@ -205,6 +229,7 @@ SUITE(uncounted) {
     tcase_add_test(tests, a_count_is_of_the_counted_calls_and_empty_without_any);
     tcase_add_test(tests, the_text_says_which_calls_were_counted_and_what_the_times_rest_on);
     tcase_add_test(tests, a_short_run_without_hooks_says_so_and_claims_no_counts);
+    tcase_add_test(tests, a_large_share_of_samples_in_the_hooks_casts_doubt_on_the_order);
     tcase_add_loop_test(tests, no_format_shows_an_unmeasured_count_as_a_number, 0, 2);
     tcase_add_test(tests, a_diff_matches_the_kernel_by_name_and_lists_no_uncounted_calls);
     tcase_add_loop_test(
