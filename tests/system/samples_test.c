@@ -1,5 +1,6 @@
 // The times of `callprof run --fast`. The programs count their work in processor time, so it holds
 // on a busy machine, though there some samples may be lost.
+#include <math.h>
 #include <unistd.h>
 
 #include "report/sampling/events.h"
@@ -54,6 +55,11 @@ static double ms(const char *func, const char *column) {
     return ms_in("prof/profile.csv", func, column);
 }
 
+// For a sum that may equal another figure, which fractions would miss by rounding.
+static long ns(const char *func, const char *column) {
+    return lround(1e6 * ms(func, column));
+}
+
 // What the host of a virtual machine has taken from its processors since they started.
 static double stolen_ms(void) {
     double ticks = g_ascii_strtod(shell_ok("awk '$1 == \"cpu\" {print $9}' /proc/stat"), NULL);
@@ -62,7 +68,7 @@ static double stolen_ms(void) {
 
 // Time that no sample stands for holds the stolen time too, which the program's clock leaves out.
 static void assert_about_with_stolen(double found_ms, double expected_ms, double stolen) {
-    double lost_ms = 0.71 * (double)query_number("prof", "SELECT lost_samples FROM run");
+    double lost_ms = 0.61 * (double)query_number("prof", "SELECT lost_samples FROM run");
     ck_assert_msg(found_ms > 0.7 * expected_ms - lost_ms && found_ms < 1.3 * expected_ms + stolen,
                   "%.1f ms for %.0f, with %.0f lost and %.0f stolen", found_ms, expected_ms,
                   lost_ms, stolen);
@@ -85,7 +91,7 @@ START_TEST(a_program_with_no_hooks_gets_times_and_callers_but_no_counts) {
     assert_about(ms("light", "worktime"), 50);
     assert_about(ms("heavy", "worktime"), 150);
     ck_assert_str_eq(cell("heavy", "ncalls"), "");
-    ck_assert_double_ge(ms("stages", "cumtime"), ms("light", "cumtime") + ms("heavy", "tottime"));
+    ck_assert_int_ge(ns("stages", "cumtime"), ns("light", "cumtime") + ns("heavy", "tottime"));
     assert_contains(folded(), "\nmain;stages;light ");
     ck_assert_uint_lt(query_number("prof", "SELECT 20 * cut_stacks / samples FROM run"), 1);
 }
@@ -277,7 +283,7 @@ START_TEST(long_and_short_waits_go_to_the_function_that_waited) {
     play(plain[_i], "waits");
     ck_assert_double_ge(ms("sleeps", "cumtime"), 290);
     ck_assert_double_ge(ms("dozes", "cumtime"), 100);
-    ck_assert_double_ge(ms("waits", "cumtime"), ms("sleeps", "cumtime") + ms("dozes", "cumtime"));
+    ck_assert_int_ge(ns("waits", "cumtime"), ns("sleeps", "cumtime") + ns("dozes", "cumtime"));
     ck_assert_double_lt(ms("sleeps", "worktime"), 5);
     ck_assert_double_lt(ms("light", "blocked"), 5);
     bool has_libc_inside = strstr(plain[_i].flags, "-static");
