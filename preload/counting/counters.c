@@ -7,9 +7,6 @@
 #include "preload/system/memory.h"
 #include "preload/tables/thread.h"
 
-// No address gives this stamp, in the child of a fork or in any epoch that there will ever be.
-#define STALE_STAMP (UINT64_C(1) << 62)
-
 static uint32_t counter_hash(uintptr_t pc, uintptr_t return_address) {
     return hash_pair(pc, return_address);
 }

@@ -11,6 +11,9 @@
 // A hot slot costs about as much to make as it saves in this many calls.
 enum { CALLS_UNTIL_HOT = 100 };
 
+// No address gives this stamp, in the child of a fork or in any epoch that there will ever be.
+#define STALE_STAMP (UINT64_C(1) << 62)
+
 struct counter {
     uintptr_t pc, return_address, function;
     // The return address, plus the epoch in which `row` was found to be right for it.

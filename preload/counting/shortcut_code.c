@@ -1,12 +1,9 @@
-// Makes a shortcut from a pattern, by filling in the constants that end some of its instructions.
+// Makes a site's shortcut from a pattern.
 #include "preload/counting/shortcut_code.h"
 
-#include <string.h>
-
 #include "preload/counting/counting.h"
-#include "preload/counting/spare_registers.h"
+#include "preload/counting/shortcut_patterns.h"
 #include "preload/system/hook_symbols.h"
-#include "preload/system/kernel.h"
 #include "preload/unwind/fentry_site.h"
 
 #if HAS_SHORTCUTS
@@ -17,16 +14,10 @@ struct pattern {
     uint8_t factor, epoch, mask, slots, site;
 };
 
-_Static_assert(offsetof(struct shortcut, on_miss) == 96 &&
-                   offsetof(struct shortcut, pushes) == 116 && SHORTCUT_SIZE == 128,
-               "the patterns have these offsets");
-
 // This is the search that hot_slots_add describes. Every instruction shows in the slowdown of a
 // program of tiny calls, and so does a way through that is longer than one cache line.
 //
-// It needs rax and a register that points to the slot. Where gcc's hooks after inlining run, any
-// register may be live, so it saves those that the function does not overwrite at once. The other
-// hooks have an argument that must match too, since two inlined functions can share a site.
+// Hooks that have an argument must match that too, since two inlined functions can share a site.
 __asm__(
     ".macro pattern slot, low_half, saves_rax=0, saves_slot=0, chain=0, has_arguments=0\n"
     "0:  .if \\saves_rax; push %rax; .endif\n"
@@ -59,7 +50,7 @@ __asm__(
     "    jmp 2b\n"
     "    .org 0b + 96, 0xcc\n"
     "4:  .org 0b + 116\n"
-    "    .short \\saves_rax + \\saves_slot, 2b - 0b\n"
+    "    .byte \\saves_rax + \\saves_slot, 0, 2b - 0b, 2b - 0b\n"
     "    .org 0b + 128\n"
     "    .byte .Lfactor\\@ - 0b, .Lepoch\\@ - 0b, .Lmask\\@ - 0b, .Lslots\\@ - 0b, .Lsite\\@ - 0b\n"
     "    .balign 8\n"
@@ -68,24 +59,12 @@ __asm__(
     ".balign 8\n"
     "with_arguments: pattern rcx, ecx, has_arguments=1\n"
     "after_pushed_chain: pattern rcx, ecx, 1, 1, chain=1\n"
-    "after_inlining:\n"
-    ".irp saves_rax, 0, 1\n"
-    "    pattern rcx, ecx, \\saves_rax\n"
-    "    pattern rdx, edx, \\saves_rax\n"
-    "    pattern r8, r8d, \\saves_rax\n"
-    "    pattern r9, r9d, \\saves_rax\n"
-    "    pattern r10, r10d, \\saves_rax\n"
-    "    pattern r11, r11d, \\saves_rax\n"
-    "    pattern rcx, ecx, \\saves_rax, 1\n"
-    ".endr\n"
+    "after_inlining:\n" PATTERN_FOR_EACH_CHOICE_OF_REGISTERS("pattern")
     ".popsection");
-
-// In the order of their patterns, which the one that saves rcx follows.
-static const uint8_t slot_registers[] = {1, 2, 8, 9, 10, 11};
 
 extern const struct pattern with_arguments __attribute__((visibility("hidden"))),
     after_pushed_chain __attribute__((visibility("hidden"))),
-    after_inlining[2][sizeof slot_registers + 1] __attribute__((visibility("hidden")));
+    after_inlining[CHOICES_OF_REGISTERS] __attribute__((visibility("hidden")));
 
 static void count_missed(uintptr_t function, uintptr_t return_address, uintptr_t in_shortcut) {
     const struct shortcut *shortcut = (const struct shortcut *)shortcut_start(in_shortcut);
@@ -116,16 +95,7 @@ static uint32_t new_factor(void) {
 static const struct pattern *pattern_for(const struct site *site) {
     if (site->hook_argument != FENTRY_FUNCTION) return &with_arguments;
     if (fentry_site_pushes_chain(site->pc)) return &after_pushed_chain;
-    enum { RAX = 1, CODE_TO_READ = 64 };
-    bool can_read = kernel_can_read(site->pc + CODE_TO_READ - sizeof(uint64_t));
-    register_set spare = can_read ? spare_registers_at((uint8_t *)site->pc, CODE_TO_READ) : 0;
-    size_t choice = 0;
-    while (choice < sizeof slot_registers && !(spare >> slot_registers[choice] & 1)) choice++;
-    return &after_inlining[!(spare & RAX)][choice];
-}
-
-static void end_with(uint8_t *instruction_end, uint64_t constant, size_t size) {
-    memcpy(instruction_end - size, &constant, size);
+    return &after_inlining[pattern_choose_registers(site->pc)];
 }
 
 void shortcut_code_write(struct shortcut *shortcut, uintptr_t address, const struct site *site) {

@@ -1,6 +1,7 @@
 // Decides whether a site can have a shortcut, and leads it there.
 #include "preload/counting/shortcuts.h"
 
+#include "preload/counting/direct_shortcuts.h"
 #include "preload/counting/shortcut_code.h"
 #include "preload/counting/shortcut_rooms.h"
 #include "preload/counting/shortcut_unwinding.h"
@@ -31,20 +32,19 @@ static void make_shortcut(const struct site *site) {
 static NEVER_INLINE void settle(const struct hook_call *call) {
     GUARD_IN_HOOK(call->function);
     if (!thread_is_ready()) return;  // a handler has forked
+    const struct counter *counter = counter_resolve(call);
+    if (counter && direct_shortcuts_use(counter, true)) return;
     LOCK();
     uint64_t epoch = modules_epoch();
     struct site *site = site_resolve(call->pc, call->function);
-    if (!site) return;
+    if (!site || site->settled_epoch == epoch) return;
     STORE(site->settled_epoch, epoch);
     // A filter may end a program that makes its code writable.
     if (!seccomp_has_tightened()) make_shortcut(site);
 }
 
 void shortcuts_offer(const struct hook_call *call) {
-    if (!are_allowed || guard_depth || !thread_is_ready()) return;
-    uint64_t epoch = modules_epoch();
-    const struct site *site = site_find(call->pc, call->function, epoch);
-    if (site && LOAD(site->settled_epoch) != epoch) settle(call);
+    if (are_allowed && !guard_depth && thread_is_ready()) settle(call);
 }
 
 #else

@@ -16,6 +16,7 @@ struct seen_list {
 struct seen_calls {
     struct seen_list rows;   // in the order of the thread's edges
     struct seen_list slots;  // its hot tables one after the other, the oldest first
+    struct seen_list direct_slots;
 };
 
 static bool reserve(struct seen_list *list, size_t count) {
@@ -60,5 +61,6 @@ static bool add_slots(const struct record_hot_table *newest, struct seen_list *s
 bool counted_calls_add_to_totals(const struct record_thread *owner, struct seen_calls **seen) {
     if (!*seen) *seen = memory_allocate(sizeof **seen);
     return *seen && add_rows(owner, &(*seen)->rows) &&
-           add_slots(ACQUIRE(owner->hot_table), &(*seen)->slots);
+           add_slots(ACQUIRE(owner->hot_table), &(*seen)->slots) &&
+           add_slots(ACQUIRE(owner->direct_table), &(*seen)->direct_slots);
 }

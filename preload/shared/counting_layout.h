@@ -31,7 +31,7 @@ struct record_hot_slot {
 };
 
 struct record_hot_table {
-    const struct record_hot_table *older;  // which is smaller, and whose calls count too
+    const struct record_hot_table *older;  // whose calls count too
     uint32_t slot_count, used;
     _Alignas(32) struct record_hot_slot slots[];
 };

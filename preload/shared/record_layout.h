@@ -252,8 +252,8 @@ struct record_thread {
     struct record_list paths;   // struct record_path
     struct record_list frames;  // struct record_frame: all that can have `calls`
     struct record_waiting waiting;
-    struct record_hot_table *hot_table;  // the newest, under RECORD_CLOCK_FAST
-    char padding[16];
+    struct record_hot_table *hot_table, *direct_table;  // the newest, under RECORD_CLOCK_FAST
+    char padding[8];
 };
 
 _Static_assert(sizeof(struct record_block) == RECORD_ALIGNMENT, "items start on a cache line");

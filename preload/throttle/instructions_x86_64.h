@@ -11,6 +11,7 @@ enum {
     TEST_IMMEDIATE = 0xa9,  // these two change only the flags, as any call may
     TEST_MEMORY = 0x85,
     RETURN = 0xc3,
+    HARMLESS_PREFIX = 0x67,
     RELATIVE_SIZE = 5,
     SLOT_SIZE = 6,
 };
@@ -103,17 +104,23 @@ static inline bool instruction_jumps_to_next(uintptr_t address, struct code_chan
     return is_counting_stub(address) && *(const uint8_t *)address == INDIRECT;
 }
 
-// Where the instruction before `pc` begins if it calls such a stub, and otherwise 0.
+// The size of the instruction before `pc` if it calls such a stub, and otherwise 0.
+static inline size_t instruction_size_of_stub_call(uintptr_t pc, const uint8_t *copy_end) {
+    uintptr_t target = named_address(pc, copy_end);
+    if (copy_end[-RELATIVE_SIZE] == CALL_RELATIVE)
+        return is_counting_stub(target) ? RELATIVE_SIZE : 0;
+    bool is_through_slot = copy_end[-SLOT_SIZE] == INDIRECT &&
+                           copy_end[-SLOT_SIZE + 1] == CALL_SLOT &&
+                           read_safely(target, &target, sizeof target);
+    return is_through_slot && is_counting_stub(target) ? SLOT_SIZE : 0;
+}
+
+// Where that instruction begins, or 0.
 static inline uintptr_t instruction_calling_stub(uintptr_t pc) {
     uint8_t code[sizeof(uint64_t)];
     if (!read_safely(pc - sizeof code, code, sizeof code)) return 0;
-    const uint8_t *end = code + sizeof code;
-    uintptr_t target = named_address(pc, end);
-    if (end[-RELATIVE_SIZE] == CALL_RELATIVE)
-        return is_counting_stub(target) ? pc - RELATIVE_SIZE : 0;
-    bool is_through_slot = end[-SLOT_SIZE] == INDIRECT && end[-SLOT_SIZE + 1] == CALL_SLOT &&
-                           read_safely(target, &target, sizeof target);
-    return is_through_slot && is_counting_stub(target) ? pc - SLOT_SIZE : 0;
+    size_t size = instruction_size_of_stub_call(pc, code + sizeof code);
+    return size ? pc - size : 0;
 }
 
 static inline void instruction_store(struct code_change change) {

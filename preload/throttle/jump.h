@@ -1,5 +1,5 @@
-// Puts a jump in the place of a call on x86-64. That changes up to six bytes, in one store of a
-// word.
+// Puts a jump, or another call, in the place of a call on x86-64. That changes up to six bytes, in
+// one store of a word.
 //
 // Another thread must fetch either the old instruction or the new one. Processors fetch code in
 // aligned blocks of at least 16 bytes, so an instruction that lies in two is changed only while the
@@ -13,7 +13,7 @@
 
 #if HAS_SHORTCUTS
 
-enum { FETCHED_BLOCK = 16, HARMLESS_PREFIX = 0x67 };
+enum { FETCHED_BLOCK = 16 };
 
 static inline bool lie_in_one(size_t block_size, uintptr_t start, uintptr_t end) {
     return start / block_size == (end - 1) / block_size;
@@ -25,15 +25,15 @@ static inline bool jump_can_replace(uintptr_t start, uintptr_t end) {
 
 // The word also holds some of the code around the call. Only this library's patches could change
 // that meanwhile, and under --fast they all hold the lock.
-static inline struct code_change jump_in_place_of(uintptr_t start, uintptr_t end,
-                                                  uintptr_t target) {
+static inline struct code_change branch_in_place_of(uintptr_t start, uintptr_t end, uint8_t opcode,
+                                                    uintptr_t target) {
     uintptr_t word = later_of(end - sizeof(uint64_t), start - start % FETCHED_BLOCK);
     uint8_t code[sizeof(uint64_t)];
     memcpy(code, (const void *)word, sizeof code);
     uint8_t *code_end = code + (end - word);
     int32_t distance = (int32_t)(target - end);
     if (end - start > RELATIVE_SIZE) code_end[-SLOT_SIZE] = HARMLESS_PREFIX;
-    code_end[-RELATIVE_SIZE] = JUMP_RELATIVE;
+    code_end[-RELATIVE_SIZE] = opcode;
     memcpy(code_end - sizeof distance, &distance, sizeof distance);
     struct code_change change = {word, 0};
     memcpy(&change.value, code, sizeof code);

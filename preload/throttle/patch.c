@@ -91,7 +91,16 @@ uintptr_t patch_find_entry_call(const struct site *site) {
 }
 
 long patch_call_into_jump(uintptr_t start, uintptr_t end, uintptr_t target) {
-    return apply_by(jump_in_place_of(start, end, target), jump_store);
+    return apply_by(branch_in_place_of(start, end, JUMP_RELATIVE, target), jump_store);
+}
+
+bool patch_can_redirect_call(uintptr_t end) {
+    return jump_can_replace(end - RELATIVE_SIZE, end);
+}
+
+long patch_redirect_call(uintptr_t end, uintptr_t target) {
+    return apply_by(branch_in_place_of(end - RELATIVE_SIZE, end, CALL_RELATIVE, target),
+                    jump_store);
 }
 #endif
 

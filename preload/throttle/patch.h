@@ -32,4 +32,8 @@ uintptr_t patch_find_entry_call(const struct site *site);
 // Makes that call, which ends at `end`, a jump. The result is as patch_out_call's.
 long patch_call_into_jump(uintptr_t start, uintptr_t end, uintptr_t target);
 
+// These two give the direct call that ends at `end` another target.
+bool patch_can_redirect_call(uintptr_t end);
+long patch_redirect_call(uintptr_t end, uintptr_t target);
+
 #endif

@@ -61,12 +61,11 @@ static void note_calls(void *item, uint64_t address, void *context) {
 
 static void note_hot_calls(struct record_file *file, const struct record_hot_table *address,
                            const struct pending *pending) {
-    for (uint32_t newer_count = UINT32_MAX; address;) {
+    while (address) {  // a loop of tables ends at the limit on what may be taken
         const struct record_hot_table *table = record_file_at(file, address, sizeof *table);
         if (!table) return;
         uint32_t count = table->slot_count;
         table = record_file_take(file, address, sizeof *table + count * sizeof *table->slots);
-        file->damaged |= count >= newer_count;  // or else it could be a loop
         if (!table || file->damaged) return;
         for (const struct record_hot_slot *slot = table->slots; slot < table->slots + count;
              slot++) {
@@ -75,7 +74,6 @@ static void note_hot_calls(struct record_file *file, const struct record_hot_tab
             entry_of(pending->of_edges, record_tally_number(slot->edge, RECORD_PRIMITIVE))->calls +=
                 calls;
         }
-        newer_count = count;
         address = table->older;
     }
 }
@@ -184,6 +182,7 @@ static bool take(const struct copier *copier, const struct record_thread *thread
     // First, so that every tally that these lead to is among those copied.
     record_file_visit(file, &thread->frames, sizeof(struct record_frame), note_calls, &pending);
     note_hot_calls(file, ACQUIRE(thread->hot_table), &pending);
+    note_hot_calls(file, ACQUIRE(thread->direct_table), &pending);
     struct open_calls calls = {thread, locate_frame, file};
     uint64_t long_ticks =
         (uint64_t)(OPEN_CALLS_NEGLIGIBLE_NS / MAX(timebase_ns_per_tick(copier->timebase), 1e-3));
