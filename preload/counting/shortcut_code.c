@@ -59,8 +59,7 @@ __asm__(
     ".balign 8\n"
     "with_arguments: pattern rcx, ecx, has_arguments=1\n"
     "after_pushed_chain: pattern rcx, ecx, 1, 1, chain=1\n"
-    "after_inlining:\n" PATTERN_FOR_EACH_CHOICE_OF_REGISTERS("pattern")
-    ".popsection");
+    "after_inlining:\n" PATTERN_FOR_EACH_CHOICE_OF_REGISTERS("pattern") ".popsection");
 
 extern const struct pattern with_arguments __attribute__((visibility("hidden"))),
     after_pushed_chain __attribute__((visibility("hidden"))),

@@ -19,13 +19,20 @@ _Static_assert(offsetof(struct shortcut, on_miss) == 96 &&
 // This expands the assembler's macro `pattern` for each choice.
 #define PATTERN_FOR_EACH_CHOICE_OF_REGISTERS(pattern) \
     ".irp saves_rax, 0, 1\n"                          \
-    "    " pattern " rcx, ecx, \\saves_rax, 0\n"      \
-    "    " pattern " rdx, edx, \\saves_rax, 0\n"      \
-    "    " pattern " r8, r8d, \\saves_rax, 0\n"       \
-    "    " pattern " r9, r9d, \\saves_rax, 0\n"       \
-    "    " pattern " r10, r10d, \\saves_rax, 0\n"     \
-    "    " pattern " r11, r11d, \\saves_rax, 0\n"     \
-    "    " pattern " rcx, ecx, \\saves_rax, 1\n"      \
+    "    " pattern                                    \
+    " rcx, ecx, \\saves_rax, 0\n"                     \
+    "    " pattern                                    \
+    " rdx, edx, \\saves_rax, 0\n"                     \
+    "    " pattern                                    \
+    " r8, r8d, \\saves_rax, 0\n"                      \
+    "    " pattern                                    \
+    " r9, r9d, \\saves_rax, 0\n"                      \
+    "    " pattern                                    \
+    " r10, r10d, \\saves_rax, 0\n"                    \
+    "    " pattern                                    \
+    " r11, r11d, \\saves_rax, 0\n"                    \
+    "    " pattern                                    \
+    " rcx, ecx, \\saves_rax, 1\n"                     \
     ".endr\n"
 
 enum { CHOICES_OF_SLOT_REGISTER = 7, CHOICES_OF_REGISTERS = 2 * CHOICES_OF_SLOT_REGISTER };

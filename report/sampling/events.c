@@ -17,9 +17,12 @@
 #include "report/sampling/ring.h"
 
 enum {
-    // A sample can take over 20 us in a virtual machine, which is 4% of this. A longer period would
-    // make a short run's times rougher. It is in step with no timer that programs commonly have.
-    USUAL_PERIOD_NS = 601 * 1000,
+    // A sample can take over 20 us in a virtual machine, which is 3% of this. A longer period would
+    // make a short run's times rougher. Neither is in step with a timer that programs commonly
+    // have.
+    PLAIN_PERIOD_NS = 701 * 1000,
+    // Hooks blur the times of tiny functions, which leaves less room for the error of sampling.
+    PERIOD_WITH_HOOKS_NS = 479 * 1000,
     MOST_SAMPLES_A_SECOND = 128 * 1000,  // from all processors; one thread unwinds them
     LARGEST_RING = 8 << 20,
     SMALLEST_RING = 64 << 10,
@@ -38,14 +41,14 @@ static long kernel_setting(const char *name, long otherwise) {
 }
 
 // The kernel throttles an event that comes near its limit, which it lowers on slow machines.
-static uint64_t choose_period_ns(void) {
+static uint64_t choose_period_ns(bool has_hooks) {
     cpu_set_t usable;
     long processors = sched_getaffinity(0, sizeof usable, &usable) == 0
                           ? CPU_COUNT(&usable)
                           : sysconf(_SC_NPROCESSORS_ONLN);
     long allowed = kernel_setting("perf_event_max_sample_rate", MOST_SAMPLES_A_SECOND) / 2;
     long rate = MAX(1, MIN(allowed, MOST_SAMPLES_A_SECOND / processors));
-    return MAX(USUAL_PERIOD_NS, NS_PER_SECOND / rate);
+    return MAX(has_hooks ? PERIOD_WITH_HOOKS_NS : PLAIN_PERIOD_NS, NS_PER_SECOND / rate);
 }
 
 static struct perf_event_attr attributes_for(const struct events *events, bool of_switches) {
@@ -149,12 +152,12 @@ static void explain_refusal(int failure, GError **error) {
     }
 }
 
-struct events *events_open(GError **error) {
+struct events *events_open(bool has_hooks, GError **error) {
     struct events *events = g_new(struct events, 1);
     *events = (struct events){
         .rings = g_array_new(FALSE, FALSE, sizeof(struct ring)),
         .unwrapped = g_malloc(UINT16_MAX),
-        .period_ns = choose_period_ns(),
+        .period_ns = choose_period_ns(has_hooks),
         .sees_kernel = true,
     };
     g_array_set_clear_func(events->rings, close_ring);

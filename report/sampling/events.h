@@ -56,8 +56,8 @@ struct event {
 };
 
 // They begin in each child that the calling thread forks, once that calls exec. On failure NULL,
-// and the error names the setting to change.
-struct events *events_open(GError **error);
+// and the error names the setting to change. A program with hooks is sampled more often.
+struct events *events_open(bool has_hooks, GError **error);
 void events_close(struct events *events);
 
 // Visits the events up to `until_ns`, which must have passed, in order of time.

@@ -46,8 +46,9 @@ void perf_sampler_close_window(struct perf_sampler *sampler, struct window *wind
     g_ptr_array_remove(sampler->windows, window);
 }
 
-struct perf_sampler *perf_sampler_open(struct symbolizer *symbolizer, GError **error) {
-    struct events *events = events_open(error);
+struct perf_sampler *perf_sampler_open(struct symbolizer *symbolizer, bool has_hooks,
+                                       GError **error) {
+    struct events *events = events_open(has_hooks, error);
     if (!events) return NULL;
     struct perf_sampler *sampler = g_new(struct perf_sampler, 1);
     *sampler = (struct perf_sampler){

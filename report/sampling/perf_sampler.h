@@ -8,7 +8,8 @@
 
 // Call it in the thread that will fork the command. NULL, with the setting to change, where perf
 // events are refused. `symbolizer` must outlast it.
-struct perf_sampler *perf_sampler_open(struct symbolizer *symbolizer, GError **error);
+struct perf_sampler *perf_sampler_open(struct symbolizer *symbolizer, bool has_hooks,
+                                       GError **error);
 void perf_sampler_free(struct perf_sampler *sampler);
 
 typedef struct perf_sampler PerfSampler;

@@ -19,15 +19,20 @@ static const struct build {
 
 // Returns whether samples show the kernel.
 static bool need_perf_events(void) {
-    struct events *events = events_open(NULL);
+    struct events *events = events_open(false, NULL);
     if (!events) skip_test("the right to open perf events");
     bool sees_kernel = events->sees_kernel;
     events_close(events);
     return sees_kernel;
 }
 
+static long period_ns;  // of the program that was built last
+
 static void build(struct build chosen) {
     need_perf_events();
+    struct events *events = events_open(!strstr(chosen.flags, NO_HOOKS), NULL);
+    period_ns = (long)events->period_ns;
+    events_close(events);
     variant_build(chosen.variant, "sampled/stacks.c", chosen.flags, "app");
 }
 
@@ -68,7 +73,8 @@ static double stolen_ms(void) {
 
 // Time that no sample stands for holds the stolen time too, which the program's clock leaves out.
 static void assert_about_with_stolen(double found_ms, double expected_ms, double stolen) {
-    double lost_ms = 0.61 * (double)query_number("prof", "SELECT lost_samples FROM run");
+    double lost_ms =
+        (double)period_ns / 1e6 * (double)query_number("prof", "SELECT lost_samples FROM run");
     ck_assert_msg(found_ms > 0.7 * expected_ms - lost_ms && found_ms < 1.3 * expected_ms + stolen,
                   "%.1f ms for %.0f, with %.0f lost and %.0f stolen", found_ms, expected_ms,
                   lost_ms, stolen);
@@ -112,6 +118,12 @@ START_TEST(counts_and_times_share_one_row) {
     ck_assert_double_lt(ms("brief", "worktime"), 2);
     ck_assert_str_eq(cell("main", "ncalls"), "1");
     ck_assert_str_eq(query_text("prof", "SELECT count(*) FROM threads"), "1");
+}
+
+START_TEST(the_period_depends_on_whether_the_program_has_hooks) {
+    play(_i ? hooked[0] : plain[0], "stages");
+    ck_assert_int_gt(ns("heavy", "worktime"), 0);
+    ck_assert_int_eq(ns("heavy", "worktime") % period_ns, 0);
 }
 
 START_TEST(time_counts_once_under_recursion) {
@@ -369,6 +381,7 @@ SUITE(samples) {
                         all_plain);
     tcase_add_loop_test(tests, a_stripped_program_has_a_row_for_each_function, 0, all_plain);
     tcase_add_loop_test(tests, counts_and_times_share_one_row, 0, all_hooked);
+    tcase_add_loop_test(tests, the_period_depends_on_whether_the_program_has_hooks, 0, 2);
     tcase_add_loop_test(tests, time_counts_once_under_recursion, 0, all_hooked);
     tcase_add_test(tests, a_stack_that_is_too_deep_hangs_under_a_marked_row);
     tcase_add_loop_test(tests, stacks_lead_through_a_signal_handler, 0, all_plain);

@@ -1,10 +1,10 @@
-// The shortcuts that frequent calls take under `callprof run --fast`, on x86-64. Each scenario of
-// tests/programs/counting/shortcuts.c steps through a call to see that it does take one.
+// The shortcuts that frequent calls take under `callprof run --fast`, on x86-64. Each scenario
+// steps through a call to see that it does take one.
 #include "tests/support/profile_checks.h"
 #include "tests/support/suite.h"
 #include "tests/support/variant.h"
 
-enum { FIXED_ADDRESS = 1 };
+enum { FIXED_ADDRESS = 1, BUILDS_WITH_DIRECT_SHORTCUTS = 3 };
 
 // They differ in the instruction that calls the hook, and in where the code lies.
 static const struct build {
@@ -41,6 +41,12 @@ static const char *play_with(int build, const char *flags, const char *scenario)
 
 static const char *play(int build, const char *scenario) {
     return play_with(build, "", scenario);
+}
+
+#define DIRECT_PROGRAM "counting/direct_shortcuts.c"
+
+static const char *play_direct(int build, const char *scenario) {
+    return play_program(DIRECT_PROGRAM, build, "", scenario);
 }
 
 static void assert_expected(const char *expectations) {
@@ -87,11 +93,13 @@ START_TEST(no_shortcut_is_made_beside_an_unwinder_that_would_stop_there) {
     static const char *const links[] = {"-Wl,--no-as-needed -lunwind",
                                         "-no-pie -u _ULx86_64_step -l:libunwind.a -llzma"};
     assert_expected(play_with(0, links[_i], "no_shortcut_is_made"));
+    assert_expected(play_program(DIRECT_PROGRAM, 0, links[_i], "no_direct_shortcut_is_made"));
 }
 
 START_TEST(no_shortcut_is_made_against_the_users_wish) {
     g_setenv("CALLPROF_NO_SHORTCUTS", "1", TRUE);
     assert_expected(play(0, "no_shortcut_is_made"));
+    assert_expected(play_direct(0, "no_direct_shortcut_is_made"));
 }
 
 START_TEST(the_compilers_own_libraries_do_not_stand_in_the_way) {
@@ -100,7 +108,8 @@ START_TEST(the_compilers_own_libraries_do_not_stand_in_the_way) {
 }
 
 START_TEST(a_shortcut_saves_just_the_registers_that_its_function_does_not_overwrite) {
-    assert_expected(play_program("counting/live_registers.c", _i, "", "each_function"));
+    assert_expected(play_program("counting/live_registers.c", _i, "", "through_a_pointer"));
+    assert_expected(play_program("counting/live_registers.c", _i, "", "directly"));
 }
 
 START_TEST(a_handler_is_sampled_above_each_instruction_of_a_shortcut) {
@@ -119,7 +128,62 @@ START_TEST(samples_in_a_shortcut_are_left_out) {
                      "");
 }
 
+#define DIRECT_TEST(name)                        \
+    START_TEST(name) {                           \
+        assert_expected(play_direct(_i, #name)); \
+    }
+
+DIRECT_TEST(only_the_frequent_caller_skips_the_hook)
+DIRECT_TEST(a_direct_shortcut_outlasts_the_making_of_its_sites)
+DIRECT_TEST(a_direct_shortcut_counts_only_while_recording_is_enabled)
+DIRECT_TEST(a_direct_shortcut_is_used_again_after_a_library_is_unloaded)
+DIRECT_TEST(a_mock_takes_over_from_a_direct_shortcut)
+DIRECT_TEST(a_mock_takes_over_from_both_kinds_of_shortcut)
+DIRECT_TEST(nothing_but_the_hook_is_skipped)
+DIRECT_TEST(a_handler_can_unwind_from_each_way_through_a_direct_shortcut)
+DIRECT_TEST(a_handler_can_use_the_direct_slot_that_it_interrupted)
+DIRECT_TEST(threads_and_children_have_their_own_direct_slots)
+DIRECT_TEST(a_handler_can_fork_in_a_direct_shortcut)
+DIRECT_TEST(calls_past_the_last_direct_slot_are_counted_too)
+
+START_TEST(direct_shortcuts_are_made_under_running_threads) {
+    play_direct(_i, "direct_shortcuts_are_made_under_running_threads");
+    ck_assert_str_eq(query_text("prof",
+                                "SELECT ncalls, count(*) FROM caller_totals"
+                                " WHERE caller = 'call_all' AND ncalls GROUP BY 1"),
+                     "150016|256");
+}
+
+START_TEST(a_handler_is_sampled_above_each_instruction_of_a_direct_shortcut) {
+    play_direct(_i, "a_handler_is_sampled_above_each_instruction_of_a_direct_shortcut");
+    const char *stacks = shell_ok("callprof report prof --format folded | grep spin_in_handler");
+    assert_contains(stacks, ";call_work;work;spin_in_shortcut;spin_in_handler");
+    assert_lacks(stacks, "[cut stack]");
+}
+
+static void add_direct_tests(TCase *tests) {
+    const TTest *const for_each_build[] = {
+        only_the_frequent_caller_skips_the_hook,
+        a_direct_shortcut_outlasts_the_making_of_its_sites,
+        a_direct_shortcut_counts_only_while_recording_is_enabled,
+        a_direct_shortcut_is_used_again_after_a_library_is_unloaded,
+        a_mock_takes_over_from_a_direct_shortcut,
+        a_mock_takes_over_from_both_kinds_of_shortcut,
+        nothing_but_the_hook_is_skipped,
+        a_handler_can_unwind_from_each_way_through_a_direct_shortcut,
+        a_handler_can_use_the_direct_slot_that_it_interrupted,
+        threads_and_children_have_their_own_direct_slots,
+        a_handler_can_fork_in_a_direct_shortcut,
+        direct_shortcuts_are_made_under_running_threads,
+        calls_past_the_last_direct_slot_are_counted_too,
+        a_handler_is_sampled_above_each_instruction_of_a_direct_shortcut,
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(for_each_build); i++)
+        tcase_add_loop_test(tests, for_each_build[i], 0, BUILDS_WITH_DIRECT_SHORTCUTS);
+}
+
 SUITE(shortcuts) {
+    add_direct_tests(tests);
     const TTest *const for_each_build[] = {
         a_shortcut_tells_its_callers_apart,
         functions_that_share_a_return_address_have_their_own_counts,

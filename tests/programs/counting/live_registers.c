@@ -7,13 +7,14 @@
 #include "tests/programs/scenarios/scenario.h"
 #include "tests/programs/scenarios/stepping.h"
 
-enum { MANY = 30000, REGISTERS = 9, OWN_VALUE = 7, FIRST_VALUE = 100 };
+enum { MANY = 30000, REGISTERS = 9, OWN_VALUE = 7, FIRST_VALUE = 100, CALL = 0xe8 };
 
 // The table ends with a null pointer.
 extern const struct function {
     void (*call)(void);
     char name[16], sets[16];
     long saved;  // how many registers its shortcut has to save
+    void (*call_directly)(void);
 } functions[];
 
 __asm__(
@@ -21,14 +22,18 @@ __asm__(
     "0:  .quad \\name\n"
     "    .asciz \"\\name\"; .org 0b + 24\n"
     "    .asciz \"\\registers\"; .org 0b + 40\n"
-    "    .quad \\saved\n"
+    "    .quad \\saved, to_\\name\n"
     "    .pushsection .text; .balign 16; .type \\name, @function\n"
     "\\name:\n"
     "    .cfi_startproc\n"
     "    call __callprof_enter\n"
     "    .irp register, \\registers; lea 7, %\\register; .endr\n"
     "    ret\n"
-    "    .cfi_endproc; .size \\name, . - \\name; .popsection\n"
+    "    .cfi_endproc; .size \\name, . - \\name\n"
+    "    .type to_\\name, @function\n"
+    "to_\\name:\n"
+    "    .cfi_startproc; call \\name; ret; .cfi_endproc\n"
+    "    .size to_\\name, . - to_\\name; .popsection\n"
     ".endm\n"
     ".pushsection .data; .balign 8\n"
     "functions:\n"
@@ -72,6 +77,7 @@ __asm__(
     "ret\n.cfi_endproc\n.size call_with_values, . - call_with_values\n.popsection");
 
 static const struct function *current;
+static bool is_direct;
 static void *outermost_address;
 static volatile long steps_in_shortcut, pushes;
 
@@ -79,7 +85,7 @@ NO_HOOKS static void call_and_compare(void) {
     static const char *const names[REGISTERS] = {"rax", "rcx", "rdx", "rsi", "rdi",
                                                  "r8",  "r9",  "r10", "r11"};
     long values[REGISTERS];
-    call_with_values(current->call, values);
+    call_with_values(is_direct ? current->call_directly : current->call, values);
     set_stepping(false);
     for (int i = 0; i < REGISTERS; i++)
         REQUIRE(values[i] == (strstr(current->sets, names[i]) ? OWN_VALUE : FIRST_VALUE + i));
@@ -97,7 +103,7 @@ NO_HOOKS static void unwind_from_shortcut(int number, siginfo_t *details, void *
     REQUIRE(addresses[ITS_CALLER] == (char *)current->call + HOOK_CALL_SIZE);
 }
 
-SCENARIO(each_function) {
+NO_HOOKS static void try_each_function(void) {
     void *addresses[64];
     outermost_address = addresses[backtrace(addresses, 64) - 1];
     struct sigaction action = {.sa_sigaction = unwind_from_shortcut, .sa_flags = SA_SIGINFO};
@@ -107,6 +113,17 @@ SCENARIO(each_function) {
         steps_in_shortcut = pushes = 0;
         call_lower(call_and_compare, 1, true);
         REQUIRE(steps_in_shortcut > 0 && pushes == current->saved);
-        expect("call_with_values>%s=%d", current->name, MANY + 1);
+        REQUIRE((*(const unsigned char *)current->call == CALL) == is_direct);
+        expect("%s%s>%s=%d", is_direct ? "to_" : "call_with_values", is_direct ? current->name : "",
+               current->name, MANY + 1);
     }
+}
+
+SCENARIO(through_a_pointer) {
+    try_each_function();
+}
+
+SCENARIO(directly) {
+    is_direct = true;
+    try_each_function();
 }

@@ -1,4 +1,4 @@
-// Makes calls that are frequent enough for shortcuts, and then disturbs them. It is for x86-64.
+// Has sites get their shortcuts, and then disturbs the calls. It is for x86-64.
 #include <dlfcn.h>
 #include <execinfo.h>
 #include <pthread.h>
@@ -6,42 +6,22 @@
 #include <time.h>
 
 #include "preload/include/callprof.h"
-#include "tests/programs/scenarios/scenario.h"
-#include "tests/programs/scenarios/stepping.h"
+#include "tests/programs/counting/shortcut_steps.h"
 
-#define AFTER_CALL() __asm__ volatile("")
-#define FOUR_TIMES(code) code code code code
-#define SIXTY_FOUR_TIMES(code) FOUR_TIMES(FOUR_TIMES(FOUR_TIMES(code)))
+// A direct call could get a shortcut of its own, and leave the site without one.
+#define CALL_INDIRECTLY(function)                  \
+    {                                              \
+        void (*volatile pointer)(void) = function; \
+        pointer();                                 \
+    }
 
-enum { MANY = 30000, FEWEST_STEPS_IN_SHORTCUT = 9, THREADS = 4 };
+enum { FEWEST_STEPS_IN_SHORTCUT = 9 };
 
-static volatile long worked, handled, steps_in_shortcut;
-static volatile bool is_child, can_unwind;
+static volatile long worked;
+static volatile bool can_unwind;
 
 OWN_FRAME static void work(void) {
     worked++;
-}
-
-// The loader knows of all other code.
-NO_HOOKS static bool is_in_shortcut(const ucontext_t *interrupted) {
-    Dl_info found;
-    return !dladdr((void *)interrupted->uc_mcontext.gregs[REG_RIP], &found);
-}
-
-NO_HOOKS static void note_step(int number, siginfo_t *details, void *context) {
-    (void)number, (void)details;
-    steps_in_shortcut += is_in_shortcut(context);
-}
-
-NO_HOOKS static void step_through(void (*call)(void), void (*handler)(int, siginfo_t *, void *)) {
-    sigaction(SIGTRAP, &(struct sigaction){.sa_sigaction = handler, .sa_flags = SA_SIGINFO}, NULL);
-    steps_in_shortcut = 0;
-    call_lower(call, 1, true);
-}
-
-// These two make MANY calls, and one more. All have the same return address.
-NO_HOOKS static void repeat(void (*call)(void)) {
-    for (int i = 0; i < MANY; i++) call_lower(call, 1, false);
 }
 
 NO_HOOKS static bool has_shortcut(void (*call)(void)) {
@@ -49,13 +29,14 @@ NO_HOOKS static bool has_shortcut(void (*call)(void)) {
     return steps_in_shortcut >= FEWEST_STEPS_IN_SHORTCUT;
 }
 
+// It makes MANY calls, and one more.
 NO_HOOKS static bool gets_shortcut(void (*call)(void)) {
     repeat(call);
     return has_shortcut(call);
 }
 
 OWN_FRAME static void from_many_places(void) {
-    SIXTY_FOUR_TIMES(work();)
+    SIXTY_FOUR_TIMES(CALL_INDIRECTLY(work))
     AFTER_CALL();
 }
 
@@ -93,10 +74,6 @@ SCENARIO(a_shortcut_counts_nothing_while_recording_is_disabled) {
 static void *outermost_address;
 static void (*caller_of_work)(void);
 
-NO_HOOKS static bool is_early_in(void (*function)(void), const void *address) {
-    return (size_t)address - (size_t)function < 64;
-}
-
 NO_HOOKS static void unwind_step(int number, siginfo_t *details, void *context) {
     enum { HANDLER, TRAMPOLINE, INTERRUPTED, ITS_CALLER, NEXT_CALLER };
     note_step(number, details, context);
@@ -111,13 +88,13 @@ NO_HOOKS static void unwind_step(int number, siginfo_t *details, void *context) 
 // The code that sets the trap flag has no true unwind rule.
 NO_HOOKS OWN_FRAME static void work_unwindably(void) {
     can_unwind = true;
-    work();
+    CALL_INDIRECTLY(work)
     can_unwind = false;
 }
 
 NO_HOOKS OWN_FRAME static void work_from_a_new_place(void) {
     can_unwind = true;
-    work();
+    CALL_INDIRECTLY(work)
     handled++;
     can_unwind = false;
 }
@@ -152,16 +129,6 @@ SCENARIO(a_handler_can_use_the_slot_that_it_interrupted) {
     expect("call_lower>work=%ld", MANY + 1 + handled);
 }
 
-NO_HOOKS static void fork_in_shortcut(int number, siginfo_t *details, void *context) {
-    (void)number, (void)details;
-    if (is_child || !is_in_shortcut(context)) return;
-    pid_t child = fork();
-    is_child = child == 0;
-    if (is_child) return;
-    await_success(child);
-    handled++;
-}
-
 // A child counts the call that was under way only if it had not yet read the epoch.
 SCENARIO(a_handler_can_fork_in_a_shortcut) {
     REQUIRE(gets_shortcut(other_work));
@@ -173,24 +140,8 @@ SCENARIO(a_handler_can_fork_in_a_shortcut) {
            (handled + 1) * (MANY + 1));
 }
 
-#define DEFINE_TINY(number)                     \
-    OWN_FRAME static void tiny_##number(void) { \
-        __asm__ volatile("# " #number);         \
-    }
-#define CALL_TINY(number) tiny_##number();
-#define EIGHT(each, high)                                                               \
-    each(high##0) each(high##1) each(high##2) each(high##3) each(high##4) each(high##5) \
-        each(high##6) each(high##7)
-#define SIXTY_FOUR(each, high) \
-    EIGHT(each, high##0)       \
-    EIGHT(each, high##1)       \
-    EIGHT(each, high##2)       \
-    EIGHT(each, high##3)       \
-    EIGHT(each, high##4) EIGHT(each, high##5) EIGHT(each, high##6) EIGHT(each, high##7)
-#define MORE_THAN_A_ROOM_HOLDS(each) \
-    SIXTY_FOUR(each, 1) SIXTY_FOUR(each, 2) SIXTY_FOUR(each, 3) SIXTY_FOUR(each, 4)
-
 MORE_THAN_A_ROOM_HOLDS(DEFINE_TINY)
+#define CALL_TINY(number) CALL_INDIRECTLY(tiny_##number)
 
 OWN_FRAME static void *call_all(void *unused) {
     for (int i = 0; i < MANY; i++) {
@@ -315,18 +266,6 @@ SCENARIO(the_memory_below_a_program_at_a_fixed_address_stays_free) {
                  MAP_PRIVATE | MAP_ANONYMOUS | MAP_FIXED_NOREPLACE, -1, 0) == (void *)LOWEST);
     REQUIRE(sbrk(1 << 26) != (void *)-1);
     expect("call_lower>work=%d", MANY + 1);
-}
-
-OWN_FRAME static void spin_in_handler(void) {
-    for (clock_t end = clock() + CLOCKS_PER_SEC / 100; clock() < end;) {
-        for (int i = 0; i < 100000; i++) AFTER_CALL();
-    }
-}
-
-NO_HOOKS static void spin_in_shortcut(int number, siginfo_t *details, void *context) {
-    (void)number, (void)details;
-    if (is_in_shortcut(context)) spin_in_handler();
-    AFTER_CALL();
 }
 
 // The sampler reads the shortcut from this process, and may be some way behind.
