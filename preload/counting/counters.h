@@ -5,6 +5,7 @@
 #ifndef CALLPROF_COUNTERS_H
 #define CALLPROF_COUNTERS_H
 
+#include "preload/shared/shortcut_layout.h"
 #include "preload/system/control.h"
 #include "preload/tables/links.h"
 
@@ -22,6 +23,7 @@ struct counter {
     int32_t calls_until_hot;
     uint32_t tries;   // to get a hot slot
     uint32_t factor;  // of the shortcut that its calls last came through, or 0
+    const struct shortcut *direct_shortcut;  // that its call was last seen to lead to, or NULL
 };
 
 // NULL unless the thread has made such a call in this epoch.

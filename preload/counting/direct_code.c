@@ -12,15 +12,14 @@ struct pattern {
     uint8_t epoch, table, stamp, calls, site, function;
 };
 
-// The first instruction names an address, and ends with the bytes that it expects there.
-enum { END_OF_CHECKED_ADDRESS = 6, END_OF_CHECK = 10 };
+// A check is a comparison, which names an address and then the word that it expects, and a jump.
+enum { END_OF_ADDRESS = 6, END_OF_WORD = 10, CHECK_SIZE = 12 };
 
-// The check comes first, since the registers that the function has to spare may be arguments of
+// The checks come first, since the registers that the function has to spare may be arguments of
 // what has replaced it. A call that is not counted here enters the function at its start.
 __asm__(
     ".macro direct_pattern slot, low_half, saves_rax, saves_slot\n"
-    "0:  cmpl $0x7fffffff, 0(%rip)\n"
-    "    jne 4f\n"
+    "0:  .rept .Lchecks; cmpl $0x7fffffff, 0(%rip); jne 4f; .endr\n"
     "1:  .if \\saves_rax; push %rax; .endif\n"
     "    .if \\saves_slot; push %\\slot; .endif\n"
     "    movabs 0, %rax\n"
@@ -50,21 +49,29 @@ __asm__(
     ".endm\n"
     ".pushsection .rodata\n"
     ".balign 8\n"
-    "direct_patterns:\n" PATTERN_FOR_EACH_CHOICE_OF_REGISTERS("direct_pattern") ".popsection");
+    "direct_patterns:\n"
+    ".irp checks, 1, 2\n"
+    ".set .Lchecks, \\checks\n" PATTERN_FOR_EACH_CHOICE_OF_REGISTERS(
+        "direct_pattern") ".endr\n.popsection");
 
-extern const struct pattern direct_patterns[CHOICES_OF_REGISTERS]
+extern const struct pattern direct_patterns[2][CHOICES_OF_REGISTERS]
     __attribute__((visibility("hidden")));
 
-bool direct_code_expect(struct shortcut *shortcut, const struct function_entry *entry) {
-    uint8_t *expected = shortcut->code + END_OF_CHECKED_ADDRESS;
-    bool differs = memcmp(expected, &entry->checked_bytes, sizeof entry->checked_bytes) != 0;
-    memcpy(expected, &entry->checked_bytes, sizeof entry->checked_bytes);
-    return differs;
+static size_t checks_for(const struct function_entry *entry) {
+    return entry->has_endbr64 ? 2 : 1;
+}
+
+void direct_code_expect(struct shortcut *shortcut, const struct function_entry *entry) {
+    // It may be left from a library that had other code at this address.
+    if (shortcut->first_push != checks_for(entry) * CHECK_SIZE) return;
+    for (size_t i = 0; i < checks_for(entry); i++)
+        end_with(shortcut->code + i * CHECK_SIZE + END_OF_WORD, entry->words[i], sizeof(uint32_t));
 }
 
 void direct_code_write(struct shortcut *shortcut, uintptr_t address,
                        const struct function_entry *entry, uint32_t slot_number) {
-    const struct pattern *pattern = &direct_patterns[pattern_choose_registers(entry->site)];
+    const struct pattern *pattern =
+        &direct_patterns[entry->has_endbr64][pattern_choose_registers(entry->site)];
     *shortcut = pattern->shortcut;
     shortcut->function = entry->start;
     shortcut->site = entry->site;
@@ -73,8 +80,11 @@ void direct_code_write(struct shortcut *shortcut, uintptr_t address,
 
     uint8_t *code = shortcut->code;
     uintptr_t slot = direct_slots_offset_in_table(slot_number);
-    end_with(code + END_OF_CHECKED_ADDRESS, entry->checked_address - (address + END_OF_CHECK),
-             sizeof(uint32_t));
+    for (size_t i = 0; i < checks_for(entry); i++) {
+        uintptr_t checked = entry->start + i * sizeof *entry->words;
+        end_with(code + i * CHECK_SIZE + END_OF_ADDRESS,
+                 checked - (address + i * CHECK_SIZE + END_OF_WORD), sizeof(uint32_t));
+    }
     direct_code_expect(shortcut, entry);
     end_with(code + pattern->epoch, (uintptr_t)&control.counting_epoch, sizeof(uint64_t));
     end_with(code + pattern->table, direct_slots_table_in_thread(slot_number), sizeof(uint32_t));

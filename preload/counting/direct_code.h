@@ -9,8 +9,8 @@
 void direct_code_write(struct shortcut *shortcut, uintptr_t address,
                        const struct function_entry *entry, uint32_t slot_number);
 
-// Makes a copy of one expect the entry's present bytes, and says whether that changed it. It is
-// safe to store while threads run it, as they skip nothing when they see a mix of old and new.
-bool direct_code_expect(struct shortcut *shortcut, const struct function_entry *entry);
+// Makes a copy of one expect the entry's present bytes. The copy is safe to store while threads run
+// the shortcut, as they skip nothing when they see a mix of old and new.
+void direct_code_expect(struct shortcut *shortcut, const struct function_entry *entry);
 
 #endif

@@ -11,13 +11,17 @@
 
 #if HAS_SHORTCUTS
 
-static uint32_t slots_taken;  // a forked child goes on with its parent's shortcuts
+// Calls that have yet to prove frequent must leave slots for those that do.
+enum { SLOTS_FOR_UNPROVEN_CALLS = DIRECT_SLOTS / 4 };
+
+// By slot number. A forked child goes on with its parent's.
+static const struct shortcut *shortcuts[DIRECT_SLOTS];
+static uint32_t shortcut_count;
 
 // A call from another module could outlive its function.
 static bool can_redirect(const struct site *site, uintptr_t return_address) {
-    return slots_taken < DIRECT_SLOTS && site->module->record->path[0] &&
-           module_at(return_address) == site->module && patch_can_redirect_call(return_address) &&
-           !seccomp_has_tightened();
+    return site->module->record->path[0] && module_at(return_address) == site->module &&
+           patch_can_redirect_call(return_address) && !seccomp_has_tightened();
 }
 
 static const struct shortcut *make(const struct counter *counter, uintptr_t function) {
@@ -28,41 +32,68 @@ static const struct shortcut *make(const struct counter *counter, uintptr_t func
     uintptr_t address = shortcut_rooms_take(site);
     if (!address) return NULL;
     struct shortcut shortcut;
-    direct_code_write(&shortcut, address, &entry, slots_taken++);
+    direct_code_write(&shortcut, address, &entry, shortcut_count);
     bool is_made = shortcut_rooms_store(address, &shortcut) &&
                    patch_redirect_call(counter->return_address, address) == 0;
-    return is_made ? (const struct shortcut *)address : NULL;
+    if (!is_made) return NULL;
+    shortcuts[shortcut_count] = (const struct shortcut *)address;
+    return shortcuts[shortcut_count++];
 }
 
-// The function's first bytes change when its site gets a shortcut too, for the sake of other calls.
-static bool bring_up_to_date(const struct shortcut *shortcut) {
-    struct function_entry entry;
-    if (!function_entry_read(shortcut->function, shortcut->site, &entry)) return false;
-    struct shortcut copy = *shortcut;
-    if (!direct_code_expect(&copy, &entry)) return true;
-    return !seccomp_has_tightened() && shortcut_rooms_store((uintptr_t)shortcut, &copy);
-}
-
-static const struct shortcut *find_or_make(const struct counter *counter, bool may_make_one) {
+// It makes one only while there are fewer than `limit`.
+static const struct shortcut *find_or_make(const struct counter *counter, uint32_t limit) {
+    if (counter->function != FENTRY_FUNCTION) return NULL;
     LOCK();
-    uintptr_t target = patch_call_target(counter->return_address);
+    uintptr_t target = shortcut_count || limit ? patch_call_target(counter->return_address) : 0;
     const struct shortcut *shortcut = shortcut_rooms_find(target);
-    if (!shortcut) return target && may_make_one ? make(counter, target) : NULL;
+    if (!shortcut) return target && shortcut_count < limit ? make(counter, target) : NULL;
     // The function that was called may have ended by jumping to the counter's.
-    return shortcut->site == counter->pc && bring_up_to_date(shortcut) ? shortcut : NULL;
+    return shortcut->site == counter->pc ? shortcut : NULL;
 }
 
-bool direct_shortcuts_use(const struct counter *counter, bool may_make_one) {
-    if (counter->function != FENTRY_FUNCTION) return false;
-    const struct shortcut *shortcut = find_or_make(counter, may_make_one);
+static bool fill_slot(const struct counter *counter) {
+    const struct shortcut *shortcut = counter->direct_shortcut;
     return shortcut && direct_slots_fill(shortcut->slot_number, counter);
+}
+
+bool direct_shortcuts_offer(struct counter *counter) {
+    counter->direct_shortcut = find_or_make(counter, DIRECT_SLOTS);
+    return fill_slot(counter);
+}
+
+// A site's shortcut never asks for anything once a call has a hot slot, so for a call that comes
+// through one this is the last chance.
+void direct_shortcuts_join(struct counter *counter) {
+    counter->direct_shortcut =
+        find_or_make(counter, counter->factor ? SLOTS_FOR_UNPROVEN_CALLS : 0);
+    fill_slot(counter);
+}
+
+void direct_shortcuts_renew(const struct counter *counter) {
+    fill_slot(counter);
+}
+
+void direct_shortcuts_follow(const struct site *site) {
+    for (uint32_t i = 0; i < shortcut_count; i++) {
+        struct function_entry entry;
+        if (shortcuts[i]->site != site->pc ||
+            !function_entry_read(shortcuts[i]->function, site->pc, &entry)) {
+            continue;
+        }
+        struct shortcut copy = *shortcuts[i];
+        direct_code_expect(&copy, &entry);
+        shortcut_rooms_store((uintptr_t)shortcuts[i], &copy);
+    }
 }
 
 #else
 
-bool direct_shortcuts_use(const struct counter *counter, bool may_make_one) {
-    (void)counter, (void)may_make_one;
-    return false;
+void direct_shortcuts_join(struct counter *counter) {
+    (void)counter;
+}
+
+void direct_shortcuts_renew(const struct counter *counter) {
+    (void)counter;
 }
 
 #endif

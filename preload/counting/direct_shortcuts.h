@@ -8,9 +8,22 @@
 #define CALLPROF_DIRECT_SHORTCUTS_H
 
 #include "preload/counting/counters.h"
+#include "preload/tables/sites.h"
 
-// Lets this thread count the counter's calls in a direct shortcut, if they have one or can get one.
-// Call it inside a guard, on a thread that is ready.
-bool direct_shortcuts_use(const struct counter *counter, bool may_make_one);
+// Call these inside a guard, on a thread that is ready.
+
+// For calls that are frequent: gives them a direct shortcut, and this thread a slot in it. False if
+// that cannot be done, or if it had been done and some still reach the hook, as tail calls do.
+bool direct_shortcuts_offer(struct counter *counter);
+
+// For calls that are about to get a hot slot: gives this thread a slot in their direct shortcut, if
+// they have one.
+void direct_shortcuts_join(struct counter *counter);
+
+// Makes that slot good for a new epoch.
+void direct_shortcuts_renew(const struct counter *counter);
+
+// Call it under the lock once a site has got a shortcut, which changes its function's first bytes.
+void direct_shortcuts_follow(const struct site *site);
 
 #endif

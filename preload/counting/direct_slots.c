@@ -17,36 +17,43 @@ uintptr_t direct_slots_table_in_thread(uint32_t number) {
            (uintptr_t)__builtin_thread_pointer();
 }
 
-// After a fork, the thread still points to its parent's tables.
-static struct record_hot_table *own_table(const struct record_hot_slot *slots) {
-    const struct record_hot_table *table = thread.record->direct_table;
-    while (table && table->slots != slots) table = table->older;
-    return (struct record_hot_table *)table;
+void direct_slots_adopt(void) {
+    for (size_t i = 0; i < DIRECT_TABLES; i++) tables[i] = no_slots;  // a fork leaves the parent's
+    for (const struct record_hot_table *table = thread.record->direct_table; table;
+         table = table->older) {
+        tables[table->number] = table->slots;
+    }
 }
 
-static struct record_hot_table *add_table(void) {
-    if (record->shortages) return NULL;
+static bool add_table(uint32_t number) {
+    if (record->shortages) return false;
     struct record_hot_table *table = record_allocate(sizeof *table + sizeof no_slots);
-    if (!table) return NULL;
+    if (!table) return false;
     table->slot_count = SLOTS_IN_DIRECT_TABLE;
+    table->number = number;
     for (uint32_t i = 0; i < table->slot_count; i++) table->slots[i].stamp = STALE_STAMP;
     table->older = thread.record->direct_table;
     PUBLISH(thread.record->direct_table, table);
-    return table;
+    tables[number] = table->slots;
+    return true;
 }
 
 bool direct_slots_fill(uint32_t number, const struct counter *counter) {
-    if (counter->stamp == STALE_STAMP) return false;
-    const struct record_hot_slot **in_use = &tables[number / SLOTS_IN_DIRECT_TABLE];
-    struct record_hot_table *table = own_table(*in_use);
-    if (!table) table = add_table();
-    if (!table) return false;
-    *in_use = table->slots;
-    struct record_hot_slot *slot = &table->slots[number % SLOTS_IN_DIRECT_TABLE];
+    uint32_t table = number / SLOTS_IN_DIRECT_TABLE;
+    if (counter->stamp == STALE_STAMP || (tables[table] == no_slots && !add_table(table)))
+        return false;
+    struct record_hot_slot *slot =
+        (struct record_hot_slot *)&tables[table][number % SLOTS_IN_DIRECT_TABLE];
     if (slot->edge && slot->edge != counter->row->edge) return false;  // it keeps its edge for good
+    uint64_t epoch = counter->stamp - counter->return_address;
+    bool was_stale = slot->stamp != epoch;
     slot->edge = counter->row->edge;
-    slot->stamp = counter->stamp - counter->return_address;
-    return true;
+    slot->stamp = epoch;
+    return was_stale;
 }
+
+#else
+
+void direct_slots_adopt(void) {}
 
 #endif

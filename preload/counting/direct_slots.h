@@ -20,8 +20,11 @@ static inline uintptr_t direct_slots_offset_in_table(uint32_t number) {
     return number % SLOTS_IN_DIRECT_TABLE * sizeof(struct record_hot_slot);
 }
 
-// Gives the counter's calls this slot for this epoch, if it can. Call it inside a guard, on a
-// thread that is ready.
+// Call it when the thread gets its record, which may be that of a thread that has ended.
+void direct_slots_adopt(void);
+
+// Gives the counter's calls this slot for this epoch. False if it cannot, or if they have it
+// already. Call it inside a guard, on a thread that is ready.
 bool direct_slots_fill(uint32_t number, const struct counter *counter);
 
 #endif

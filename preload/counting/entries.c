@@ -12,13 +12,6 @@ static void count(const struct counter *counter) {
         processor_add(&counter->row->tallies[RECORD_PRIMITIVE].calls, 1);
 }
 
-// A site's shortcut never asks for anything once a call has a slot, so this is that call's only
-// chance of a direct one.
-static void give_slot(const struct counter *counter) {
-    bool came_by_shortcut = counter->factor != 0;
-    if (!direct_shortcuts_use(counter, came_by_shortcut)) hot_slots_add(counter);
-}
-
 static NEVER_INLINE bool count_guarded(const struct hook_call *call, uint32_t factor) {
     GUARD_IN_HOOK(call->function);
     struct counter *counter = thread_make_ready() ? counter_resolve(call) : NULL;
@@ -26,8 +19,10 @@ static NEVER_INLINE bool count_guarded(const struct hook_call *call, uint32_t fa
     count(counter);
     counter->factor = factor;
     bool is_due = counter->calls_until_hot < 0;
-    if (is_due || counter->tries) give_slot(counter);  // a new epoch has made its slot stale
+    if (is_due || counter->tries) hot_slots_add(counter);  // a new epoch has made its slot stale
+    direct_shortcuts_renew(counter);
     if (is_due) {
+        direct_shortcuts_join(counter);
         // One that stays here has found no room, and must not pay for a guard too often.
         counter->tries += counter->tries < MOST_DOUBLINGS;
         counter->calls_until_hot = CALLS_UNTIL_HOT << counter->tries;

@@ -32,10 +32,8 @@ bool function_entry_read(uintptr_t start, uintptr_t site, struct function_entry 
     lead_in += code[lead_in] == HARMLESS_PREFIX || code[lead_in] == NO_OPERATION;
     if (lead_in + call_size != size) return false;
 
-    // Some libraries put their jump over an endbr64, and others after it.
-    size_t checked = has_endbr64 ? ENDBR64_SIZE - 1 : 0;
-    *entry = (struct function_entry){start, site, start + checked, 0};
-    memcpy(&entry->checked_bytes, code + checked, sizeof entry->checked_bytes);
+    *entry = (struct function_entry){.start = start, .site = site, .has_endbr64 = has_endbr64};
+    memcpy(entry->words, code, sizeof entry->words);
     return true;
 }
 

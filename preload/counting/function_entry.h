@@ -1,7 +1,8 @@
 // The first bytes of a function with gcc's hooks after inlining, which a direct shortcut skips.
 //
-// A mocking library may put a jump of its own there at any time. So the shortcut checks four of
-// them at every call, and skips nothing if they have changed.
+// A mocking library may put a jump of its own there at any time. So the shortcut checks the
+// first four at every call, and four more if those are an endbr64. It skips nothing if they
+// have changed.
 #ifndef CALLPROF_FUNCTION_ENTRY_H
 #define CALLPROF_FUNCTION_ENTRY_H
 
@@ -10,8 +11,8 @@
 
 struct function_entry {
     uintptr_t start, site;
-    uintptr_t checked_address;
-    uint32_t checked_bytes;
+    bool has_endbr64;
+    uint32_t words[2];
 };
 
 // False unless the code from `start` to `site` does nothing but have the call counted.

@@ -68,6 +68,11 @@ static uint32_t places_wanted(const struct record_hot_table *table) {
     return places;
 }
 
+void hot_slots_adopt(void) {
+    struct record_hot_table *table = thread.record->hot_table;
+    if (table && mask_of(places_in(table)) >= hot_slots.mask) adopt(table);
+}
+
 void hot_slots_add(const struct counter *counter) {
     // A fiber may begin with a null return address, which would be the same key at every site.
     if ((uint32_t)counter->return_address == 0) return;

@@ -58,6 +58,9 @@ static inline uintptr_t hot_slots_offset_in_thread(void) {
     return (uintptr_t)&hot_slots - (uintptr_t)__builtin_thread_pointer();
 }
 
+// Call it when the thread gets its record, which may be that of a thread that has ended.
+void hot_slots_adopt(void);
+
 // Gives the counter's calls a slot for this epoch, if there is room. Call it inside a guard, on a
 // thread that is ready.
 //

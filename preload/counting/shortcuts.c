@@ -26,14 +26,17 @@ static void make_shortcut(const struct site *site) {
     if (!address) return;
     struct shortcut shortcut;
     shortcut_code_write(&shortcut, address, site);
-    if (shortcut_rooms_store(address, &shortcut)) patch_call_into_jump(call, site->pc, address);
+    if (shortcut_rooms_store(address, &shortcut) &&
+        patch_call_into_jump(call, site->pc, address) == 0) {
+        direct_shortcuts_follow(site);
+    }
 }
 
 static NEVER_INLINE void settle(const struct hook_call *call) {
     GUARD_IN_HOOK(call->function);
     if (!thread_is_ready()) return;  // a handler has forked
-    const struct counter *counter = counter_resolve(call);
-    if (counter && direct_shortcuts_use(counter, true)) return;
+    struct counter *counter = counter_resolve(call);
+    if (counter && direct_shortcuts_offer(counter)) return;
     LOCK();
     uint64_t epoch = modules_epoch();
     struct site *site = site_resolve(call->pc, call->function);

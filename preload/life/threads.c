@@ -1,6 +1,8 @@
 // Gives threads their tables, and takes them back.
 #include "preload/life/threads.h"
 
+#include "preload/counting/direct_slots.h"
+#include "preload/counting/hot_slots.h"
 #include "preload/life/recording.h"
 #include "preload/phases/phases.h"
 #include "preload/process/record.h"
@@ -86,6 +88,8 @@ bool threads_start_this_one(void) {
     if (!tables) tables = thread_tables_new();
     if (!tables) return false;
     thread_tables_adopt(tables);
+    hot_slots_adopt();
+    direct_slots_adopt();
     boundary_watch(tables);
     waits_start(thread.record);
     if (thread.inherited && !process.was_disabled) waits_start_at_fork(thread.record);

@@ -32,7 +32,11 @@ struct record_hot_slot {
 
 struct record_hot_table {
     const struct record_hot_table *older;  // whose calls count too
-    uint32_t slot_count, used;
+    uint32_t slot_count;
+    union {
+        uint32_t used;
+        uint32_t number;  // among the thread's tables of direct slots
+    };
     _Alignas(32) struct record_hot_slot slots[];
 };
 

@@ -139,6 +139,8 @@ DIRECT_TEST(a_direct_shortcut_counts_only_while_recording_is_enabled)
 DIRECT_TEST(a_direct_shortcut_is_used_again_after_a_library_is_unloaded)
 DIRECT_TEST(a_mock_takes_over_from_a_direct_shortcut)
 DIRECT_TEST(a_mock_takes_over_from_both_kinds_of_shortcut)
+DIRECT_TEST(a_thread_takes_over_the_direct_slots_of_one_that_has_ended)
+DIRECT_TEST(a_tail_call_gets_the_sites_shortcut_beside_the_direct_one)
 DIRECT_TEST(nothing_but_the_hook_is_skipped)
 DIRECT_TEST(a_handler_can_unwind_from_each_way_through_a_direct_shortcut)
 DIRECT_TEST(a_handler_can_use_the_direct_slot_that_it_interrupted)
@@ -169,6 +171,8 @@ static void add_direct_tests(TCase *tests) {
         a_direct_shortcut_is_used_again_after_a_library_is_unloaded,
         a_mock_takes_over_from_a_direct_shortcut,
         a_mock_takes_over_from_both_kinds_of_shortcut,
+        a_thread_takes_over_the_direct_slots_of_one_that_has_ended,
+        a_tail_call_gets_the_sites_shortcut_beside_the_direct_one,
         nothing_but_the_hook_is_skipped,
         a_handler_can_unwind_from_each_way_through_a_direct_shortcut,
         a_handler_can_use_the_direct_slot_that_it_interrupted,

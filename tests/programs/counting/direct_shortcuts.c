@@ -2,6 +2,7 @@
 // hooks after inlining.
 #include <execinfo.h>
 #include <pthread.h>
+#include <sched.h>
 #include <stdint.h>
 #include <sys/mman.h>
 #include <sys/syscall.h>
@@ -94,6 +95,8 @@ WHOLE static long mock(long first, long second, long third, long fourth) {
     return first + second + third + fourth;
 }
 
+enum { MOCKS_RESULT = 4321 };
+
 NO_HOOKS WHOLE static void call_mocked(void) {
     worked = mocked(1, 20, 300, 4000);
 }
@@ -106,12 +109,12 @@ NO_HOOKS static void write_code(uint8_t *code, const void *bytes, size_t size) {
     memcpy(code, bytes, size);
 }
 
-NO_HOOKS static void call_with_patch(uint8_t *code, const void *patch, size_t size) {
+NO_HOOKS static void call_with_patch(uint8_t *code, const void *patch, size_t size, long result) {
     uint8_t original[16];
     memcpy(original, code, size);
     write_code(code, patch, size);
     repeat(call_mocked);
-    REQUIRE(worked == 4321);
+    REQUIRE(worked == result);
     write_code(code, original, size);
     REQUIRE(skips_hook(call_mocked, mocked) && worked == 1);
 }
@@ -121,7 +124,7 @@ NO_HOOKS static void call_with_near_jump_at(uint8_t *code) {
         uint8_t jump;
         int32_t distance;
     } patch = {0xe9, (int32_t)((uint8_t *)mock - (code + sizeof patch))};
-    call_with_patch(code, &patch, sizeof patch);
+    call_with_patch(code, &patch, sizeof patch, MOCKS_RESULT);
 }
 
 NO_HOOKS static void call_with_each_kind_of_mock(void) {
@@ -131,7 +134,9 @@ NO_HOOKS static void call_with_each_kind_of_mock(void) {
         void *target;
         uint8_t jump_to_rax[2];
     } far_jump = {{0x48, 0xb8}, mock, {0xff, 0xe0}};
-    call_with_patch(code, &far_jump, sizeof far_jump);
+    call_with_patch(code, &far_jump, sizeof far_jump, MOCKS_RESULT);
+    const uint8_t return_0[] = {0x31, 0xc0, 0xc3};
+    call_with_patch(code, return_0, sizeof return_0, 0);
     call_with_near_jump_at(code);
     call_with_near_jump_at(code + (*code == FIRST_OF_ENDBR64 ? ENDBR64_SIZE : 0));
 }
@@ -139,7 +144,7 @@ NO_HOOKS static void call_with_each_kind_of_mock(void) {
 SCENARIO(a_mock_takes_over_from_a_direct_shortcut) {
     REQUIRE(comes_to_skip_hook(call_mocked, mocked));
     call_with_each_kind_of_mock();
-    expect("call_mocked>mocked=%d call_mocked>mock=%d", MANY + 4, 3 * MANY);
+    expect("call_mocked>mocked=%d call_mocked>mock=%d", MANY + 5, 3 * MANY);
 }
 
 SCENARIO(a_mock_takes_over_from_both_kinds_of_shortcut) {
@@ -147,12 +152,12 @@ SCENARIO(a_mock_takes_over_from_both_kinds_of_shortcut) {
     for (int i = 0; i < MANY; i++) pointer(0, 0, 0, 0);
     REQUIRE(comes_to_skip_hook(call_mocked, mocked));
     call_with_each_kind_of_mock();
-    expect("@>mocked=%d call_mocked>mocked=%d call_mocked>mock=%d", MANY, MANY + 4, 3 * MANY);
+    expect("@>mocked=%d call_mocked>mocked=%d call_mocked>mock=%d", MANY, MANY + 5, 3 * MANY);
 }
 
-// The first two do something before their hooks, and the last ends by jumping to another function.
+// The first two do something before their hooks, and the others end by jumping.
 int adds_early(int value), adds_late(int value);
-void jumps_to_work(void);
+void jumps_to_work(void), jumps_back(int times);
 __asm__(
     ".macro function name, code:vararg\n"
     "    .balign 16; .type \\name, @function\n"
@@ -167,6 +172,7 @@ __asm__(
     "function adds_late, endbr64, \"xchg %edi, %eax\", \"call __callprof_enter\", \"inc %eax\", "
     "ret\n"
     "function jumps_to_work, \"call __callprof_enter\", \"jmp work\"\n"
+    "function jumps_back, \"call __callprof_enter\", \"dec %edi\", \"jns jumps_back\", ret\n"
     ".popsection");
 
 NO_HOOKS WHOLE static void call_unusual_functions(void) {
@@ -179,6 +185,19 @@ SCENARIO(nothing_but_the_hook_is_skipped) {
     REQUIRE(comes_to_skip_hook(call_unusual_functions, jumps_to_work) && worked == MANY + 1);
     expect("*>adds_early=%d *>adds_late=%d", MANY + 1, MANY + 1);
     expect("*>jumps_to_work=%d *>work=%d", MANY + 1, MANY + 1);
+}
+
+NO_HOOKS WHOLE static void call_jumps_back(void) {
+    jumps_back(1);
+    AFTER_CALL();
+}
+
+// Its call and its jump have the same site and return address.
+SCENARIO(a_tail_call_gets_the_sites_shortcut_beside_the_direct_one) {
+    for (int i = 0; i < 4; i++) repeat(call_jumps_back);
+    REQUIRE(!skips_hook(call_jumps_back, jumps_back));
+    REQUIRE(steps_in_shortcut >= 2L * FEWEST_STEPS_IN_DIRECT_SHORTCUT);
+    expect("*>jumps_back=%d", 2 * (4 * MANY + 1));
 }
 
 static void *outermost_address;
@@ -226,7 +245,10 @@ SCENARIO(a_handler_can_use_the_direct_slot_that_it_interrupted) {
     expect("call_work>work=%ld", MANY + 1 + handled);
 }
 
+static volatile long user_of_shortcut;
+
 NO_HOOKS static void *use_shortcut(void *unused) {
+    user_of_shortcut = syscall(SYS_gettid);
     REQUIRE(comes_to_skip_hook(call_work, work));
     return unused;
 }
@@ -248,6 +270,31 @@ SCENARIO(threads_and_children_have_their_own_direct_slots) {
     REQUIRE(!pthread_join(thread, NULL));
     REQUIRE(!pthread_create(&thread, NULL, use_shortcut, NULL) && !pthread_join(thread, NULL));
     expect("call_work>work=%d processes=3", 4 * (MANY + 1));
+}
+
+NO_HOOKS static void *call_leaf(void *unused) {
+    leaf();
+    return unused;
+}
+
+NO_HOOKS static void *use_shortcut_at_once(void *unused) {
+    leaf();
+    REQUIRE(skips_hook(call_work, work));
+    return unused;
+}
+
+// Past this many, a thread takes over the tables of one that has ended.
+SCENARIO(a_thread_takes_over_the_direct_slots_of_one_that_has_ended) {
+    enum { THREADS_WITH_OWN_ROWS = 1000 };
+    use_shortcut(NULL);
+    pthread_t thread;
+    for (int i = 0; i < THREADS_WITH_OWN_ROWS; i++)
+        REQUIRE(!pthread_create(&thread, NULL, call_leaf, NULL) && !pthread_join(thread, NULL));
+    REQUIRE(!pthread_create(&thread, NULL, use_shortcut, NULL) && !pthread_join(thread, NULL));
+    while (syscall(SYS_tgkill, getpid(), user_of_shortcut, 0) == 0) sched_yield();
+    REQUIRE(!pthread_create(&thread, NULL, use_shortcut_at_once, NULL));
+    REQUIRE(!pthread_join(thread, NULL));
+    expect("call_work>work=%d", 2 * (MANY + 1) + 1);
 }
 
 // A child counts the call that was under way only if it had not yet read the epoch.
@@ -286,8 +333,9 @@ SCENARIO(direct_shortcuts_are_made_under_running_threads) {
     REQUIRE(count >= 8 && count < 16);
 }
 
+// None of the first calls lies in two pages, so they take every slot.
 NO_HOOKS WHOLE static void call_from_more_places_than_slots(void) {
-    SIXTY_FOUR_TIMES(SIXTY_FOUR_TIMES(leaf();))
+    SIXTY_FOUR_TIMES(SIXTY_FOUR_TIMES(__asm__ volatile(".balign 8"); leaf();))
     SIXTY_FOUR_TIMES(work();)
     AFTER_CALL();
 }
