@@ -10,19 +10,17 @@
 #include "preload/include/callprof.h"
 #include "tests/programs/counting/shortcut_steps.h"
 
-#define WHOLE __attribute__((noipa))
-
 enum { FEWEST_STEPS_IN_DIRECT_SHORTCUT = 8, ENDBR64_SIZE = 4, FIRST_OF_ENDBR64 = 0xf3 };
 
 static volatile long worked;
 static volatile bool has_entered_at_start;
 static const void *watched_function;
 
-WHOLE static void work(void) {
+OWN_FRAME static void work(void) {
     worked++;
 }
 
-NO_HOOKS WHOLE static void call_work(void) {
+NO_HOOKS OWN_FRAME static void call_work(void) {
     work();
     AFTER_CALL();
 }
@@ -47,7 +45,7 @@ NO_HOOKS static bool comes_to_skip_hook(void (*caller)(void), const void *functi
     return skips_hook(caller, function);
 }
 
-NO_HOOKS WHOLE static void call_work_too(void) {
+NO_HOOKS OWN_FRAME static void call_work_too(void) {
     work();
     AFTER_CALL();
 }
@@ -85,19 +83,19 @@ SCENARIO(a_direct_shortcut_is_used_again_after_a_library_is_unloaded) {
 }
 
 // It has registers to spare, in which its mock expects arguments.
-WHOLE static long mocked(long first, long second, long third, long fourth) {
+OWN_FRAME long mocked(long first, long second, long third, long fourth) {
     (void)second, (void)third, (void)fourth;
     __asm__ volatile("mov $0, %%ecx; mov $0, %%edx; mov $0, %%eax" : : : "rax", "rcx", "rdx");
     return first;
 }
 
-WHOLE static long mock(long first, long second, long third, long fourth) {
+OWN_FRAME long mock(long first, long second, long third, long fourth) {
     return first + second + third + fourth;
 }
 
 enum { MOCKS_RESULT = 4321 };
 
-NO_HOOKS WHOLE static void call_mocked(void) {
+NO_HOOKS OWN_FRAME static void call_mocked(void) {
     worked = mocked(1, 20, 300, 4000);
 }
 
@@ -175,7 +173,7 @@ __asm__(
     "function jumps_back, \"call __callprof_enter\", \"dec %edi\", \"jns jumps_back\", ret\n"
     ".popsection");
 
-NO_HOOKS WHOLE static void call_unusual_functions(void) {
+NO_HOOKS OWN_FRAME static void call_unusual_functions(void) {
     REQUIRE(adds_early(1) == 2 && adds_late(7) == 8);
     jumps_to_work();
     AFTER_CALL();
@@ -187,7 +185,7 @@ SCENARIO(nothing_but_the_hook_is_skipped) {
     expect("*>jumps_to_work=%d *>work=%d", MANY + 1, MANY + 1);
 }
 
-NO_HOOKS WHOLE static void call_jumps_back(void) {
+NO_HOOKS OWN_FRAME static void call_jumps_back(void) {
     jumps_back(1);
     AFTER_CALL();
 }
@@ -310,7 +308,7 @@ SCENARIO(a_handler_can_fork_in_a_direct_shortcut) {
 MORE_THAN_A_ROOM_HOLDS(DEFINE_TINY)
 #define CALL_TINY(number) tiny_##number();
 
-WHOLE static void call_all(void) {
+OWN_FRAME static void call_all(void) {
     MORE_THAN_A_ROOM_HOLDS(CALL_TINY)
     AFTER_CALL();
 }
@@ -334,7 +332,7 @@ SCENARIO(direct_shortcuts_are_made_under_running_threads) {
 }
 
 // None of the first calls lies in two pages, so they take every slot.
-NO_HOOKS WHOLE static void call_from_more_places_than_slots(void) {
+NO_HOOKS OWN_FRAME static void call_from_more_places_than_slots(void) {
     SIXTY_FOUR_TIMES(SIXTY_FOUR_TIMES(__asm__ volatile(".balign 8"); leaf();))
     SIXTY_FOUR_TIMES(work();)
     AFTER_CALL();
