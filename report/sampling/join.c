@@ -12,8 +12,8 @@
 #define NO_PROCESS UINT32_MAX
 
 // A file's missing names or lines deserve a warning once it holds one part in this many of the
-// time.
-enum { NOTABLE_SHARE = 10 };
+// time. In a very short run, that could be one stray sample.
+enum { NOTABLE_SHARE = 10, LEAST_NOTABLE_NS = 5 * 1000 * 1000 };
 
 struct joining {
     struct profile *profile;
@@ -182,7 +182,7 @@ static void warn_of_files(struct joining *joining, GHashTable *by_file) {
     }
     g_hash_table_iter_init(&files, by_file);
     for (void *file, *spent; g_hash_table_iter_next(&files, &file, &spent);) {
-        if (GPOINTER_TO_SIZE(spent) > total_ns / NOTABLE_SHARE) {
+        if (GPOINTER_TO_SIZE(spent) > MAX(total_ns / NOTABLE_SHARE, LEAST_NOTABLE_NS)) {
             namer_warn(joining->namer, file, joining->profile);
         }
     }

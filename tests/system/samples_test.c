@@ -110,6 +110,19 @@ START_TEST(a_stripped_program_has_a_row_for_each_function) {
     assert_about(ms(heavy, "worktime"), 150);
 }
 
+START_TEST(a_few_samples_in_a_stripped_file_give_no_warning) {
+    const char *warnings = "SELECT count(*) FROM warnings WHERE kind = 'missing_symbols'";
+    build(plain[0]);
+    shell_ok("strip app && callprof run -q --fast -o long -- ./app heavy");
+    ck_assert_uint_eq(query_number("long", warnings), 1);
+    // On a busy machine, waiting for a processor can make it a longer run.
+    for (int tries = 0; tries < 20; tries++) {
+        shell_ok("rm -rf prof && callprof run -q --fast -o prof -- ./app moment");
+        if (query_number("prof", "SELECT sum(tottime) < 0.005 FROM function_totals"))
+            ck_assert_uint_eq(query_number("prof", warnings), 0);
+    }
+}
+
 START_TEST(counts_and_times_share_one_row) {
     play(hooked[_i], "stages");
     assert_about(ms("heavy", "worktime"), 150);
@@ -380,6 +393,7 @@ SUITE(samples) {
     tcase_add_loop_test(tests, a_program_with_no_hooks_gets_times_and_callers_but_no_counts, 0,
                         all_plain);
     tcase_add_loop_test(tests, a_stripped_program_has_a_row_for_each_function, 0, all_plain);
+    tcase_add_test(tests, a_few_samples_in_a_stripped_file_give_no_warning);
     tcase_add_loop_test(tests, counts_and_times_share_one_row, 0, all_hooked);
     tcase_add_loop_test(tests, the_period_depends_on_whether_the_program_has_hooks, 0, 2);
     tcase_add_loop_test(tests, time_counts_once_under_recursion, 0, all_hooked);

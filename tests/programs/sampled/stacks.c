@@ -40,6 +40,10 @@ OWN_FRAME static void heavy(void) {
     burn(150);
 }
 
+OWN_FRAME static void moment(void) {
+    burn(3);
+}
+
 OWN_FRAME static void brief(void) {
     AFTER_CALL();
 }
@@ -240,6 +244,7 @@ int main(int count, char **words) {
 #define PLAY(name) \
     if (count > 1 && strcmp(words[1], #name) == 0) name()
     PLAY(heavy);
+    PLAY(moment);
     PLAY(stages);
     PLAY(recursion);
     PLAY(too_deep);
