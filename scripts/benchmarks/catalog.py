@@ -8,7 +8,7 @@ from . import growth, scale, verdicts
 from .agreement import agreement
 from .call_cost import call_cost
 from .fast_agreement import fast_agreement
-from .fast_slowdown import fast_slowdown
+from .fast_slowdown import fast_slowdown, slowdown_with_no_hooks
 from .figures import Figure
 from .html_report import html_report
 from .merge import merge
@@ -69,6 +69,7 @@ BENCHMARKS = [
     Benchmark("catches", "callprof bench on a function made slower", 1, verdicts.catches),
     *_per_mode("slowdown", "against plain -O2", 5, slowdown, "default throttle sampled"),
     Benchmark("slowdown:fast", "against plain -O2, beside other profilers", 15, fast_slowdown),
+    Benchmark("slowdown:no-hooks", "--fast on plain -O2", 201, slowdown_with_no_hooks),
     Benchmark("flags", "slowdown after one round of callprof flags", 5, tuned_flags),
     *_per_mode("share", "a stage of tiny calls", 5, stage_share, "default throttle sampled fast"),
     *_per_mode("agreement", "self time against perf", 3, agreement, "default throttle sampled"),

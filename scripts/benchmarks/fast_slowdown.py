@@ -3,6 +3,7 @@
 import shutil
 from collections.abc import Iterator
 from functools import partial
+from pathlib import Path
 
 from .agreement import PERF_RECORD
 from .figures import Figure, ratios
@@ -10,7 +11,9 @@ from .processes import Command
 from .runs import Effort, measure, measure_under, under_callprof
 from .workloads import REAL_PROGRAMS, Workload
 
-TARGETS = {"with hooks": 1.35, "with no hooks": 1.05}
+COMPILERS = ("clang", "gcc")
+TARGET_WITH_HOOKS = 1.35
+TARGET_WITH_NO_HOOKS = 1.05
 UFTRACE_RECORD: Command = ["uftrace", "record", "--force", "--no-libcall", "--no-event"]
 CALLGRIND: Command = ["valgrind", "--tool=callgrind", "--callgrind-out-file=callgrind.out"]
 
@@ -19,18 +22,14 @@ def _seconds(launcher: Command, command: Command) -> float:
     return measure_under(launcher, command).seconds
 
 
-def _under_fast(effort: Effort, workload: Workload, compiler: str) -> Iterator[Figure]:
-    plain, fast = workload.build(compiler), under_callprof([], "fast")
+def _under_fast(effort: Effort, plain: Path, profiled: Path) -> list[float]:
     seconds = effort.interleave(
         {
             "plain": partial(_seconds, [], [plain]),
-            "with hooks": partial(_seconds, fast, [workload.after_inlining(compiler)]),
-            "with no hooks": partial(_seconds, fast, [plain]),
+            "profiled": partial(_seconds, under_callprof([], "fast"), [profiled]),
         }
     )
-    for name, target in TARGETS.items():
-        values = ratios(seconds[name], seconds["plain"])
-        yield Figure(f"{workload.title}, {compiler}: {name}", values, "x", target)
+    return ratios(seconds["profiled"], seconds["plain"])
 
 
 def _under_others(effort: Effort, workload: Workload) -> Iterator[Figure]:
@@ -55,6 +54,20 @@ def _under_others(effort: Effort, workload: Workload) -> Iterator[Figure]:
 
 def fast_slowdown(effort: Effort) -> Iterator[Figure]:
     for workload in REAL_PROGRAMS:
-        yield from _under_fast(effort, workload, "clang")
-        yield from _under_fast(effort, workload, "gcc")
+        for compiler in COMPILERS:
+            values = _under_fast(
+                effort, workload.build(compiler), workload.after_inlining(compiler)
+            )
+            yield Figure(
+                f"{workload.title}, {compiler}: with hooks", values, "x", TARGET_WITH_HOOKS
+            )
         yield from _under_others(effort, workload)
+
+
+def slowdown_with_no_hooks(effort: Effort) -> Iterator[Figure]:
+    """Needs many rounds, as the cost is a small part of what single runs vary by."""
+    for workload in REAL_PROGRAMS:
+        for compiler in COMPILERS:
+            plain = workload.build(compiler)
+            values = _under_fast(effort, plain, plain)
+            yield Figure(f"{workload.title}, {compiler}", values, "x", TARGET_WITH_NO_HOOKS)
