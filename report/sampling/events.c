@@ -17,10 +17,11 @@
 #include "report/sampling/ring.h"
 
 enum {
-    // A sample can take over 20 us in a virtual machine, which is 3% of this. A longer period would
+    // A sample can take 20 to 40 us in a virtual machine, or up to 4% of this. A longer period
+    // would
     // make a short run's times rougher. Neither is in step with a timer that programs commonly
     // have.
-    PLAIN_PERIOD_NS = 809 * 1000,
+    PLAIN_PERIOD_NS = 1103 * 1000,
     // Hooks blur the times of tiny functions, which leaves less room for the error of sampling.
     PERIOD_WITH_HOOKS_NS = 479 * 1000,
     MOST_SAMPLES_A_SECOND = 128 * 1000,  // from all processors; one thread unwinds them

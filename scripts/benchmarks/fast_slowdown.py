@@ -18,15 +18,17 @@ UFTRACE_RECORD: Command = ["uftrace", "record", "--force", "--no-libcall", "--no
 CALLGRIND: Command = ["valgrind", "--tool=callgrind", "--callgrind-out-file=callgrind.out"]
 
 
-def _seconds(launcher: Command, command: Command) -> float:
-    return measure_under(launcher, command).seconds
+def _seconds(launcher: Command, command: Command, has_hooks: bool = False) -> float:
+    return measure_under(launcher, command, has_hooks).seconds
 
 
 def _under_fast(effort: Effort, plain: Path, profiled: Path) -> list[float]:
     seconds = effort.interleave(
         {
             "plain": partial(_seconds, [], [plain]),
-            "profiled": partial(_seconds, under_callprof([], "fast"), [profiled]),
+            "profiled": partial(
+                _seconds, under_callprof([], "fast"), [profiled], profiled != plain
+            ),
         }
     )
     return ratios(seconds["profiled"], seconds["plain"])

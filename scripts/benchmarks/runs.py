@@ -83,9 +83,13 @@ def measure(command: Command) -> Usage:
     return _read_usage("whole.usage")
 
 
-def measure_under(launcher: Command, command: Command) -> Usage:
-    """Returns what `command` took, without what its launcher does before and after it."""
-    output_of([*launcher, METER.build(), "program.usage", *command])
+def measure_under(launcher: Command, command: Command, has_hooks: bool = False) -> Usage:
+    """Returns what `command` took, without what its launcher does before and after it.
+
+    --fast chooses its period by the file that it starts, so the meter has hooks if the command has.
+    """
+    meter = METER.after_inlining() if has_hooks else METER.build()
+    output_of([*launcher, meter, "program.usage", *command])
     return _read_usage("program.usage")
 
 
