@@ -3,6 +3,7 @@
 
 #include "preload/counting/direct_code.h"
 #include "preload/counting/direct_slots.h"
+#include "preload/counting/hot_slots.h"
 #include "preload/counting/shortcut_rooms.h"
 #include "preload/process/seccomp.h"
 #include "preload/system/guard.h"
@@ -11,49 +12,100 @@
 
 #if HAS_SHORTCUTS
 
-// Calls that have yet to prove frequent must leave slots for those that do.
-enum { SLOTS_FOR_UNPROVEN_CALLS = DIRECT_SLOTS / 4 };
+enum {
+    // Calls that have yet to prove frequent must leave slots for those that do.
+    SLOTS_FOR_UNPROVEN_CALLS = DIRECT_SLOTS / 4,
+    // A shortcut is cheap to make while its page is being changed for another, so the calls nearby
+    // need far fewer to earn theirs.
+    CALLS_OF_NEIGHBOUR = 300,
+    LARGEST_BATCH = 32,
+};
 
 // By slot number. A forked child goes on with its parent's.
 static const struct shortcut *shortcuts[DIRECT_SLOTS];
 static uint32_t shortcut_count;
 
+// Shortcuts that have been stored for calls in one page, which do not lead to them yet.
+struct batch {
+    struct counter *counters[LARGEST_BATCH];
+    struct redirection calls[LARGEST_BATCH];
+    uint32_t count;
+};
+
 // A call from another module could outlive its function.
 static bool can_redirect(const struct site *site, uintptr_t return_address) {
     return site->module->record->path[0] && module_at(return_address) == site->module &&
-           patch_can_redirect_call(return_address) && !seccomp_has_tightened();
+           patch_can_redirect_call(return_address);
 }
 
-static const struct shortcut *make(const struct counter *counter, uintptr_t function) {
-    struct function_entry entry;
-    if (!function_entry_read(function, counter->pc, &entry)) return NULL;
+// The site that the counter's call leads straight to, if a shortcut can come between them.
+static const struct site *site_to_skip(const struct counter *counter,
+                                       struct function_entry *entry) {
+    uintptr_t function = patch_call_target(counter->return_address);
+    if (!function || !function_entry_read(function, counter->pc, entry)) return NULL;
     const struct site *site = site_resolve(counter->pc, counter->function);
-    if (!site || !can_redirect(site, counter->return_address)) return NULL;
-    uintptr_t address = shortcut_rooms_take(site);
-    if (!address) return NULL;
-    struct shortcut shortcut;
-    direct_code_write(&shortcut, address, &entry, shortcut_count);
-    bool is_made = shortcut_rooms_store(address, &shortcut) &&
-                   patch_redirect_call(counter->return_address, address) == 0;
-    if (!is_made) return NULL;
-    shortcuts[shortcut_count] = (const struct shortcut *)address;
-    return shortcuts[shortcut_count++];
+    return site && can_redirect(site, counter->return_address) ? site : NULL;
 }
 
-// It makes one only while there are fewer than `limit`.
-static const struct shortcut *find_or_make(const struct counter *counter, uint32_t limit) {
-    if (counter->function != FENTRY_FUNCTION) return NULL;
-    LOCK();
-    uintptr_t target = shortcut_count || limit ? patch_call_target(counter->return_address) : 0;
-    const struct shortcut *shortcut = shortcut_rooms_find(target);
-    if (!shortcut) return target && shortcut_count < limit ? make(counter, target) : NULL;
-    // The function that was called may have ended by jumping to the counter's.
-    return shortcut->site == counter->pc ? shortcut : NULL;
+static bool batch_add(struct batch *batch, struct counter *counter) {
+    struct function_entry entry;
+    const struct site *site = site_to_skip(counter, &entry);
+    if (!site || (batch->count == 0 && seccomp_has_tightened())) return false;
+    uintptr_t address = shortcut_rooms_take(site);
+    if (!address) return false;
+    struct shortcut shortcut;
+    direct_code_write(&shortcut, address, &entry, shortcut_count + batch->count);
+    if (!shortcut_rooms_store(address, &shortcut)) return false;
+    batch->counters[batch->count] = counter;
+    batch->calls[batch->count++] = (struct redirection){counter->return_address, address};
+    return true;
+}
+
+static void batch_add_neighbours(struct batch *batch) {
+    static struct counter *neighbours[LARGEST_BATCH - 1];
+    size_t most = excess_of(SLOTS_FOR_UNPROVEN_CALLS, shortcut_count + batch->count);
+    if (most > LARGEST_BATCH - 1) most = LARGEST_BATCH - 1;
+    size_t count = hot_slots_find_in_page(kernel_page_of(batch->calls->end - 1), CALLS_OF_NEIGHBOUR,
+                                          neighbours, most);
+    for (size_t i = 0; i < count; i++) {
+        if (neighbours[i] != batch->counters[0]) batch_add(batch, neighbours[i]);
+    }
 }
 
 static bool fill_slot(const struct counter *counter) {
     const struct shortcut *shortcut = counter->direct_shortcut;
     return shortcut && direct_slots_fill(shortcut->slot_number, counter);
+}
+
+// Returns the first call's shortcut, and leaves its slot to be filled.
+static const struct shortcut *batch_apply(const struct batch *batch) {
+    if (patch_redirect_calls(batch->calls, batch->count) < 0) return NULL;
+    for (uint32_t i = 0; i < batch->count; i++) {
+        shortcuts[shortcut_count] = (const struct shortcut *)batch->calls[i].target;
+        batch->counters[i]->direct_shortcut = shortcuts[shortcut_count++];
+        if (i > 0) fill_slot(batch->counters[i]);
+    }
+    return batch->counters[0]->direct_shortcut;
+}
+
+static const struct shortcut *make(struct counter *counter) {
+    static struct batch batch;  // as a thread may have little stack left
+    batch.count = 0;
+    if (!batch_add(&batch, counter)) return NULL;
+    batch_add_neighbours(&batch);
+    shortcut_rooms_seal();
+    return batch_apply(&batch);
+}
+
+// It makes one only while there are fewer than `limit`.
+static const struct shortcut *find_or_make(struct counter *counter, uint32_t limit) {
+    if (counter->function != FENTRY_FUNCTION) return NULL;
+    LOCK();
+    uintptr_t target = shortcut_count || limit ? patch_call_target(counter->return_address) : 0;
+    const struct shortcut *shortcut = shortcut_rooms_find(target);
+    if (!shortcut) return target && shortcut_count < limit ? make(counter) : NULL;
+    // The function that was called may have ended by jumping to the counter's.
+    return shortcut->site == counter->pc ? shortcut : NULL;
 }
 
 bool direct_shortcuts_offer(struct counter *counter) {

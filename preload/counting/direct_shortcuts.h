@@ -14,6 +14,7 @@
 
 // For calls that are frequent: gives them a direct shortcut, and this thread a slot in it. False if
 // that cannot be done, or if it had been done and some still reach the hook, as tail calls do.
+// Less frequent calls in the same page get theirs along with it.
 bool direct_shortcuts_offer(struct counter *counter);
 
 // For calls that are about to get a hot slot: gives this thread a slot in their direct shortcut, if

@@ -2,6 +2,8 @@
 #include "preload/counting/hot_slots.h"
 
 #include "preload/process/record.h"
+#include "preload/system/hook_symbols.h"
+#include "preload/system/kernel.h"
 #include "preload/tables/thread.h"
 
 enum {
@@ -82,4 +84,21 @@ void hot_slots_add(const struct counter *counter) {
     if (!table) return;
     adopt(table);
     put(table, counter);
+}
+
+// Any other kind of stamp, or one of another epoch, gives an address far from all code.
+size_t hot_slots_find_in_page(uintptr_t page, uint64_t calls, struct counter **found, size_t most) {
+    const struct record_hot_table *table = thread.record->hot_table;
+    uint64_t epoch = LOAD(control.epoch);
+    size_t page_size = kernel_page_size(), count = 0;
+    for (uint32_t i = 0; table && i < table->slot_count && count < most; i++) {
+        const struct record_hot_slot *slot = &table->slots[i];
+        uintptr_t end = slot->stamp - epoch;
+        if (end - 1 - page >= page_size || slot->calls < calls) continue;
+        struct hook_call call = {
+            .function = FENTRY_FUNCTION, .return_address = end, .pc = slot->pc};
+        found[count] = counter_find(&call);
+        count += found[count] && !found[count]->direct_shortcut;
+    }
+    return count;
 }

@@ -4,6 +4,8 @@
 #ifndef CALLPROF_HOT_SLOTS_H
 #define CALLPROF_HOT_SLOTS_H
 
+#include <stddef.h>
+
 #include "preload/counting/counters.h"
 
 // gcc/callprof-stubs.s knows this layout and this search. The mask never shrinks and is read first,
@@ -45,6 +47,13 @@ static ALWAYS_INLINE bool hot_slot_asks_for_shortcut(const struct record_hot_slo
     return HAS_SHORTCUTS && (uint16_t)slot->calls == CALLS_UNTIL_SHORTCUT;
 }
 
+// The same for gcc's stubs, which have this number too. They ask sooner, since direct shortcuts
+// share their cost with their neighbours. Some builds have stubs that ask only at the other number.
+static inline bool hot_slot_asks_for_direct_shortcut(const struct record_hot_slot *slot) {
+    enum { CALLS_UNTIL_DIRECT_SHORTCUT = 3000 };
+    return HAS_SHORTCUTS && (uint16_t)slot->calls == CALLS_UNTIL_DIRECT_SHORTCUT;
+}
+
 // False if the call is left to counting_enter.
 static ALWAYS_INLINE bool hot_slots_count(const struct hook_call *call) {
     struct record_hot_slot *slot = hot_slots_find(call);
@@ -57,6 +66,11 @@ static ALWAYS_INLINE bool hot_slots_count(const struct hook_call *call) {
 static inline uintptr_t hot_slots_offset_in_thread(void) {
     return (uintptr_t)&hot_slots - (uintptr_t)__builtin_thread_pointer();
 }
+
+// Finds the thread's counters for gcc's hooks after inlining whose calls end in this page, have
+// been counted here at least `calls` times, and have no shortcut. Returns how many it has put in
+// `found`.
+size_t hot_slots_find_in_page(uintptr_t page, uint64_t calls, struct counter **found, size_t most);
 
 // Call it when the thread gets its record, which may be that of a thread that has ended.
 void hot_slots_adopt(void);

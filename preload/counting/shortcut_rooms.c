@@ -17,6 +17,7 @@ extern const uint8_t empty_room[ROOM_SIZE] __attribute__((visibility("hidden")))
 
 static struct room { uintptr_t start, used; } rooms[MOST_ROOMS];
 static uint32_t room_count;
+static uintptr_t writable_page;  // or 0
 
 static bool is_in_reach(uintptr_t start, uintptr_t pc) {
     return (start < pc ? pc - start : start - pc) < INT32_MAX - ROOM_SIZE;
@@ -59,12 +60,22 @@ uintptr_t shortcut_rooms_take(const struct site *site) {
     return room->start + room->used - SHORTCUT_SIZE;
 }
 
+void shortcut_rooms_seal(void) {
+    uintptr_t page = writable_page;
+    writable_page = 0;  // first, in case another thread forks
+    if (page) KERNEL(mprotect, page, PAGE_BYTES, PROT_READ | PROT_EXEC);
+}
+
 // The page stays executable, for the threads that are in its other shortcuts.
 bool shortcut_rooms_store(uintptr_t address, const struct shortcut *shortcut) {
-    uintptr_t page = address & -(uintptr_t)PAGE_BYTES;
-    if (KERNEL(mprotect, page, PAGE_BYTES, PROT_READ | PROT_WRITE | PROT_EXEC) < 0) return false;
+    uintptr_t page = kernel_page_of(address);
+    if (page != writable_page) {
+        shortcut_rooms_seal();
+        if (KERNEL(mprotect, page, PAGE_BYTES, PROT_READ | PROT_WRITE | PROT_EXEC) < 0)
+            return false;
+        writable_page = page;
+    }
     memcpy((void *)address, shortcut, sizeof *shortcut);
-    KERNEL(mprotect, page, PAGE_BYTES, PROT_READ | PROT_EXEC);
     return true;
 }
 

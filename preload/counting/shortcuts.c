@@ -30,6 +30,7 @@ static void make_shortcut(const struct site *site) {
         patch_call_into_jump(call, site->pc, address) == 0) {
         direct_shortcuts_follow(site);
     }
+    shortcut_rooms_seal();
 }
 
 static NEVER_INLINE void settle(const struct hook_call *call) {

@@ -84,7 +84,7 @@ __callprof_count:
     add 24(%rsp), %rcx
     cmp %rcx, 8(%rax)
     jne .Lcallprof_next_slot
-    cmpw $10000, 16(%rax)
+    cmpw $3000, 16(%rax)
     je .Lcallprof_is_not_routine  # the library may now give this site a shortcut
     incq 16(%rax)
     callprof_pop rcx, rax

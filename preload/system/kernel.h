@@ -33,6 +33,10 @@ bool kernel_can_read(uintptr_t address);
 // The size of a page.
 size_t kernel_page_size(void);
 
+static inline uintptr_t kernel_page_of(uintptr_t address) {
+    return address & -(uintptr_t)kernel_page_size();
+}
+
 static inline size_t round_up(size_t size, size_t power_of_two) {
     return (size + power_of_two - 1) & ~(power_of_two - 1);
 }

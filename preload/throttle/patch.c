@@ -16,31 +16,41 @@ static bool is_writable(uintptr_t page) {
                   FUTEX_OP(FUTEX_OP_ADD, 0, FUTEX_OP_CMP_EQ, 0)) >= 0;
 }
 
-typedef void code_store(struct code_change change);
+// Write access to one page of code. Getting it and giving it back is most of what a patch costs.
+struct access {
+    uintptr_t page;
+    bool was_writable;
+    long result;  // 0 if it was granted, and otherwise as patch_out_call's
+};
 
-// The page stays executable throughout. One that the program made writable is left that way.
-static long store_with_access(struct code_change change, code_store *store) {
-    size_t size = kernel_page_size();
-    uintptr_t page = change.address & ~(size - 1);
-    bool was_writable = is_writable(page);
-    long result =
-        was_writable ? 0 : KERNEL(mprotect, page, size, PROT_READ | PROT_WRITE | PROT_EXEC);
-    if (result < 0) return result;
-    store(change);
-    if (!was_writable) KERNEL(mprotect, page, size, PROT_READ | PROT_EXEC);
+// The page stays executable throughout. Only one thread has access at a time, since two could each
+// take it away under the other's store.
+static struct access access_begin(uintptr_t address) {
+    if (__atomic_exchange_n(&control.patching, true, __ATOMIC_ACQUIRE))
+        return (struct access){.result = -EBUSY};
+    struct access access = {.page = kernel_page_of(address)};
+    access.was_writable = is_writable(access.page);
+    if (!access.was_writable) {
+        access.result =
+            KERNEL(mprotect, access.page, kernel_page_size(), PROT_READ | PROT_WRITE | PROT_EXEC);
+    }
+    if (access.result < 0) PUBLISH(control.patching, false);
+    return access;
+}
+
+// A page that the program made writable is left that way.
+static long access_end(struct access access) {
+    if (access.result < 0) return access.result;
+    if (!access.was_writable)
+        KERNEL(mprotect, access.page, kernel_page_size(), PROT_READ | PROT_EXEC);
+    PUBLISH(control.patching, false);
     return 0;
 }
 
-// Two threads at once could each take write access away under the other's store.
-static long apply_by(struct code_change change, code_store *store) {
-    if (__atomic_exchange_n(&control.patching, true, __ATOMIC_ACQUIRE)) return -EBUSY;
-    long result = store_with_access(change, store);
-    PUBLISH(control.patching, false);
-    return result;
-}
-
 static long apply(struct code_change change) {
-    return apply_by(change, instruction_store);
+    struct access access = access_begin(change.address);
+    if (access.result == 0) instruction_store(change);
+    return access_end(access);
 }
 
 long patch_out_call(const struct site *site, uintptr_t hook) {
@@ -72,6 +82,27 @@ uintptr_t patch_call_target(uintptr_t pc) {
 }
 
 #if HAS_FENTRY_HOOKS
+static void cancel_exits_in(uintptr_t page, const struct record_module *module, uintptr_t stub) {
+    uintptr_t end = page + kernel_page_size();
+    for (uintptr_t address = later_of(page, module->start); address < end; address++) {
+        struct code_change change;
+        if (instruction_exit_call_target(address, end, &change) == stub) instruction_store(change);
+    }
+}
+
+long patch_out_exits_in_page(const struct site *site, uintptr_t hook) {
+    struct code_change change;
+    uintptr_t stub = instruction_call_target(site->pc);
+    if (!stub || !site->module->record->path[0] || !instruction_calls(site->pc, hook, &change))
+        return patch_out_call(site, hook);
+    struct access access = access_begin(change.address);
+    if (access.result == 0) {
+        instruction_store(change);
+        cancel_exits_in(access.page, site->module->record, stub);
+    }
+    return access_end(access);
+}
+
 void patch_out_stub_jump(uintptr_t entry_stub) {
     struct code_change change;
     if (instruction_jumps_to_next(entry_stub, &change)) apply(change);
@@ -91,29 +122,35 @@ uintptr_t patch_find_entry_call(const struct site *site) {
 }
 
 long patch_call_into_jump(uintptr_t start, uintptr_t end, uintptr_t target) {
-    return apply_by(branch_in_place_of(start, end, JUMP_RELATIVE, target), jump_store);
+    struct access access = access_begin(start);
+    if (access.result == 0) jump_store(branch_in_place_of(start, end, JUMP_RELATIVE, target));
+    return access_end(access);
 }
 
 bool patch_can_redirect_call(uintptr_t end) {
     return jump_can_replace(end - RELATIVE_SIZE, end);
 }
 
-long patch_redirect_call(uintptr_t end, uintptr_t target) {
-    return apply_by(branch_in_place_of(end - RELATIVE_SIZE, end, CALL_RELATIVE, target),
-                    jump_store);
+long patch_redirect_calls(const struct redirection *calls, size_t count) {
+    struct access access = access_begin(calls->end - 1);
+    for (size_t i = 0; access.result == 0 && i < count; i++) {
+        uintptr_t end = calls[i].end;
+        jump_store(branch_in_place_of(end - RELATIVE_SIZE, end, CALL_RELATIVE, calls[i].target));
+    }
+    return access_end(access);
 }
 #endif
 
 long patch_out_fentry_calls(const struct site *entry) {
 #if HAS_FENTRY_HOOKS
-    if (!entry->module->record->path[0]) return -ENOEXEC;
+    const struct record_module *module = entry->module->record;
+    if (!module->path[0]) return -ENOEXEC;
     // The entry comes last, since only its hook can ask for another try.
     for (uintptr_t address = entry->pc; address < entry->rule.end; address++) {
         struct code_change change;
-        if (!instruction_calls_stub(address, entry->rule.end, entry->module->record,
-                                    (uintptr_t)fentry_leave, &change)) {
+        uintptr_t stub = instruction_exit_call_target(address, entry->rule.end, &change);
+        if (stub < module->start || stub >= module->end || !leads_to(stub, (uintptr_t)fentry_leave))
             continue;
-        }
         long result = apply(change);
         if (result < 0) return result;
     }

@@ -3,6 +3,8 @@
 #ifndef CALLPROF_PATCH_H
 #define CALLPROF_PATCH_H
 
+#include <stddef.h>
+
 #include "preload/tables/sites.h"
 
 // Returns 0; -EBUSY while another thread is patching; -ENOEXEC when the instruction cannot be shown
@@ -19,6 +21,9 @@ uintptr_t patch_call_target(uintptr_t pc);
 // If `entry` is its function's own entry site, makes the function's jumps to `hook` into returns.
 void patch_out_jumps(const struct site *entry, uintptr_t hook);
 
+// As patch_out_call, for an exit hook after inlining. The others in its page go too.
+long patch_out_exits_in_page(const struct site *site, uintptr_t hook);
+
 // Lets gcc's entry stub run straight into the code that counts, if that is where it jumps.
 void patch_out_stub_jump(uintptr_t entry_stub);
 
@@ -32,8 +37,13 @@ uintptr_t patch_find_entry_call(const struct site *site);
 // Makes that call, which ends at `end`, a jump. The result is as patch_out_call's.
 long patch_call_into_jump(uintptr_t start, uintptr_t end, uintptr_t target);
 
-// These two give the direct call that ends at `end` another target.
+// A new target for the direct call that ends at `end`.
+struct redirection {
+    uintptr_t end, target;
+};
+
 bool patch_can_redirect_call(uintptr_t end);
-long patch_redirect_call(uintptr_t end, uintptr_t target);
+// Takes one or more such calls, all in one page. The result is as patch_out_call's.
+long patch_redirect_calls(const struct redirection *calls, size_t count);
 
 #endif

@@ -134,6 +134,7 @@ START_TEST(samples_in_a_shortcut_are_left_out) {
     }
 
 DIRECT_TEST(only_the_frequent_caller_skips_the_hook)
+DIRECT_TEST(calls_in_the_same_page_get_their_shortcuts_sooner)
 DIRECT_TEST(a_direct_shortcut_outlasts_the_making_of_its_sites)
 DIRECT_TEST(a_direct_shortcut_counts_only_while_recording_is_enabled)
 DIRECT_TEST(a_direct_shortcut_is_used_again_after_a_library_is_unloaded)
@@ -166,6 +167,7 @@ START_TEST(a_handler_is_sampled_above_each_instruction_of_a_direct_shortcut) {
 static void add_direct_tests(TCase *tests) {
     const TTest *const for_each_build[] = {
         only_the_frequent_caller_skips_the_hook,
+        calls_in_the_same_page_get_their_shortcuts_sooner,
         a_direct_shortcut_outlasts_the_making_of_its_sites,
         a_direct_shortcut_counts_only_while_recording_is_enabled,
         a_direct_shortcut_is_used_again_after_a_library_is_unloaded,

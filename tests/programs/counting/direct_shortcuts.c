@@ -57,9 +57,55 @@ SCENARIO(only_the_frequent_caller_skips_the_hook) {
     expect("call_work>work=%d call_work_too>work=1 call_lower>work=1", MANY + 2);
 }
 
+enum { FREQUENT_PLACE, NEIGHBOUR, RARE_NEIGHBOUR };
+static int chosen_place;
+
+NO_HOOKS OWN_FRAME __attribute__((aligned(4096))) static void call_from_chosen_place(void) {
+#define PLACE(number)                   \
+    if (chosen_place == (number)) {     \
+        work();                         \
+        __asm__ volatile("# " #number); \
+    }
+    PLACE(FREQUENT_PLACE) PLACE(NEIGHBOUR) PLACE(RARE_NEIGHBOUR)
+}
+
+NO_HOOKS OWN_FRAME __attribute__((aligned(4096))) static void call_from_far_place(void) {
+    work();
+    AFTER_CALL();
+}
+
+NO_HOOKS static bool has_writable_code(void) {
+    FILE *maps = fopen("/proc/self/maps", "r");
+    REQUIRE(maps);
+    bool is_found = false;
+    for (char line[4096]; fgets(line, sizeof line, maps);)
+        is_found |= strstr(line, " rwxp ") != NULL;
+    fclose(maps);
+    return is_found;
+}
+
+SCENARIO(calls_in_the_same_page_get_their_shortcuts_sooner) {
+    enum { SOME = 1000, FEW = 200 };
+    for (int i = 0; i < SOME; i++) call_from_far_place();
+    chosen_place = NEIGHBOUR;
+    for (int i = 0; i < SOME; i++) call_from_chosen_place();
+    REQUIRE(!skips_hook(call_from_chosen_place, work));
+    chosen_place = RARE_NEIGHBOUR;
+    for (int i = 0; i < FEW; i++) call_from_chosen_place();
+
+    chosen_place = FREQUENT_PLACE;
+    REQUIRE(comes_to_skip_hook(call_from_chosen_place, work) && !has_writable_code());
+    chosen_place = NEIGHBOUR;
+    REQUIRE(skips_hook(call_from_chosen_place, work));
+    chosen_place = RARE_NEIGHBOUR;
+    REQUIRE(!skips_hook(call_from_chosen_place, work) && !skips_hook(call_from_far_place, work));
+    expect("call_from_chosen_place>work=%d call_from_far_place>work=%d", MANY + SOME + FEW + 4,
+           SOME + 1);
+}
+
 SCENARIO(a_direct_shortcut_outlasts_the_making_of_its_sites) {
     REQUIRE(comes_to_skip_hook(call_work, work));
-    REQUIRE(!comes_to_skip_hook(work, work) && steps_in_shortcut > 0);
+    REQUIRE(!comes_to_skip_hook(work, work) && steps_in_shortcut > 0 && !has_writable_code());
     REQUIRE(comes_to_skip_hook(call_work, work) && comes_to_skip_hook(call_work_too, work));
     expect("call_work>work=%d call_work_too>work=%d call_lower>work=%d", 2 * (MANY + 1), MANY + 1,
            MANY + 1);
