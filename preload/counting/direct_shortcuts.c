@@ -79,13 +79,20 @@ static bool fill_slot(const struct counter *counter) {
 
 // Returns the first call's shortcut, and leaves its slot to be filled.
 static const struct shortcut *batch_apply(const struct batch *batch) {
-    if (patch_redirect_calls(batch->calls, batch->count) < 0) return NULL;
-    for (uint32_t i = 0; i < batch->count; i++) {
-        shortcuts[shortcut_count] = (const struct shortcut *)batch->calls[i].target;
-        batch->counters[i]->direct_shortcut = shortcuts[shortcut_count++];
-        if (i > 0) fill_slot(batch->counters[i]);
+    uint32_t first = shortcut_count;
+    for (uint32_t i = 0; i < batch->count; i++)
+        shortcuts[first + i] = (const struct shortcut *)batch->calls[i].target;
+    // Another thread may fork at any moment, and its child must not give out these slots again.
+    PUBLISH(shortcut_count, first + batch->count);
+    if (patch_redirect_calls(batch->calls, batch->count) < 0) {
+        shortcut_count = first;
+        return NULL;
     }
-    return batch->counters[0]->direct_shortcut;
+    for (uint32_t i = 1; i < batch->count; i++) {
+        batch->counters[i]->direct_shortcut = shortcuts[first + i];
+        fill_slot(batch->counters[i]);
+    }
+    return shortcuts[first];
 }
 
 static const struct shortcut *make(struct counter *counter) {

@@ -17,10 +17,10 @@
 #include "report/sampling/ring.h"
 
 enum {
-    // A sample can take 20 to 40 us in a virtual machine, or up to 4% of this. A longer period
-    // would
-    // make a short run's times rougher. Neither is in step with a timer that programs commonly
-    // have.
+    // Neither period is in step with a timer that programs commonly have.
+    //
+    // A sample can take 20 to 40 us in a virtual machine, or up to 4% of the first. A longer one
+    // would make a short run's times rougher.
     PLAIN_PERIOD_NS = 1103 * 1000,
     // Hooks blur the times of tiny functions, which leaves less room for the error of sampling.
     PERIOD_WITH_HOOKS_NS = 479 * 1000,
