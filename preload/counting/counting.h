@@ -11,7 +11,6 @@ void counting_enter_without_slot(const struct hook_call *call, uint32_t factor);
 
 // The exit hooks have nothing to do, so now and then one takes the call that led to it out of the
 // program. The more often a call runs, the sooner that is, and one that seldom runs costs no patch.
-// With gcc's hooks after inlining, the other such calls in its page go too.
 extern __thread int32_t exits_until_patch __attribute__((visibility("hidden")));
 void counting_patch_exit(uintptr_t function, uintptr_t return_address, uintptr_t pc);
 

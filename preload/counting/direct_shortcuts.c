@@ -14,7 +14,8 @@
 
 enum {
     // Calls that have yet to prove frequent must leave slots for those that do.
-    SLOTS_FOR_UNPROVEN_CALLS = DIRECT_SLOTS / 4,
+    SLOTS_FOR_NEWCOMERS = DIRECT_SLOTS / 4,
+    SLOTS_FOR_NEIGHBOURS = DIRECT_SLOTS / 4,
     // A shortcut is cheap to make while its page is being changed for another, so the calls nearby
     // need far fewer to earn theirs.
     CALLS_OF_NEIGHBOUR = 300,
@@ -23,7 +24,14 @@ enum {
 
 // By slot number. A forked child goes on with its parent's.
 static const struct shortcut *shortcuts[DIRECT_SLOTS];
-static uint32_t shortcut_count;
+static uint32_t shortcut_count, newcomer_count, neighbour_count;
+
+// Why a call would get a shortcut if it has none.
+enum claim {
+    NO_CLAIM,
+    NEWCOMER,  // it is about to get a hot slot at a site that has proved frequent
+    FREQUENT,
+};
 
 // Shortcuts that have been stored for calls in one page, which do not lead to them yet.
 struct batch {
@@ -63,12 +71,13 @@ static bool batch_add(struct batch *batch, struct counter *counter) {
 
 static void batch_add_neighbours(struct batch *batch) {
     static struct counter *neighbours[LARGEST_BATCH - 1];
-    size_t most = excess_of(SLOTS_FOR_UNPROVEN_CALLS, shortcut_count + batch->count);
-    if (most > LARGEST_BATCH - 1) most = LARGEST_BATCH - 1;
+    size_t slots_left = lesser_of(SLOTS_FOR_NEIGHBOURS - neighbour_count,
+                                  DIRECT_SLOTS - shortcut_count - batch->count);
+    size_t most = lesser_of(slots_left, LARGEST_BATCH - 1);
     size_t count = hot_slots_find_in_page(kernel_page_of(batch->calls->end - 1), CALLS_OF_NEIGHBOUR,
                                           neighbours, most);
     for (size_t i = 0; i < count; i++) {
-        if (neighbours[i] != batch->counters[0]) batch_add(batch, neighbours[i]);
+        if (neighbours[i] != batch->counters[0]) neighbour_count += batch_add(batch, neighbours[i]);
     }
 }
 
@@ -95,36 +104,41 @@ static const struct shortcut *batch_apply(const struct batch *batch) {
     return shortcuts[first];
 }
 
-static const struct shortcut *make(struct counter *counter) {
+static const struct shortcut *make(struct counter *counter, enum claim claim) {
     static struct batch batch;  // as a thread may have little stack left
     batch.count = 0;
     if (!batch_add(&batch, counter)) return NULL;
-    batch_add_neighbours(&batch);
+    if (claim == FREQUENT) batch_add_neighbours(&batch);
+    newcomer_count += claim == NEWCOMER;
     shortcut_rooms_seal();
     return batch_apply(&batch);
 }
 
-// It makes one only while there are fewer than `limit`.
-static const struct shortcut *find_or_make(struct counter *counter, uint32_t limit) {
+static bool has_slot_for(enum claim claim) {
+    return shortcut_count < DIRECT_SLOTS &&
+           (claim == FREQUENT || (claim == NEWCOMER && newcomer_count < SLOTS_FOR_NEWCOMERS));
+}
+
+static const struct shortcut *find_or_make(struct counter *counter, enum claim claim) {
     if (counter->function != FENTRY_FUNCTION) return NULL;
     LOCK();
-    uintptr_t target = shortcut_count || limit ? patch_call_target(counter->return_address) : 0;
+    uintptr_t target =
+        shortcut_count || claim != NO_CLAIM ? patch_call_target(counter->return_address) : 0;
     const struct shortcut *shortcut = shortcut_rooms_find(target);
-    if (!shortcut) return target && shortcut_count < limit ? make(counter) : NULL;
+    if (!shortcut) return target && has_slot_for(claim) ? make(counter, claim) : NULL;
     // The function that was called may have ended by jumping to the counter's.
     return shortcut->site == counter->pc ? shortcut : NULL;
 }
 
 bool direct_shortcuts_offer(struct counter *counter) {
-    counter->direct_shortcut = find_or_make(counter, DIRECT_SLOTS);
+    counter->direct_shortcut = find_or_make(counter, FREQUENT);
     return fill_slot(counter);
 }
 
 // A site's shortcut never asks for anything once a call has a hot slot, so for a call that comes
 // through one this is the last chance.
 void direct_shortcuts_join(struct counter *counter) {
-    counter->direct_shortcut =
-        find_or_make(counter, counter->factor ? SLOTS_FOR_UNPROVEN_CALLS : 0);
+    counter->direct_shortcut = find_or_make(counter, counter->factor ? NEWCOMER : NO_CLAIM);
     fill_slot(counter);
 }
 

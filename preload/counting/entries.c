@@ -49,8 +49,8 @@ void counting_enter(uintptr_t function, uintptr_t return_address, uintptr_t pc) 
     struct hook_call call = {.function = function, .return_address = return_address, .pc = pc};
     struct record_hot_slot *slot = hot_slots_find(&call);
     if (!slot) return counting_enter_without_slot(&call, 0);
-    bool asks = hot_slot_asks_for_shortcut(slot) ||
-                (function == FENTRY_FUNCTION && hot_slot_asks_for_direct_shortcut(slot));
+    bool asks_for_any = hot_slot_asks_for_shortcut(slot);
+    bool asks_for_direct = function == FENTRY_FUNCTION && hot_slot_asks_for_direct_shortcut(slot);
     processor_add(&slot->calls, 1);
-    if (asks) shortcuts_offer(&call);
+    if (asks_for_any || asks_for_direct) shortcuts_offer(&call, asks_for_any);
 }

@@ -25,7 +25,7 @@ static long cancel_jumps(const struct module *module, uintptr_t address) {
 static long cancel_call_of_stub(const struct site *site) {
     enum { STUB_SPACING = 128 };  // as in gcc/callprof-stubs.s
     uintptr_t exit_stub = patch_call_target(site->pc);
-    long result = patch_out_exits_in_page(site, (uintptr_t)fentry_skip_exit);
+    long result = patch_out_call(site, (uintptr_t)fentry_skip_exit);
     if (result == 0 && exit_stub) patch_out_stub_jump(exit_stub - STUB_SPACING);
     // Stubs that ran before the library's constructor lead to the hook that times calls.
     return result == -ENOEXEC ? patch_out_call(site, (uintptr_t)fentry_leave) : result;

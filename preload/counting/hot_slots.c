@@ -9,6 +9,7 @@
 enum {
     FEWEST_SLOTS = 64,
     MOST_SLOTS = 64 * 1024,
+    MOST_SLOTS_TO_SCAN = 16 * 1024,
     GROWTH_FACTOR = 4,
     // Sparse, because each extra probe is a branch that the processor tends to mispredict.
     SLOTS_PER_ENTRY = 4,
@@ -89,9 +90,10 @@ void hot_slots_add(const struct counter *counter) {
 // Any other kind of stamp, or one of another epoch, gives an address far from all code.
 size_t hot_slots_find_in_page(uintptr_t page, uint64_t calls, struct counter **found, size_t most) {
     const struct record_hot_table *table = thread.record->hot_table;
+    if (!table || places_in(table) > MOST_SLOTS_TO_SCAN) return 0;
     uint64_t epoch = LOAD(control.epoch);
     size_t page_size = kernel_page_size(), count = 0;
-    for (uint32_t i = 0; table && i < table->slot_count && count < most; i++) {
+    for (uint32_t i = 0; i < table->slot_count && count < most; i++) {
         const struct record_hot_slot *slot = &table->slots[i];
         uintptr_t end = slot->stamp - epoch;
         if (end - 1 - page >= page_size || slot->calls < calls) continue;

@@ -47,8 +47,7 @@ static ALWAYS_INLINE bool hot_slot_asks_for_shortcut(const struct record_hot_slo
     return HAS_SHORTCUTS && (uint16_t)slot->calls == CALLS_UNTIL_SHORTCUT;
 }
 
-// The same for gcc's stubs, which have this number too. They ask sooner, since direct shortcuts
-// share their cost with their neighbours. Some builds have stubs that ask only at the other number.
+// gcc's stubs ask for a direct shortcut sooner, since that shares its cost with its neighbours.
 static inline bool hot_slot_asks_for_direct_shortcut(const struct record_hot_slot *slot) {
     enum { CALLS_UNTIL_DIRECT_SHORTCUT = 3000 };
     return HAS_SHORTCUTS && (uint16_t)slot->calls == CALLS_UNTIL_DIRECT_SHORTCUT;
@@ -69,7 +68,7 @@ static inline uintptr_t hot_slots_offset_in_thread(void) {
 
 // Finds the thread's counters for gcc's hooks after inlining whose calls end in this page, have
 // been counted here at least `calls` times, and have no shortcut. Returns how many it has put in
-// `found`.
+// `found`, which is none if the table is too large for the search to pay.
 size_t hot_slots_find_in_page(uintptr_t page, uint64_t calls, struct counter **found, size_t most);
 
 // Call it when the thread gets its record, which may be that of a thread that has ended.

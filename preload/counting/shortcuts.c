@@ -33,11 +33,11 @@ static void make_shortcut(const struct site *site) {
     shortcut_rooms_seal();
 }
 
-static NEVER_INLINE void settle(const struct hook_call *call) {
+static NEVER_INLINE void settle(const struct hook_call *call, bool or_to_site) {
     GUARD_IN_HOOK(call->function);
     if (!thread_is_ready()) return;  // a handler has forked
     struct counter *counter = counter_resolve(call);
-    if (counter && direct_shortcuts_offer(counter)) return;
+    if ((counter && direct_shortcuts_offer(counter)) || !or_to_site) return;
     LOCK();
     uint64_t epoch = modules_epoch();
     struct site *site = site_resolve(call->pc, call->function);
@@ -47,16 +47,16 @@ static NEVER_INLINE void settle(const struct hook_call *call) {
     if (!seccomp_has_tightened()) make_shortcut(site);
 }
 
-void shortcuts_offer(const struct hook_call *call) {
-    if (are_allowed && !guard_depth && thread_is_ready()) settle(call);
+void shortcuts_offer(const struct hook_call *call, bool or_to_site) {
+    if (are_allowed && !guard_depth && thread_is_ready()) settle(call, or_to_site);
 }
 
 #else
 
 void shortcuts_start(void) {}
 
-void shortcuts_offer(const struct hook_call *call) {
-    (void)call;
+void shortcuts_offer(const struct hook_call *call, bool or_to_site) {
+    (void)call, (void)or_to_site;
 }
 
 #endif

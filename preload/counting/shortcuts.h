@@ -12,8 +12,8 @@
 // Call it while the process has one thread.
 void shortcuts_start(void);
 
-// Gives the call a direct shortcut. Failing that, it gives its site one, unless that has been tried
-// in this epoch.
-void shortcuts_offer(const struct hook_call *call);
+// Gives the call a direct shortcut. Failing that, and if `or_to_site`, it gives its site one,
+// unless that has been tried in this epoch.
+void shortcuts_offer(const struct hook_call *call, bool or_to_site);
 
 #endif

@@ -85,7 +85,9 @@ __callprof_count:
     cmp %rcx, 8(%rax)
     jne .Lcallprof_next_slot
     cmpw $3000, 16(%rax)
-    je .Lcallprof_is_not_routine  # the library may now give this site a shortcut
+    je .Lcallprof_is_not_routine  # the library may now give this call a direct shortcut,
+    cmpw $10000, 16(%rax)
+    je .Lcallprof_is_not_routine  # or else its site one
     incq 16(%rax)
     callprof_pop rcx, rax
     ret

@@ -5,14 +5,12 @@
 enum {
     CALL_RELATIVE = 0xe8,
     JUMP_RELATIVE = 0xe9,
-    JUMP_SHORT = 0xeb,
     INDIRECT = 0xff,  // followed by one of the next two, with -fno-plt and in a PLT
     CALL_SLOT = 0x15,
     JUMP_SLOT = 0x25,
     TEST_IMMEDIATE = 0xa9,  // these two change only the flags, as any call may
     TEST_MEMORY = 0x85,
     RETURN = 0xc3,
-    RETURN_PREFIX = 0xf3,  // when tuning for some processors
     HARMLESS_PREFIX = 0x67,
     RELATIVE_SIZE = 5,
     SLOT_SIZE = 6,
@@ -64,8 +62,8 @@ static inline bool instruction_is_patched(uintptr_t pc) {
            (code[1] == TEST_IMMEDIATE || (code[0] == TEST_MEMORY && code[1] == CALL_SLOT));
 }
 
-// No return address shows where this instruction starts. The proof is that it names, to the
-// byte, the hook's own stub or slot, which other bytes do by chance once in about 2^40.
+// No return address shows where this instruction starts. The evidence is that it names, to the
+// byte, the hook's own stub or slot.
 static inline bool instruction_jumps(uintptr_t address, uintptr_t end,
                                      const struct record_module *module, uintptr_t hook,
                                      struct code_change *change) {
@@ -81,18 +79,17 @@ static inline bool instruction_jumps(uintptr_t address, uintptr_t end,
     return relative ? leads_to(target, hook) : slot_holds(target, hook);
 }
 
-// Where the bytes at `address` lead if they look like a direct call just before a function's end,
-// and otherwise 0. The proof that they are one is again that this is the hook's stub. Without the
-// check of what follows, the end of `mov %rbp, %rax` and the start of a jump back could pass.
-static inline uintptr_t instruction_exit_call_target(uintptr_t address, uintptr_t end,
-                                                     struct code_change *change) {
+// A call of the module's own stub before a `ret`, as every `ret` has with hooks after inlining. The
+// name alone would not do: `movl $309, -0x18(%rbp)` ends with the bytes of a call 309 bytes ahead.
+static inline bool instruction_calls_stub(uintptr_t address, uintptr_t end,
+                                          const struct record_module *module, uintptr_t hook,
+                                          struct code_change *change) {
     const uint8_t *code = (const uint8_t *)address;
-    if (address + RELATIVE_SIZE >= end || code[0] != CALL_RELATIVE) return 0;
-    uint8_t next = code[RELATIVE_SIZE];
-    if (next != RETURN && next != RETURN_PREFIX && next != JUMP_RELATIVE && next != JUMP_SHORT)
-        return 0;
+    if (address + RELATIVE_SIZE >= end || code[0] != CALL_RELATIVE || code[RELATIVE_SIZE] != RETURN)
+        return false;
+    uintptr_t target = named_address(address + RELATIVE_SIZE, code + RELATIVE_SIZE);
     *change = (struct code_change){address, TEST_IMMEDIATE};
-    return named_address(address + RELATIVE_SIZE, code + RELATIVE_SIZE);
+    return target >= module->start && target < module->end && leads_to(target, hook);
 }
 
 // gcc's entry stub while it counts: it jumps to its next instruction, or that has been cancelled.

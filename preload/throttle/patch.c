@@ -82,27 +82,6 @@ uintptr_t patch_call_target(uintptr_t pc) {
 }
 
 #if HAS_FENTRY_HOOKS
-static void cancel_exits_in(uintptr_t page, const struct record_module *module, uintptr_t stub) {
-    uintptr_t end = page + kernel_page_size();
-    for (uintptr_t address = later_of(page, module->start); address < end; address++) {
-        struct code_change change;
-        if (instruction_exit_call_target(address, end, &change) == stub) instruction_store(change);
-    }
-}
-
-long patch_out_exits_in_page(const struct site *site, uintptr_t hook) {
-    struct code_change change;
-    uintptr_t stub = instruction_call_target(site->pc);
-    if (!stub || !site->module->record->path[0] || !instruction_calls(site->pc, hook, &change))
-        return patch_out_call(site, hook);
-    struct access access = access_begin(change.address);
-    if (access.result == 0) {
-        instruction_store(change);
-        cancel_exits_in(access.page, site->module->record, stub);
-    }
-    return access_end(access);
-}
-
 void patch_out_stub_jump(uintptr_t entry_stub) {
     struct code_change change;
     if (instruction_jumps_to_next(entry_stub, &change)) apply(change);
@@ -148,8 +127,8 @@ long patch_out_fentry_calls(const struct site *entry) {
     // The entry comes last, since only its hook can ask for another try.
     for (uintptr_t address = entry->pc; address < entry->rule.end; address++) {
         struct code_change change;
-        uintptr_t stub = instruction_exit_call_target(address, entry->rule.end, &change);
-        if (stub < module->start || stub >= module->end || !leads_to(stub, (uintptr_t)fentry_leave))
+        if (!instruction_calls_stub(address, entry->rule.end, module, (uintptr_t)fentry_leave,
+                                    &change))
             continue;
         long result = apply(change);
         if (result < 0) return result;

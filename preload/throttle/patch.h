@@ -21,14 +21,12 @@ uintptr_t patch_call_target(uintptr_t pc);
 // If `entry` is its function's own entry site, makes the function's jumps to `hook` into returns.
 void patch_out_jumps(const struct site *entry, uintptr_t hook);
 
-// As patch_out_call, for an exit hook after inlining. The others in its page go too.
-long patch_out_exits_in_page(const struct site *site, uintptr_t hook);
-
 // Lets gcc's entry stub run straight into the code that counts, if that is where it jumps.
 void patch_out_stub_jump(uintptr_t entry_stub);
 
-// As patch_out_call, for a function's entry hook after inlining and for its exit hooks. Those in a
-// cold part, or in code with no unwind table, are not found. They stay, and do nothing.
+// As patch_out_call, for a function's entry hook after inlining and for its exit hooks. Those
+// before a jump, in a cold part, or in code with no unwind table are not found. They do nothing
+// while they stay.
 long patch_out_fentry_calls(const struct site *entry);
 
 // Where the site's call of the entry hook begins, if it can be made a jump; otherwise 0.

@@ -6,6 +6,7 @@
 #include "preload/stack/repair.h"
 #include "preload/system/vectors.h"
 #include "preload/throttle/patch.h"
+#include "preload/unwind/unwind_entry.h"
 
 enum {
     CALLS_TO_JUDGE = 10000,
@@ -145,6 +146,27 @@ bool throttle_skips_entry(const struct hook_call *call) {
     return skips(call, own_enter_hook);
 }
 
+#if HAS_FENTRY_HOOKS
+// For the exit hooks after inlining that did not go with their entry hook. They have no sites, so
+// now and then one looks its function up.
+static void patch_stray_exit(uintptr_t pc) {
+    enum { EXITS_BETWEEN_LOOKS = 1021 };  // a prime, so that a loop brings each exit up in turn
+    static __thread uint32_t exits;
+    if (++exits % EXITS_BETWEEN_LOOKS || !may_change_tables() || LOAD(record->patch_error)) return;
+    GUARD_IN_HOOK(FENTRY_FUNCTION);
+    LOCK();
+    struct site site = {.pc = pc, .module = module_at(pc)};
+    struct unwind_entry code;
+    if (site.module && unwind_entry_find(site.module->unwind_table, pc, &code) &&
+        is_throttled(function_find(code.start, modules_epoch()))) {
+        patch_out_call(&site, (uintptr_t)fentry_leave);
+    }
+}
+#endif
+
 bool throttle_skips_exit(const struct hook_call *call) {
+#if HAS_FENTRY_HOOKS
+    if (call->function == FENTRY_FUNCTION) patch_stray_exit(call->pc);
+#endif
     return skips(call, own_exit_hook);
 }

@@ -43,12 +43,11 @@ START_TEST(the_entry_stub_loses_its_jump_only_where_it_counts) {
     assert_contains(shell_ok("callprof run -q --throttle -o timed -- ./app"), "jumps");
 }
 
-START_TEST(the_exits_in_a_page_go_together_and_bytes_that_resemble_one_stay) {
-    ck_assert_str_eq(run(GCC_AFTER_INLINING, "counting/exits_in_page.c", "", "").out,
-                     "frequent=gone look_alike=stays near=gone far=stays\n");
-    assert_profile("prof", "main>frequent=100000");
-    ck_assert_str_eq(shell_ok("callprof run -q --throttle -o timed -- ./app"),
-                     "frequent=gone look_alike=stays near=stays far=stays\n");
+START_TEST(exit_hooks_go_and_bytes_that_resemble_one_stay) {
+    static const char *const options[] = {"--fast", "--throttle", "--only main"};
+    variant_build(GCC_AFTER_INLINING, "counting/exit_look_alike.c", "", "app");
+    ck_assert_str_eq(shell_ok("callprof run -q %s -o prof -- ./app", options[_i]),
+                     "look_alike=stays before_return=gone before_jump=gone\n");
 }
 
 START_TEST(hooks_of_the_programs_own_that_pass_calls_on_are_never_patched_out) {
@@ -161,7 +160,7 @@ SUITE(counting) {
         tcase_add_loop_test(tests, for_each_kind[i], CLANG_O2, GCC_AFTER_INLINING + 1);
     }
     tcase_add_test(tests, the_entry_stub_loses_its_jump_only_where_it_counts);
-    tcase_add_test(tests, the_exits_in_a_page_go_together_and_bytes_that_resemble_one_stay);
+    tcase_add_loop_test(tests, exit_hooks_go_and_bytes_that_resemble_one_stay, 0, 3);
     tcase_add_loop_test(tests, hooks_of_the_programs_own_that_pass_calls_on_are_never_patched_out,
                         0, 2);
     tcase_add_test(tests, a_switch_that_was_written_over_has_no_time);

@@ -148,6 +148,8 @@ DIRECT_TEST(a_handler_can_use_the_direct_slot_that_it_interrupted)
 DIRECT_TEST(threads_and_children_have_their_own_direct_slots)
 DIRECT_TEST(a_handler_can_fork_in_a_direct_shortcut)
 DIRECT_TEST(calls_past_the_last_direct_slot_are_counted_too)
+DIRECT_TEST(many_earlier_shortcuts_leave_a_slot_for_a_late_caller)
+DIRECT_TEST(a_site_waits_longer_for_its_shortcut_than_a_direct_call)
 
 START_TEST(direct_shortcuts_are_made_under_running_threads) {
     play_direct(_i, "direct_shortcuts_are_made_under_running_threads");
@@ -182,6 +184,8 @@ static void add_direct_tests(TCase *tests) {
         a_handler_can_fork_in_a_direct_shortcut,
         direct_shortcuts_are_made_under_running_threads,
         calls_past_the_last_direct_slot_are_counted_too,
+        many_earlier_shortcuts_leave_a_slot_for_a_late_caller,
+        a_site_waits_longer_for_its_shortcut_than_a_direct_call,
         a_handler_is_sampled_above_each_instruction_of_a_direct_shortcut,
     };
     for (size_t i = 0; i < G_N_ELEMENTS(for_each_build); i++)

@@ -391,6 +391,28 @@ SCENARIO(calls_past_the_last_direct_slot_are_counted_too) {
            64 * MANY, MANY + 1);
 }
 
+NO_HOOKS OWN_FRAME static void call_from_half_as_many_places(void) {
+    SIXTY_FOUR_TIMES(FOUR_TIMES(FOUR_TIMES(leaf(); leaf();)))
+    AFTER_CALL();
+}
+
+// The call of `work` is new when its site already has a shortcut, so it gets only one chance.
+SCENARIO(many_earlier_shortcuts_leave_a_slot_for_a_late_caller) {
+    repeat(call_from_half_as_many_places);
+    REQUIRE(!comes_to_skip_hook(work, work) && steps_in_shortcut > 0);
+    REQUIRE(comes_to_skip_hook(call_work, work));
+    expect("*>leaf=%d call_lower>work=%d call_work>work=%d", 64 * 32 * MANY, MANY + 1, MANY + 1);
+}
+
+SCENARIO(a_site_waits_longer_for_its_shortcut_than_a_direct_call) {
+    enum { SOME = 5000 };
+    for (int i = 0; i < SOME; i++) call_lower(work, 1, false);
+    REQUIRE(!skips_hook(work, work) && steps_in_shortcut == 0);
+    for (int i = 0; i < SOME; i++) call_work();
+    REQUIRE(skips_hook(call_work, work));
+    expect("call_work>work=%d call_lower>work=%d", SOME + 1, SOME + 1);
+}
+
 SCENARIO(no_direct_shortcut_is_made) {
     REQUIRE(!comes_to_skip_hook(call_work, work) && steps_in_shortcut == 0);
     expect("call_work>work=%d", MANY + 1);
