@@ -147,12 +147,13 @@ NO_HOOKS static void many_threads(void) {
 }
 
 OWN_FRAME static void *fleeting(void *unused) {
-    for (int i = 0; i < 200000; i++) __asm__ volatile("");
+    for (int i = 0; i < 400000; i++) __asm__ volatile("");
     return unused;
 }
 
+// They take far longer than the 30 periods or so that the sampler puts down to chance.
 NO_HOOKS static void fleeting_threads(void) {
-    for (int i = 0; i < 1500; i++) run_threads(fleeting, 1);
+    for (int i = 0; i < 6000; i++) run_threads(fleeting, 1);
     printf("%ld\n", clock() / (CLOCKS_PER_SEC / 1000));
 }
 
