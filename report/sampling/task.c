@@ -102,11 +102,13 @@ void task_sample(struct task *task, const struct event *event) {
     task->samples++;
     balance(task, event->time_ns);
     struct stack *stack = stack_of_sample(task->process->map, task->tid, &event->sample);
-    hand_over(task, event->sample.in_kernel ? ACTIVITY_KERNEL : ACTIVITY_WORK,
-              (struct pool){event->time_ns, event->time_ns, period_ns}, stack);
+    enum activity activity = event->sample.in_kernel ? ACTIVITY_KERNEL : ACTIVITY_WORK;
+    hand_over(task, activity, (struct pool){event->time_ns, event->time_ns, period_ns}, stack);
     if (!stack) return;
     empty_pool(task, &task->preempted, ACTIVITY_PREEMPTED, task->sampled ? task->sampled : stack);
     replace(&task->sampled, stack);
+    task->sampled_ns = event->time_ns;
+    task->sampled_activity = activity;
 }
 
 bool task_look(struct task *task) {
@@ -133,17 +135,35 @@ void task_settle(struct task *task, uint64_t time_ns, bool wholly) {
                 task->sampled ? task->sampled : task->short_wait, kept_from_ns);
 }
 
-// Each new thread starts a whole period from its first sample. What they leave at their ends is
-// nothing in a few threads, but can be most of the work in thousands.
+// One more period for the task's last sample, which is the nearest to its end. It keeps that
+// sample's moment, so as to stay in its section, but has a length, so as not to count as a sample.
+static void hand_over_last_period(struct task *task, uint64_t end_ns) {
+    bool is_known = task->sampled && end_ns < task->sampled_ns + LONGEST_KEPT_BACK_NS;
+    uint64_t moment_ns = is_known ? task->sampled_ns : end_ns;
+    hand_over(task, is_known ? task->sampled_activity : ACTIVITY_WORK,
+              (struct pool){moment_ns - 1, moment_ns, task->context->events->period_ns},
+              is_known ? task->sampled : NULL);
+}
+
+// A thread's timer ends with it, so the time since its last sample would be missing: nothing in a
+// long thread, but half of one that lasts two periods. These remainders are added up, and the
+// thread that completes a period gets it, which is the likelier the more it has left. The sum also
+// evens out the samples that threads take from each other's timers.
 void task_end(struct task *task, uint64_t time_ns) {
     struct task_context *context = task->context;
-    int64_t slack_ns = CHANCE_PERIODS * (int64_t)context->events->period_ns;
+    int64_t period_ns = (int64_t)context->events->period_ns;
+    int64_t slack_ns = CHANCE_PERIODS * period_ns;
     task_settle(task, time_ns, true);
     int64_t own_ns = CLAMP(task->unsampled_ns, -slack_ns, slack_ns);
     context->left_ns += own_ns;
-    if (context->left_ns <= 2 * slack_ns || own_ns <= 0) return;
-    context->left_ns -= own_ns;
-    hand_over(task, ACTIVITY_WORK, (struct pool){time_ns - own_ns, time_ns, own_ns}, NULL);
+    if (own_ns <= 0 || context->left_ns < period_ns) return;
+    hand_over_last_period(task, time_ns);
+    context->left_ns -= period_ns;
+    // More is left by threads that move between processors, each of which has its own timer.
+    int64_t excess_ns = (context->left_ns - slack_ns) / period_ns * period_ns;
+    if (excess_ns <= 0) return;
+    hand_over(task, ACTIVITY_WORK, (struct pool){time_ns - excess_ns, time_ns, excess_ns}, NULL);
+    context->left_ns -= excess_ns;
 }
 
 void task_free(struct task *task) {

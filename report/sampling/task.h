@@ -2,7 +2,8 @@
 //
 // The switches say exactly how long it waited, but not where. A long wait has its stack read while
 // it lasts. Of the short ones only some are caught, the longer the likelier, and the last one that
-// was caught stands for those that follow. Preempted time goes to the last sample.
+// was caught stands for those that follow. Preempted time goes to the last sample, and so does the
+// work between that and the thread's end.
 #ifndef CALLPROF_TASK_H
 #define CALLPROF_TASK_H
 
@@ -37,6 +38,8 @@ struct task {
     uint64_t changed_ns;    // when it came into that state
     uint64_t accounted_ns;  // up to when its time is in a stretch or a pool
     struct stack *sampled, *waiting, *short_wait;
+    uint64_t sampled_ns;  // when `sampled` was taken
+    enum activity sampled_activity;
     uint64_t seen_ns;  // by when `waiting` had been read
     unsigned failed_looks;
     struct pool short_waits, preempted;

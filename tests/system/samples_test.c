@@ -71,13 +71,17 @@ static double stolen_ms(void) {
     return 1000 * ticks / (double)sysconf(_SC_CLK_TCK);
 }
 
-// Time that no sample stands for holds the stolen time too, which the program's clock leaves out.
-static void assert_about_with_stolen(double found_ms, double expected_ms, double stolen) {
+static void assert_between(double found_ms, double least_ms, double most_ms) {
     double lost_ms =
         (double)period_ns / 1e6 * (double)query_number("prof", "SELECT lost_samples FROM run");
-    ck_assert_msg(found_ms > 0.7 * expected_ms - lost_ms && found_ms < 1.3 * expected_ms + stolen,
-                  "%.1f ms for %.0f, with %.0f lost and %.0f stolen", found_ms, expected_ms,
-                  lost_ms, stolen);
+    ck_assert_msg(found_ms > least_ms - lost_ms && found_ms < most_ms,
+                  "%.1f ms is not between %.0f and %.0f, with %.0f lost", found_ms, least_ms,
+                  most_ms, lost_ms);
+}
+
+// Time that no sample stands for holds the stolen time too, which the program's clock leaves out.
+static void assert_about_with_stolen(double found_ms, double expected_ms, double stolen) {
+    assert_between(found_ms, 0.7 * expected_ms, 1.3 * expected_ms + stolen);
 }
 
 static void assert_about(double found_ms, double expected_ms) {
@@ -260,10 +264,13 @@ START_TEST(each_thread_has_its_counts_and_its_times) {
 }
 
 START_TEST(hundreds_of_brief_threads_and_children_are_sampled) {
-    play(_i & 1 ? hooked[1] : plain[0], _i & 2 ? "many_threads" : "many_children");
-    // Each ends when its clock shows 2 ms, and its last part of a period has no sample.
-    double most_ms = _i & 2 ? 600 : 200;
-    assert_about(ms("short_lived", "worktime"), 0.8 * most_ms);
+    build(_i & 1 ? hooked[1] : plain[0]);
+    const char *output = shell_ok("callprof run -q --fast -o prof -- ./app %s",
+                                  _i & 2 ? "many_threads" : "many_children");
+    char *rest = NULL;
+    double inside_ms = g_ascii_strtod(output, &rest), whole_ms = g_ascii_strtod(rest, NULL);
+    // A thread's first sample stands for its start as well.
+    assert_between(ms("short_lived", "worktime"), 0.7 * inside_ms, 1.3 * whole_ms);
 }
 
 START_TEST(threads_too_brief_for_a_sample_still_show_as_work) {

@@ -6,6 +6,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <sys/wait.h>
 #include <time.h>
 #include <unistd.h>
@@ -20,10 +21,14 @@
 
 enum { MS = 1000 * 1000, MANY = 300 };
 
-NO_HOOKS static long cpu_ms(void) {
+NO_HOOKS static long cpu_ns(void) {
     struct timespec time;
     clock_gettime(CLOCK_THREAD_CPUTIME_ID, &time);
-    return time.tv_sec * 1000 + time.tv_nsec / MS;
+    return time.tv_sec * 1000 * MS + time.tv_nsec;
+}
+
+NO_HOOKS static long cpu_ms(void) {
+    return cpu_ns() / MS;
 }
 
 IN_CALLER static void burn(int ms) {
@@ -127,9 +132,25 @@ OWN_FRAME static void *worker(void *unused) {
     return unused;
 }
 
+// Shared with children.
+static struct {
+    _Atomic long inside_ns, whole_ns;  // of the function, and of the threads that ran it
+} * short_lives;
+
 OWN_FRAME static void *short_lived(void *unused) {
+    long start_ns = cpu_ns();
     burn(2);
+    long end_ns = cpu_ns();
+    short_lives->inside_ns += end_ns - start_ns;
+    short_lives->whole_ns += end_ns;
     return unused;
+}
+
+NO_HOOKS static void print_short_lived_ms(void (*start_them)(void)) {
+    short_lives =
+        mmap(NULL, sizeof *short_lives, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+    start_them();
+    printf("%ld %ld\n", short_lives->inside_ns / MS, short_lives->whole_ns / MS);
 }
 
 NO_HOOKS static void run_threads(void *(*body)(void *), int count) {
@@ -142,8 +163,12 @@ NO_HOOKS static void two_threads(void) {
     run_threads(worker, 2);
 }
 
-NO_HOOKS static void many_threads(void) {
+NO_HOOKS static void start_many_threads(void) {
     run_threads(short_lived, MANY);
+}
+
+NO_HOOKS static void many_threads(void) {
+    print_short_lived_ms(start_many_threads);
 }
 
 OWN_FRAME static void *fleeting(void *unused) {
@@ -151,17 +176,20 @@ OWN_FRAME static void *fleeting(void *unused) {
     return unused;
 }
 
-// They take far longer than the 30 periods or so that the sampler puts down to chance.
 NO_HOOKS static void fleeting_threads(void) {
     for (int i = 0; i < 6000; i++) run_threads(fleeting, 1);
     printf("%ld\n", clock() / (CLOCKS_PER_SEC / 1000));
 }
 
-NO_HOOKS static void many_children(void) {
+NO_HOOKS static void start_many_children(void) {
     for (int i = 0; i < MANY / 3; i++) {
         if (fork() == 0) _exit(short_lived(NULL) != NULL);
         wait(NULL);
     }
+}
+
+NO_HOOKS static void many_children(void) {
+    print_short_lived_ms(start_many_children);
 }
 
 NO_HOOKS static void fork_and_exec(void) {
