@@ -349,6 +349,7 @@ START_TEST(a_running_program_can_be_read_whole_or_for_a_window) {
 START_TEST(lost_samples_are_counted_and_warned_of) {
     play(plain[0], "stops_its_launcher");
     ck_assert_uint_gt(query_number("prof", "SELECT lost_samples FROM run"), 100);
+    assert_about(all_work_ms(), 700);  // less what was lost
     assert_contains(query_text("prof", "SELECT kind FROM warnings"), "missed_samples");
 }
 

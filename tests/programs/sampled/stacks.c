@@ -2,6 +2,7 @@
 #include <dlfcn.h>
 #include <fcntl.h>
 #include <pthread.h>
+#include <sched.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -259,8 +260,12 @@ NO_HOOKS static void kills_its_launcher(void) {
     kill(getppid(), SIGKILL);
 }
 
-// More samples come than any buffer holds.
+// More samples come than a buffer holds. Each processor has one, so it stays on the same.
 NO_HOOKS static void stops_its_launcher(void) {
+    cpu_set_t processors;
+    CPU_ZERO(&processors);
+    CPU_SET(sched_getcpu(), &processors);
+    sched_setaffinity(0, sizeof processors, &processors);
     light();
     kill(getppid(), SIGSTOP);
     for (int i = 0; i < 4; i++) heavy();
